@@ -11,4 +11,11 @@
 
   <artifactId>whydns-core</artifactId>
   <description>Sources and spans, the immutable model, traces, diagnoses and the engine.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
+  </dependencies>
 </project>

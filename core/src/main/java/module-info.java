@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 @SuppressWarnings("module") // The modules that are named below are built later.
 module dev.whydns.core {
   requires transitive org.jspecify;
+  requires com.google.common;
 
   exports dev.whydns.coredns;
   exports dev.whydns.diagnosis;

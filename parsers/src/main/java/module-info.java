@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.whydns.parsers {
   requires transitive dev.whydns.core;
+  requires com.google.common;
   requires org.dnsjava;
   requires org.snakeyaml.engine.v2;
   requires re2j;
