@@ -13,7 +13,7 @@ import dev.whydns.packet.Packet;
 import dev.whydns.packet.PacketStep;
 import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.PacketTracer;
-import dev.whydns.simulation.packet.Sender;
+import dev.whydns.simulation.datapath.Sender;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;

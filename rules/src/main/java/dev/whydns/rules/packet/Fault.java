@@ -3,8 +3,8 @@ package dev.whydns.rules.packet;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.simulation.packet.Transit;
-import dev.whydns.simulation.packet.Way;
+import dev.whydns.simulation.datapath.Transit;
+import dev.whydns.simulation.datapath.Way;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;

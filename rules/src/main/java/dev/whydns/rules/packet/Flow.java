@@ -1,8 +1,8 @@
 package dev.whydns.rules.packet;
 
 import dev.whydns.net.Endpoint;
-import dev.whydns.simulation.packet.Kernel;
-import dev.whydns.simulation.packet.Transit;
+import dev.whydns.simulation.datapath.Kernel;
+import dev.whydns.simulation.datapath.Transit;
 import dev.whydns.source.Evidence;
 import dev.whydns.trace.Trace;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.netfilter.IpFamily;
-import dev.whydns.simulation.packet.Way;
+import dev.whydns.simulation.datapath.Way;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;

@@ -10,7 +10,7 @@ import dev.whydns.machine.Libc;
 import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.packet.Kernel;
+import dev.whydns.simulation.datapath.Kernel;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

@@ -7,7 +7,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.simulation.Loop;
 import dev.whydns.simulation.Sightings;
-import dev.whydns.simulation.packet.Way;
+import dev.whydns.simulation.datapath.Way;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.trace.Trace;

@@ -8,7 +8,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.podnet.Component;
 import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.packet.Way;
+import dev.whydns.simulation.datapath.Way;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.packet;
+package dev.whydns.simulation.datapath;
 
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.packet;
+package dev.whydns.simulation.datapath;
 
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.ForeignDatapath;

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.packet;
+package dev.whydns.simulation.datapath;
 
 import static java.util.stream.Collectors.toSet;
 

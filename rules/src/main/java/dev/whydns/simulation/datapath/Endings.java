@@ -1,4 +1,4 @@
-package dev.whydns.simulation.packet;
+package dev.whydns.simulation.datapath;
 
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.IpvsTable;
@@ -14,7 +14,7 @@ import dev.whydns.packet.PacketStep;
 import dev.whydns.podnet.AddressRange;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.packet.Way.Ending;
+import dev.whydns.simulation.datapath.Way.Ending;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Snapshot;
