@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 
 /** Reads a file of cases. {@code docs/own-tests.md} gives the format. */
 final class CaseFile {
+  private static final Pattern CHOSEN = Pattern.compile(System.getProperty("whydns.cases", ""));
   private static final Path FOLDER = Path.of("src/test/cases");
   private static final Path SCENARIOS = Path.of("../samples/scenarios");
   private static final String INDENT = "  ";
@@ -67,6 +68,7 @@ final class CaseFile {
     try (Stream<Path> paths = Files.walk(FOLDER)) {
       return paths
           .filter(path -> path.toString().endsWith(".cases"))
+          .filter(path -> CHOSEN.matcher(path.toString()).find())
           .sorted()
           .map(CaseFile::new)
           .toList();

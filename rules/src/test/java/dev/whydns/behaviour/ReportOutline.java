@@ -39,12 +39,7 @@ final class ReportOutline {
     report.unchecked().stream()
         .filter(rule -> request.has(rule.id().text()))
         .forEach(rule -> lines.add("unchecked " + rule.id() + ": needs " + rule.needs()));
-    report
-        .unexplained()
-        .forEach(
-            failure ->
-                lines.add(
-                    "unexplained: " + failure.symptom().note() + "; needs " + failure.needs()));
+    report.unexplained().forEach(failure -> lines.add("unexplained: " + failure.symptom().note()));
     return lines.isEmpty() ? List.of("nothing") : lines;
   }
 
