@@ -11,7 +11,7 @@ import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.simulation.dnsmasq.Binding;
+import dev.whydns.simulation.dnsmasq.DnsmasqSockets;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.ResolvedLayer;
 import dev.whydns.snapshot.Fact;
@@ -70,7 +70,7 @@ record PortClaim(String server, Endpoint endpoint, List<Evidence> evidence, Fact
   static Stream<PortClaim> configured(Place place) {
     return Stream.of(
             DnsmasqInstances.of(place).stream()
-                .flatMap(instance -> ofDnsmasq(new Binding(place, instance))),
+                .flatMap(instance -> ofDnsmasq(new DnsmasqSockets(place, instance))),
             place.all(CoreDnsInstance.class).stream()
                 .filter(unused -> place.kind() == Place.Kind.NODE)
                 .flatMap(instance -> ofCoreDns(place, instance)),
@@ -99,7 +99,7 @@ record PortClaim(String server, Endpoint endpoint, List<Evidence> evidence, Fact
                     Activity.of(host.place(), Program.RESOLVED)));
   }
 
-  private static Stream<PortClaim> ofDnsmasq(Binding binding) {
+  private static Stream<PortClaim> ofDnsmasq(DnsmasqSockets binding) {
     DnsmasqInstance instance = binding.instance();
     if (binding.port() == 0) {
       return Stream.empty();

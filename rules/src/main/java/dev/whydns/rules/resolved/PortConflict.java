@@ -18,7 +18,7 @@ import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.simulation.Network;
 import dev.whydns.simulation.NoListener;
 import dev.whydns.simulation.Sightings;
-import dev.whydns.simulation.dnsmasq.Binding;
+import dev.whydns.simulation.dnsmasq.DnsmasqSockets;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
@@ -189,7 +189,7 @@ public final class PortConflict extends Diagnosis {
                                 instance ->
                                     instance.running().isUnknown()
                                         && instance.unseen().isEmpty()
-                                        && new Binding(place, instance).isConfigured())));
+                                        && new DnsmasqSockets(place, instance).isConfigured())));
     boolean holdsIt =
         held.stream()
             .anyMatch(

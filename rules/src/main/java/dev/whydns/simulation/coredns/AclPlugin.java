@@ -20,7 +20,7 @@ record AclPlugin(List<Directive> lines, Setting setting) implements Plugin {
       Map.of("block", Reply.Kind.REFUSED, "filter", Reply.Kind.NOERROR, "drop", Reply.Kind.SILENCE);
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     for (Directive line : lines) {
       for (Directive policy :
           setting.zones(line.arguments()).hold(question.name())
@@ -45,8 +45,8 @@ record AclPlugin(List<Directive> lines, Setting setting) implements Plugin {
               : call.reply(
                   line,
                   question,
-                  Call.own(kind).withFlags(false, false),
-                  Call.at(policy, "this policy fits the query"));
+                  PluginCall.own(kind).withFlags(false, false),
+                  PluginCall.at(policy, "this policy fits the query"));
         }
       }
     }

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** {@code autopath}: walks the client's search list on the server, and answers with an alias. */
 record AutopathPlugin(Directive line, Setting setting) implements Plugin {
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     if (line.arguments().isEmpty()) {
       return call.next(question);
     }
@@ -60,7 +60,7 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
         : call.pass(line, question, "the name is not under the first search domain");
   }
 
-  private Reply walk(Question question, List<DomainName> search, Call call) {
+  private Reply walk(Question question, List<DomainName> search, PluginCall call) {
     List<String> labels = question.name().labels();
     DomainName base =
         DomainName.of(
@@ -76,7 +76,7 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
               .within(
                   call.place(),
                   new Note("autopath tries " + name.absolute()),
-                  List.of(Call.at(line, "this walks the search list")),
+                  List.of(PluginCall.at(line, "this walks the search list")),
                   () -> call.next(question.withName(name)));
       if (reply.is(Reply.Kind.NOERROR) && reply.isAnswer() && !name.equals(question.name())) {
         return reply.withRecords(
@@ -87,7 +87,7 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
       }
       if (!reply.is(Reply.Kind.NXDOMAIN) && !isUnwritten(reply, call)) {
         // The plugin panics if the next one wrote nothing.
-        return reply.is(Reply.Kind.SILENCE) ? Call.own(Reply.Kind.SERVFAIL) : reply;
+        return reply.is(Reply.Kind.SILENCE) ? PluginCall.own(Reply.Kind.SERVFAIL) : reply;
       }
       misses.add(reply);
     }
@@ -98,7 +98,7 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
    * A failure code that a plugin returns without an error does not end the walk, as one from
    * upstream does.
    */
-  private static boolean isUnwritten(Reply reply, Call call) {
+  private static boolean isUnwritten(Reply reply, PluginCall call) {
     List<Step> steps = call.walk().steps();
     Decision last = steps.get(steps.size() - 1).decision();
     boolean own =
@@ -107,7 +107,7 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
     return own && reply.outcome() == Outcome.FAILED && !reply.isLost();
   }
 
-  private List<DomainName> podSearch(DomainName name, Call call) {
+  private List<DomainName> podSearch(DomainName name, PluginCall call) {
     Place sender = call.exchange().request().sender();
     Optional<Pod> pod =
         Pod.of(sender)

@@ -36,7 +36,7 @@ public final class CoreDnsLayer implements Layer {
   public Optional<Fact<DnsServer>> listener(Snapshot snapshot, Place place, Endpoint local) {
     List<CoreDnsServer> servers = CoreDnsServer.at(snapshot, place);
     for (CoreDnsServer server : servers) {
-      List<Chain> chains = server.listeningOn(local);
+      List<PluginChain> chains = server.listeningOn(local);
       if (!chains.isEmpty()) {
         return Optional.of(listening(server, chains.get(0), local));
       }
@@ -46,7 +46,8 @@ public final class CoreDnsLayer implements Layer {
         : Optional.empty();
   }
 
-  private static Fact<DnsServer> listening(CoreDnsServer server, Chain chain, Endpoint local) {
+  private static Fact<DnsServer> listening(
+      CoreDnsServer server, PluginChain chain, Endpoint local) {
     Place place = server.place();
     Fact<Boolean> running = Activity.of(place, Program.COREDNS);
     if (running.is(false)) {

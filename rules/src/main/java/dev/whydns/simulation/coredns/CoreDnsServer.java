@@ -53,7 +53,7 @@ public final class CoreDnsServer implements DnsServer {
 
   private final Place place;
   private final CoreDnsInstance instance;
-  private final List<Chain> chains;
+  private final List<PluginChain> chains;
   private final List<KeyClash> clashes;
   private final StartUp startUp;
   private final List<Evidence> refusal;
@@ -63,7 +63,7 @@ public final class CoreDnsServer implements DnsServer {
     this.instance = instance;
     this.chains =
         instance.corefile().blocks().stream()
-            .map(block -> Chain.of(new Setting(snapshot, place, instance, block)))
+            .map(block -> PluginChain.of(new Setting(snapshot, place, instance, block)))
             .toList();
     this.clashes = instance.corefile().isMalformed() ? List.of() : KeyClash.among(chains, instance);
     this.startUp =
@@ -213,7 +213,7 @@ public final class CoreDnsServer implements DnsServer {
     return chains.stream()
         .sorted(
             Comparator.comparing(
-                    (Chain chain) ->
+                    (PluginChain chain) ->
                         chain.block().keys().stream()
                             .noneMatch(
                                 key ->
@@ -231,7 +231,7 @@ public final class CoreDnsServer implements DnsServer {
         .findFirst();
   }
 
-  private Optional<Lookup> probe(Chain chain, DomainName name) {
+  private Optional<Lookup> probe(PluginChain chain, DomainName name) {
 
     ServerKey key =
         chain.block().keys().stream()
@@ -255,12 +255,12 @@ public final class CoreDnsServer implements DnsServer {
    * Returns the blocks on a socket. One that is bound to the address shuts out those on all
    * addresses.
    */
-  List<Chain> listeningOn(Endpoint local) {
-    List<Chain> onPort =
+  List<PluginChain> listeningOn(Endpoint local) {
+    List<PluginChain> onPort =
         chains.stream()
             .filter(chain -> chain.block().keys().stream().anyMatch(key -> isOn(key, local)))
             .toList();
-    List<Chain> bound =
+    List<PluginChain> bound =
         onPort.stream().filter(chain -> chain.binding().names(local.address())).toList();
     return bound.isEmpty()
         ? onPort.stream().filter(chain -> chain.binding().isWildcard()).toList()
@@ -297,19 +297,19 @@ public final class CoreDnsServer implements DnsServer {
       walk.note(place, new Verdict.DoesNotStart(this), refusal);
       return Reply.of(Reply.Kind.UNREACHABLE);
     }
-    return route(request.question(), new Exchange(this, request, walk));
+    return route(request.question(), new ServedQuery(this, request, walk));
   }
 
   /**
    * The longest zone wins, whatever the order of the file, and no other block gets a second try.
    */
-  Reply route(Question question, Exchange exchange) {
-    record Candidate(Chain chain, ServerKey key, DomainName zone) {}
+  Reply route(Question question, ServedQuery exchange) {
+    record Candidate(PluginChain chain, ServerKey key, DomainName zone) {}
     Walk walk = exchange.walk();
     Endpoint local = exchange.request().local();
     List<Candidate> candidates = new ArrayList<>();
     List<Word> gaps = new ArrayList<>(instance.corefile().gaps());
-    for (Chain chain : listeningOn(local)) {
+    for (PluginChain chain : listeningOn(local)) {
       for (ServerKey key : chain.block().keys()) {
         Zones zones =
             Zones.of(
@@ -336,7 +336,7 @@ public final class CoreDnsServer implements DnsServer {
         return walk.undecided(
             place,
             "whether the view takes the query cannot be told",
-            Call.at(block.directives("view").get(0), "this chooses the block"));
+            PluginCall.at(block.directives("view").get(0), "this chooses the block"));
       }
       if (admitted.get()) {
         if (!gaps.isEmpty() && !question.name().equals(Planner.OUTSIDE_NAME)) {
@@ -351,10 +351,10 @@ public final class CoreDnsServer implements DnsServer {
       walk.note(
           place,
           "the view does not take the query",
-          Call.at(block.directives("view").get(0), "this is false for the query"));
+          PluginCall.at(block.directives("view").get(0), "this is false for the query"));
     }
     if (!gaps.isEmpty()) {
-      return Chain.unsupplied(gaps.get(0), exchange);
+      return PluginChain.unsupplied(gaps.get(0), exchange);
     }
     walk.note(
         place,
@@ -367,7 +367,7 @@ public final class CoreDnsServer implements DnsServer {
                         chain.block().keys().get(0).word().span(),
                         "no block is for a zone that holds the name"))
             .toList());
-    return Call.own(Reply.Kind.REFUSED);
+    return PluginCall.own(Reply.Kind.REFUSED);
   }
 
   @Override

@@ -42,14 +42,14 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     Optional<DomainName> origin = zones.match(question.name());
     if (origin.isEmpty()) {
       Directive first = setting.block().directives("file").get(0);
       boolean last =
           call.following().isEmpty() && setting.block().gaps().isEmpty() && !zones.partial();
       Reply onward = call.outside(first, zones, question);
-      return last && call.since(1, 12, 3) ? Call.own(Reply.Kind.REFUSED) : onward;
+      return last && call.since(1, 12, 3) ? PluginCall.own(Reply.Kind.REFUSED) : onward;
     }
     Directive line = requireNonNull(lines.get(origin.get()));
     FilePath path = setting.path(line.arguments().get(0));
@@ -59,7 +59,7 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
       return call.reply(
           line,
           question,
-          Call.own(Reply.Kind.SERVFAIL),
+          PluginCall.own(Reply.Kind.SERVFAIL),
           call.place().file(path).evidence().toArray(Evidence[]::new));
     }
     if (zone.isEmpty()) {
@@ -72,7 +72,7 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
           line, "the records of " + origin.get().absolute() + " are not known", Need.file(path));
     }
     if (isDelegated(question.name(), origin.get(), zone.get())) {
-      return call.reply(line, question, Call.own(Reply.Kind.NOERROR).withFlags(false, false));
+      return call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR).withFlags(false, false));
     }
     Reply reply = zone.get().answer(question);
     if (reply.is(Reply.Kind.NXDOMAIN) && reply.records().isEmpty()) {
@@ -81,7 +81,8 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
     return call.reply(line, question, followAlias(reply, question, origin.get(), call));
   }
 
-  private static Reply followAlias(Reply reply, Question question, DomainName origin, Call call) {
+  private static Reply followAlias(
+      Reply reply, Question question, DomainName origin, PluginCall call) {
     Optional<DomainName> target =
         reply.records().stream()
             .reduce((first, second) -> second)
@@ -92,11 +93,11 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
             .flatMap(DnsRecord::target)
             .filter(name -> !name.isIn(origin) || reply.is(Reply.Kind.NXDOMAIN));
     if (target.isEmpty()) {
-      return Call.own(reply.kind(), reply.records());
+      return PluginCall.own(reply.kind(), reply.records());
     }
     Reply rest = call.exchange().follow(question.withName(target.get()));
     if (rest.is(Reply.Kind.SERVFAIL) && !call.since(1, 8, 5)) {
-      return Call.own(Reply.Kind.SERVFAIL);
+      return PluginCall.own(Reply.Kind.SERVFAIL);
     }
     Reply.Kind kind =
         rest.is(Reply.Kind.NXDOMAIN) || rest.is(Reply.Kind.SERVFAIL)
@@ -104,7 +105,8 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
             : Reply.Kind.NOERROR;
     return rest.isUnknown()
         ? rest
-        : Call.own(kind, Stream.concat(reply.records().stream(), rest.records().stream()).toList());
+        : PluginCall.own(
+            kind, Stream.concat(reply.records().stream(), rest.records().stream()).toList());
   }
 
   private static boolean isDelegated(DomainName name, DomainName origin, Zone zone) {

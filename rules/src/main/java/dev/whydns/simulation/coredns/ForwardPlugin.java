@@ -42,7 +42,7 @@ final class ForwardPlugin implements Plugin {
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     if (!from.hold(question.name())) {
       return call.outside(line, from, question);
     }
@@ -60,7 +60,7 @@ final class ForwardPlugin implements Plugin {
             .within(
                 call.place(),
                 decision,
-                List.of(Call.at(line, "CoreDNS forwards the query")),
+                List.of(PluginCall.at(line, "CoreDNS forwards the query")),
                 () -> ask(question, call));
     boolean handsOver =
         Setting.has(line, "next", reply.kind().name())
@@ -70,7 +70,7 @@ final class ForwardPlugin implements Plugin {
         : reply;
   }
 
-  private Reply ask(Question question, Call call) {
+  private Reply ask(Question question, PluginCall call) {
     if (Setting.values(line, "protocol").stream()
         .anyMatch(word -> word.is("grpc") || word.is("https_google"))) {
       return call.undecided(line, "this protocol is not modelled");
@@ -82,7 +82,7 @@ final class ForwardPlugin implements Plugin {
             || Setting.has(line, "protocol", "force_tcp")
             || (question.tcp() && line.options("prefer_udp").isEmpty());
     Set<Reply> replies = new LinkedHashSet<>();
-    Reply last = Call.own(Reply.Kind.SERVFAIL);
+    Reply last = PluginCall.own(Reply.Kind.SERVFAIL);
     // Any server may be the one that is picked, so each is followed.
     for (ForwardTargets.Target target : targets.known()) {
       Reply reply =

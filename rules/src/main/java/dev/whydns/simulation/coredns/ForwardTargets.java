@@ -52,7 +52,7 @@ public record ForwardTargets(
             ? parts.stream().flatMap(part -> part.fatal.stream()).toList()
             : List.of();
     if (parts.isEmpty() && line.arguments().stream().noneMatch(Corefile::isUnknown)) {
-      fatal = List.of(Call.at(line, "a zone and then at least one server must follow"));
+      fatal = List.of(PluginCall.at(line, "a zone and then at least one server must follow"));
     }
     return new ForwardTargets(
         known,
@@ -87,7 +87,7 @@ public record ForwardTargets(
           List.of(new Target(upstream, encrypted)), Optional.empty(), List.of(), List.of());
     }
     if (Corefile.isUnknown(word)) {
-      return unknown(Chain.RENDERED);
+      return unknown(PluginChain.RENDERED);
     }
     boolean file =
         !encrypted
@@ -113,7 +113,7 @@ public record ForwardTargets(
     }
     ResolvConf conf = file.value().orElse(ResolvConf.EMPTY);
     ResolverSettings settings = ResolvReader.coreDns().read(conf);
-    Evidence use = Call.at(line, "and CoreDNS takes its upstreams from it");
+    Evidence use = PluginCall.at(line, "and CoreDNS takes its upstreams from it");
     List<Target> targets =
         settings.nameservers().stream()
             .map(
@@ -132,7 +132,7 @@ public record ForwardTargets(
     List<Evidence> fatal =
         Stream.of(
                 Stream.of(
-                    Call.at(
+                    PluginCall.at(
                         line,
                         word + (file.isAbsent() ? " does not exist" : " has no nameserver line"))),
                 conf.lines().stream()

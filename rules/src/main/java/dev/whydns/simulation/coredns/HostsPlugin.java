@@ -67,7 +67,7 @@ final class HostsPlugin implements Plugin {
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     DomainName name = question.name();
     if (question.type().equals(RecordType.PTR)) {
       return reverse(question, call);
@@ -113,11 +113,11 @@ final class HostsPlugin implements Plugin {
     return call.reply(
         line,
         question,
-        Call.own(Reply.Kind.NOERROR, records),
+        PluginCall.own(Reply.Kind.NOERROR, records),
         cite(asked.isEmpty() ? entries : asked));
   }
 
-  private Reply reverse(Question question, Call call) {
+  private Reply reverse(Question question, PluginCall call) {
     List<HostsEntry> entries =
         ReverseNames.address(question.name())
             .filter(address -> line.options("no_reverse").isEmpty())
@@ -138,7 +138,7 @@ final class HostsPlugin implements Plugin {
             .toList();
     return records.isEmpty()
         ? call.pass(line, question, "it has no name for the address")
-        : call.reply(line, question, Call.own(Reply.Kind.NOERROR, records), cite(entries));
+        : call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR, records), cite(entries));
   }
 
   private List<HostsEntry> entries(DomainName name) {

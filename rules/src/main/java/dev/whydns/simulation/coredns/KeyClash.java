@@ -27,12 +27,12 @@ public record KeyClash(
     Optional<Located<IpAddress>> rebound) {
   private record Slot(String scheme, String zone, int port) {}
 
-  private record Claim(ServerKey key, Binding binding) {}
+  private record Claim(ServerKey key, BlockAddresses binding) {}
 
-  static List<KeyClash> among(List<Chain> chains, CoreDnsInstance instance) {
+  static List<KeyClash> among(List<PluginChain> chains, CoreDnsInstance instance) {
     Map<Slot, List<Claim>> claims = new HashMap<>();
     List<KeyClash> clashes = new ArrayList<>();
-    for (Chain chain : chains) {
+    for (PluginChain chain : chains) {
       // A view lets blocks share a zone, and so may what was not supplied.
       boolean hidden =
           chain.block().gaps().stream()
@@ -81,7 +81,7 @@ public record KeyClash(
         : zone.toString();
   }
 
-  private static boolean overlap(Binding first, Binding second) {
+  private static boolean overlap(BlockAddresses first, BlockAddresses second) {
     return first.isUnbound()
         || second.isUnbound()
         || first.addresses().stream().anyMatch(address -> second.names(address.value()))

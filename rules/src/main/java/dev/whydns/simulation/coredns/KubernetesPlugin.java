@@ -26,7 +26,7 @@ final class KubernetesPlugin implements Plugin {
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     Optional<DomainName> zone = zones.match(question.name());
     if (zone.isEmpty()) {
       // An unknown cluster domain is not the domain of the names that stand for the outside.
@@ -41,7 +41,7 @@ final class KubernetesPlugin implements Plugin {
       return call.undecided(line, unknown.reason(), unknown.need());
     }
     if (found instanceof ClusterNames.Broken) {
-      return call.reply(line, question, Call.own(Reply.Kind.SERVFAIL));
+      return call.reply(line, question, PluginCall.own(Reply.Kind.SERVFAIL));
     }
     if (found instanceof ClusterNames.Held held) {
       return call.reply(
@@ -53,11 +53,12 @@ final class KubernetesPlugin implements Plugin {
     return call.lacking(line, zone.get(), setting.fallthrough(line), question, Reply.Kind.NXDOMAIN);
   }
 
-  private static Reply answer(List<DnsRecord> held, Question question, DomainName zone, Call call) {
+  private static Reply answer(
+      List<DnsRecord> held, Question question, DomainName zone, PluginCall call) {
     Optional<DnsRecord> alias =
         held.stream().filter(record -> record.type().equals(RecordType.CNAME)).findFirst();
     if (alias.isEmpty() || !question.type().isAddress()) {
-      return Call.own(
+      return PluginCall.own(
           Reply.Kind.NOERROR,
           held.stream()
               .filter(record -> record.type().equals(question.type()))
@@ -67,17 +68,17 @@ final class KubernetesPlugin implements Plugin {
     DomainName target = alias.get().target().orElseThrow();
     Reply rest =
         target.isIn(question.name())
-            ? Call.own(Reply.Kind.NOERROR)
+            ? PluginCall.own(Reply.Kind.NOERROR)
             : call.exchange().follow(question.withName(target));
     if (rest.isUnknown()) {
       return rest;
     }
     if (rest.is(Reply.Kind.SILENCE)) {
       // Older releases panic when the lookup of the target writes no reply.
-      return Call.own(call.since(1, 12, 4) ? Reply.Kind.NOERROR : Reply.Kind.SERVFAIL);
+      return PluginCall.own(call.since(1, 12, 4) ? Reply.Kind.NOERROR : Reply.Kind.SERVFAIL);
     }
     // An alias to a missing name inside the cluster is left out; one to the outside stands alone.
-    return Call.own(
+    return PluginCall.own(
         Reply.Kind.NOERROR,
         rest.records().isEmpty() && target.isIn(zone)
             ? List.of()

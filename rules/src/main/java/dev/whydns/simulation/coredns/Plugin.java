@@ -8,8 +8,8 @@ import java.util.stream.Stream;
 
 /** A link in a server block's chain. */
 interface Plugin {
-  /** Replies, or hands the question to {@link Call#next}. */
-  Reply serve(Question question, Call call);
+  /** Replies, or hands the question to {@link PluginCall#next}. */
+  Reply serve(Question question, PluginCall call);
 
   /** Tells whether this plugin would take a question, without following it. */
   default Optional<Interest> interest(Question question) {

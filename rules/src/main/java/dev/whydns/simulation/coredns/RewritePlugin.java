@@ -21,7 +21,7 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
   }
 
   @Override
-  public Reply serve(Question asked, Call call) {
+  public Reply serve(Question asked, PluginCall call) {
     Question question = asked;
     Deque<Change> changes = new ArrayDeque<>();
     Optional<Directive> unmodelled = Optional.empty();
@@ -41,10 +41,10 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
             .note(
                 call.place(),
                 new Verdict.Rewritten(rule.line(), question, changed.get()),
-                Call.at(rule.line(), "this rewrites the question"));
+                PluginCall.at(rule.line(), "this rewrites the question"));
       }
       if (!changed.get().name().isEncodable()) {
-        return call.reply(rule.line(), question, Call.own(Reply.Kind.SERVFAIL));
+        return call.reply(rule.line(), question, PluginCall.own(Reply.Kind.SERVFAIL));
       }
       if (rule.isOf("name")) {
         changes.push(new Change(rule, question.name(), changed.get().name()));
@@ -63,7 +63,7 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
   }
 
   private static Reply restore(
-      DomainName asked, DomainName sent, Reply reply, Deque<Change> changes, Call call) {
+      DomainName asked, DomainName sent, Reply reply, Deque<Change> changes, PluginCall call) {
     List<DnsRecord> records =
         reply.records().stream().map(record -> restore(record, changes)).toList();
     DomainName owner =
@@ -86,7 +86,7 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
           .note(
               call.place(),
               new Verdict.NotRestored(call.exchange().server(), culprit.rule.line(), asked, owner),
-              Call.at(culprit.rule.line(), "this does not change the answer back"));
+              PluginCall.at(culprit.rule.line(), "this does not change the answer back"));
     }
     return reply.withRecords(records);
   }

@@ -34,21 +34,21 @@ final class SmallPlugins {
           case "loop" ->
               (question, call) -> call.pass(line, question, "it watches only for its own probe");
           case "whoami" ->
-              (question, call) -> call.reply(line, question, Call.own(Reply.Kind.NOERROR));
+              (question, call) -> call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR));
           case "any" ->
               (question, call) ->
                   question.type().equals(ANY)
                       ? call.reply(
                           line,
                           question,
-                          Call.own(
+                          PluginCall.own(
                               Reply.Kind.NOERROR,
                               List.of(DnsRecord.opaque(question.name(), HINFO))))
                       : call.next(question);
           case "minimal" ->
               (question, call) -> {
                 Reply reply = call.next(question);
-                return reply.is(Reply.Kind.SILENCE) ? Call.own(Reply.Kind.SERVFAIL) : reply;
+                return reply.is(Reply.Kind.SILENCE) ? PluginCall.own(Reply.Kind.SERVFAIL) : reply;
               };
           case "header" -> (question, call) -> withFlags(line, call.next(question));
           case "local" -> (question, call) -> local(line, question, call);
@@ -72,27 +72,30 @@ final class SmallPlugins {
     return reply.withFlags(authoritative, recursive);
   }
 
-  private static Reply local(Directive line, Question question, Call call) {
+  private static Reply local(Directive line, Question question, PluginCall call) {
     DomainName name = question.name();
     DomainName localhost = LOCAL.names().get(0);
     if (name.absolute().startsWith(localhost.absolute()) && question.type().isAddress()) {
       IpAddress loopback =
           question.type().equals(RecordType.A) ? IpAddress.LOOPBACK : IpAddress.LOOPBACK_V6;
       return call.reply(
-          line, question, Call.own(Reply.Kind.NOERROR, List.of(DnsRecord.of(name, loopback))));
+          line,
+          question,
+          PluginCall.own(Reply.Kind.NOERROR, List.of(DnsRecord.of(name, loopback))));
     }
     if (name.equals(IpAddress.LOOPBACK.reverseName()) && question.type().equals(RecordType.PTR)) {
       return call.reply(
           line,
           question,
-          Call.own(Reply.Kind.NOERROR, List.of(DnsRecord.of(name, RecordType.PTR, localhost))));
+          PluginCall.own(
+              Reply.Kind.NOERROR, List.of(DnsRecord.of(name, RecordType.PTR, localhost))));
     }
     return LOCAL.hold(name) || name.absolute().startsWith(localhost.absolute())
         ? call.undecided(line, "the reply of local to this question is not modelled")
         : call.next(question);
   }
 
-  private static Reply dns64(Directive line, Question question, Call call) {
+  private static Reply dns64(Directive line, Question question, PluginCall call) {
     Reply reply = call.next(question);
     boolean mayTranslate =
         question.type().equals(RecordType.AAAA)

@@ -40,7 +40,7 @@ final class TemplatePlugin implements Plugin {
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     if (!isFor(question.type())) {
       return call.pass(line, question, "it is for another type or class");
     }
@@ -74,7 +74,7 @@ final class TemplatePlugin implements Plugin {
         : answer(kind.get(), new RecordTemplate(question, zone.get(), groups.get()), call);
   }
 
-  private Reply answer(Reply.Kind kind, RecordTemplate template, Call call) {
+  private Reply answer(Reply.Kind kind, RecordTemplate template, PluginCall call) {
     Question question = template.question();
     List<DnsRecord> records = new ArrayList<>();
     for (Word answer :
@@ -88,7 +88,7 @@ final class TemplatePlugin implements Plugin {
         return call.reply(
             line,
             question,
-            Call.own(Reply.Kind.SERVFAIL),
+            PluginCall.own(Reply.Kind.SERVFAIL),
             new Evidence(answer.span(), Prose.quote(text.get()) + " is not a valid record"));
       }
       records.add(record.get());
@@ -100,12 +100,12 @@ final class TemplatePlugin implements Plugin {
         }
         if (target.is(Reply.Kind.SILENCE) && !call.since(1, 9, 0)) {
           // The plugin panics when the lookup of the target writes no reply.
-          return call.reply(line, question, Call.own(Reply.Kind.SERVFAIL));
+          return call.reply(line, question, PluginCall.own(Reply.Kind.SERVFAIL));
         }
         records.addAll(target.records());
       }
     }
-    return call.reply(line, question, Call.own(kind, records));
+    return call.reply(line, question, PluginCall.own(kind, records));
   }
 
   private boolean isFor(RecordType type) {

@@ -38,7 +38,7 @@ record UnmodelledPlugin(Directive line, Zones zones) implements Plugin {
   }
 
   @Override
-  public Reply serve(Question question, Call call) {
+  public Reply serve(Question question, PluginCall call) {
     return zones.hold(question.name())
         ? call.undecided(
             line,

@@ -53,7 +53,7 @@ final class ViewFilter {
   }
 
   /** Tells whether a block takes a query, or nothing if that cannot be told. */
-  static Optional<Boolean> admits(ServerBlock block, Question question, Exchange exchange) {
+  static Optional<Boolean> admits(ServerBlock block, Question question, ServedQuery exchange) {
     Map<String, String> functions =
         new HashMap<>(
             Map.of(

@@ -33,11 +33,11 @@ public final class DnsmasqLayer implements Layer {
   @Override
   public Optional<Fact<DnsServer>> listener(Snapshot snapshot, Place place, Endpoint local) {
     return DnsmasqInstances.of(place).stream()
-        .flatMap(instance -> listener(new Binding(place, instance), local).stream())
+        .flatMap(instance -> listener(new DnsmasqSockets(place, instance), local).stream())
         .min(Comparator.comparing(fact -> fact.value().isEmpty()));
   }
 
-  private static Optional<Fact<DnsServer>> listener(Binding binding, Endpoint local) {
+  private static Optional<Fact<DnsServer>> listener(DnsmasqSockets binding, Endpoint local) {
     Place place = binding.place();
     DnsmasqInstance instance = binding.instance();
     Optional<Boolean> serves = binding.serves(local.address());
@@ -103,7 +103,8 @@ public final class DnsmasqLayer implements Layer {
     return snapshot.places().stream()
         .flatMap(
             place ->
-                DnsmasqInstances.of(place).stream().map(instance -> new Binding(place, instance)))
+                DnsmasqInstances.of(place).stream()
+                    .map(instance -> new DnsmasqSockets(place, instance)))
         .filter(
             binding ->
                 binding.port() != 0

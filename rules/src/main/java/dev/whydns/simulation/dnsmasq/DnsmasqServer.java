@@ -62,7 +62,7 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
   @Override
   public Reply answer(Request request, Walk walk) {
     Question question = request.question();
-    if (!new Binding(place, instance).serves(request.local().address()).orElse(true)) {
+    if (!new DnsmasqSockets(place, instance).serves(request.local().address()).orElse(true)) {
       walk.note(
           place,
           "dnsmasq drops queries to " + request.local() + ", which it binds but does not serve",
@@ -208,7 +208,7 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
         usual && !instance.has("no-resolv")
             ? addFromResolvFile(servers, assumptions, walk)
             : Optional.empty();
-    servers.removeIf(server -> new Binding(place, instance).isItself(server.endpoint()));
+    servers.removeIf(server -> new DnsmasqSockets(place, instance).isItself(server.endpoint()));
     Reply last = Reply.of(servers.isEmpty() ? Reply.Kind.REFUSED : Reply.Kind.SILENCE);
     for (Upstream server : servers) {
       Reply reply = walk.send(place, server, question);
@@ -260,7 +260,8 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
     boolean onlyItself =
         path.equals(FilePath.RESOLV_CONF)
             && servers.stream()
-                .allMatch(server -> new Binding(place, instance).isItself(server.endpoint()));
+                .allMatch(
+                    server -> new DnsmasqSockets(place, instance).isItself(server.endpoint()));
     return Optional.of(new Need("ps -fC dnsmasq"))
         .filter(unused -> onlyItself && place.all(RunningProcess.class).isEmpty());
   }

@@ -38,14 +38,14 @@ final class Dispatch {
     this.types = types;
   }
 
-  Verdict resolve(DomainName name, Route.Entry entry) {
+  QueryEnd resolve(DomainName name, Route.Entry entry) {
     walk.use(host.release());
-    Verdict verdict = resolveOne(name, entry);
+    QueryEnd verdict = resolveOne(name, entry);
     List<DnsRecord> aliases = new ArrayList<>();
     while (entry != Route.Entry.PROXY && isUnfinished(verdict.reply())) {
       aliases.addAll(aliasesIn(verdict.reply()));
       if (aliases.size() > MOST_ALIASES) {
-        return Verdict.of(Reply.of(Reply.Kind.SERVFAIL));
+        return QueryEnd.of(Reply.of(Reply.Kind.SERVFAIL));
       }
       DomainName target = aliases.get(aliases.size() - 1).target().orElseThrow();
       walk.note(
@@ -59,7 +59,7 @@ final class Dispatch {
         && !verdict.noServers()
         && verdict.reply().isConclusive()) {
       aliases.addAll(verdict.reply().records());
-      return Verdict.of(verdict.reply().withRecords(aliases));
+      return QueryEnd.of(verdict.reply().withRecords(aliases));
     }
     return verdict;
   }
@@ -78,19 +78,19 @@ final class Dispatch {
         .toList();
   }
 
-  private Verdict resolveOne(DomainName name, Route.Entry entry) {
+  private QueryEnd resolveOne(DomainName name, Route.Entry entry) {
     OwnRecords own = new OwnRecords(host, walk, name, types);
     return own.verdict()
         .orElseGet(
             () -> {
-              Verdict routed = route(name, entry);
+              QueryEnd routed = route(name, entry);
               return routed.reply().is(Reply.Kind.NOERROR) || routed.reply().is(Reply.Kind.UPSTREAM)
                   ? routed
-                  : own.lastResort().map(Verdict::of).orElse(routed);
+                  : own.lastResort().map(QueryEnd::of).orElse(routed);
             });
   }
 
-  private Verdict route(DomainName name, Route.Entry entry) {
+  private QueryEnd route(DomainName name, Route.Entry entry) {
     Route route = Route.of(host, name, types.get(0), entry);
     List<Reply> replies =
         new ArrayList<>(
@@ -100,7 +100,7 @@ final class Dispatch {
                 route.evidence(),
                 () -> route.chosen().stream().map(choice -> search(choice)).toList()));
     route.multicast().ifPresent(protocol -> replies.add(unansweredMulticast(protocol)));
-    Verdict verdict = replies.isEmpty() ? Verdict.NO_SERVERS : Verdict.of(firstSuccess(replies));
+    QueryEnd verdict = replies.isEmpty() ? QueryEnd.NO_SERVERS : QueryEnd.of(firstSuccess(replies));
     // The stub refuses a dotless name whatever the links are.
     boolean linksMatter = !route.isRefused(Route.Refusal.SINGLE_LABEL) || entry == Route.Entry.NSS;
     if (!linksMatter || verdict.reply().is(Reply.Kind.UNDECIDED)) {
@@ -122,8 +122,8 @@ final class Dispatch {
     return verdict;
   }
 
-  private Verdict undecided(String reason) {
-    return Verdict.of(walk.undecided(host.place(), reason, ResolvedHost.STATUS));
+  private QueryEnd undecided(String reason) {
+    return QueryEnd.of(walk.undecided(host.place(), reason, ResolvedHost.STATUS));
   }
 
   private Reply unansweredMulticast(ScopeReport.Protocol protocol) {

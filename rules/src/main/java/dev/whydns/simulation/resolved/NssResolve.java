@@ -29,7 +29,7 @@ public final class NssResolve {
     }
     walk.use(running);
     boolean searches = !name.endsWith(".") || !host.has(Behaviour.FINAL_DOT_STOPS_SEARCH);
-    Verdict verdict =
+    QueryEnd verdict =
         new Dispatch(host, walk, types)
             .resolve(DomainName.of(name), searches ? Route.Entry.NSS : Route.Entry.STUB);
     Reply reply = verdict.reply();

@@ -60,8 +60,8 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     return IpAddress.parse(text).filter(address -> address.reverseName().equals(name));
   }
 
-  Optional<Verdict> verdict() {
-    return fromHosts().or(this::synthetic).map(Verdict::of).or(this::reserved);
+  Optional<QueryEnd> verdict() {
+    return fromHosts().or(this::synthetic).map(QueryEnd::of).or(this::reserved);
   }
 
   private Optional<Reply> fromHosts() {
@@ -182,7 +182,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
         .map(target -> Reply.answer(List.of(pointer(target))));
   }
 
-  private Optional<Verdict> reserved() {
+  private Optional<QueryEnd> reserved() {
     if (RESERVED.stream().noneMatch(name::isIn)
         && !(host.has(Behaviour.ALT_RESERVED) && name.isIn(DomainName.of("alt")))) {
       return Optional.empty();
@@ -190,8 +190,8 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     walk.note(host.place(), "systemd-resolved never sends out the reserved name " + name);
     return Optional.of(
         host.has(Behaviour.RESERVED_NAMES_DENIED)
-            ? Verdict.of(Reply.of(Reply.Kind.NXDOMAIN))
-            : Verdict.NO_SERVERS);
+            ? QueryEnd.of(Reply.of(Reply.Kind.NXDOMAIN))
+            : QueryEnd.NO_SERVERS);
   }
 
   /** It knows the host name in full, by its first label, and by that label under .local. */

@@ -41,7 +41,7 @@ public record ResolvedServer(Place place) implements DnsServer {
     }
     Route.Entry entry =
         request.local().equals(StubListener.PROXY) ? Route.Entry.PROXY : Route.Entry.STUB;
-    Verdict verdict =
+    QueryEnd verdict =
         new Dispatch(host, walk, List.of(question.type())).resolve(question.name(), entry);
     return verdict.noServers() && host.has(Behaviour.REFUSES_UNROUTED)
         ? Reply.of(Reply.Kind.REFUSED)

@@ -7,7 +7,7 @@ import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.simulation.coredns.release.Fault;
 import dev.whydns.simulation.coredns.release.Fault.Kind;
-import dev.whydns.simulation.coredns.release.Releases;
+import dev.whydns.simulation.coredns.release.KnownReleases;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
@@ -129,16 +129,16 @@ record Refusal(
 
   private Optional<String> history() {
     List<Version> accepting = fault.acceptedBy();
-    if (accepting.isEmpty() || accepting.contains(Releases.CURRENT)) {
+    if (accepting.isEmpty() || accepting.contains(KnownReleases.CURRENT)) {
       return upgrade().map(release -> "accepted from " + release);
     }
     String verb = fault.kind() == Kind.INVALID ? "refused since " : "removed in ";
-    return Releases.after(accepting.get(accepting.size() - 1)).map(release -> verb + release);
+    return KnownReleases.after(accepting.get(accepting.size() - 1)).map(release -> verb + release);
   }
 
   /** Returns the first later release that accepts the line, if the current one still does. */
   private Optional<Version> upgrade() {
-    return fault.acceptedBy().contains(Releases.CURRENT)
+    return fault.acceptedBy().contains(KnownReleases.CURRENT)
         ? fault.acceptedBy().stream()
             .filter(other -> release().filter(own -> own.isAtLeast(other)).isEmpty())
             .findFirst()

@@ -8,7 +8,7 @@ import java.util.Optional;
 final class AclFilterSyntax {
   private AclFilterSyntax() {}
 
-  static Optional<Mismatch> check(List<Token> words, Version release) {
+  static Optional<Mismatch> check(List<SetupWord> words, Version release) {
     int at = 0;
     while (at < words.size()) {
       if (!opensSection(words.get(at))) {
@@ -37,7 +37,7 @@ final class AclFilterSyntax {
     return Addresses.isAddress(text, release) || Addresses.isRange(text, release);
   }
 
-  private static boolean opensSection(Token word) {
+  private static boolean opensSection(SetupWord word) {
     return word.text().equalsIgnoreCase("type") || word.text().equalsIgnoreCase("net");
   }
 }

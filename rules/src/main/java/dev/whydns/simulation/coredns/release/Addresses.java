@@ -13,7 +13,8 @@ final class Addresses {
   static final Version HOST_NAMES = new Version(1, 14, 4);
 
   private static final Map<String, Version> FORWARD_SCHEMES =
-      Map.of("dns", Releases.OLDEST, "tls", Releases.OLDEST, "https", new Version(1, 14, 5));
+      Map.of(
+          "dns", KnownReleases.OLDEST, "tls", KnownReleases.OLDEST, "https", new Version(1, 14, 5));
   private static final Pattern HOST_NAME = Pattern.compile("(?=.*[A-Za-z])[\\w.-]{1,254}+");
   private static final Pattern NO_INTERFACE = Pattern.compile("[\\d.]++|localhost|\\*|.*[:/,{}].*");
   private static final Pattern FILE_NAME =

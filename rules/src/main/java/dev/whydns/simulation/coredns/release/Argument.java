@@ -7,9 +7,10 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 
 /**
- * One place in a {@link Usage}: the name of a {@link ValueType} or of a grammar for the whole line,
- * or keywords such as {@code on|off}. A leading {@code ~} allows any case, {@code :1..9} bounds a
- * quantity, and a final {@code ?}, {@code *} or {@code +} counts as in a regular expression.
+ * One place in a {@link SyntaxRow}: the name of a {@link ValueType} or of a grammar for the whole
+ * line, or keywords such as {@code on|off}. A leading {@code ~} allows any case, {@code :1..9}
+ * bounds a quantity, and a final {@code ?}, {@code *} or {@code +} counts as in a regular
+ * expression.
  */
 sealed interface Argument {
   boolean required();
@@ -23,7 +24,7 @@ sealed interface Argument {
   }
 
   /** Checks the words from one index up to another. */
-  Optional<Mismatch> check(List<Token> words, int from, int to, Version release);
+  Optional<Mismatch> check(List<SetupWord> words, int from, int to, Version release);
 
   static Argument parse(String notation) {
     if (notation.equals("NAME_RULE")) {
@@ -49,7 +50,7 @@ sealed interface Argument {
   }
 
   /** A grammar that reads all arguments of its line. */
-  record Grammar(boolean required, BiFunction<List<Token>, Version, Optional<Mismatch>> syntax)
+  record Grammar(boolean required, BiFunction<List<SetupWord>, Version, Optional<Mismatch>> syntax)
       implements Argument {
     @Override
     public boolean repeats() {
@@ -62,7 +63,7 @@ sealed interface Argument {
     }
 
     @Override
-    public Optional<Mismatch> check(List<Token> words, int from, int to, Version release) {
+    public Optional<Mismatch> check(List<SetupWord> words, int from, int to, Version release) {
       return syntax.apply(words, release);
     }
   }
@@ -87,7 +88,7 @@ sealed interface Argument {
     }
 
     @Override
-    public Optional<Mismatch> check(List<Token> words, int from, int to, Version release) {
+    public Optional<Mismatch> check(List<SetupWord> words, int from, int to, Version release) {
       for (int at = from; at < to; at++) {
         String text =
             isTemplate() ? TemplateSyntax.asReceived(words.get(at).word()) : words.get(at).text();

@@ -1,6 +1,6 @@
 package dev.whydns.simulation.coredns.release;
 
-/** The stock plugins that read records from another service. See {@link Usage}. */
+/** The stock plugins that read records from another service. See {@link SyntaxRow}. */
 final class BackendPlugins {
   static final String TABLE =
       """

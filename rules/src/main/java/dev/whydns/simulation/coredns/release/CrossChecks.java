@@ -98,7 +98,7 @@ final class CrossChecks {
     List<Word> written =
         stanza.arguments().isEmpty()
             ? block.keys().stream().map(ServerKey::word).toList()
-            : stanza.arguments().stream().map(Token::word).toList();
+            : stanza.arguments().stream().map(SetupWord::word).toList();
     if (written.stream().anyMatch(Corefile::isUnknown)) {
       return Optional.empty();
     }

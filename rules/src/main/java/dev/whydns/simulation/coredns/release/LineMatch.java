@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** The row that accepts a line's arguments, or the mismatch of the row that comes nearest. */
-record LineMatch(Optional<Usage> row, Optional<Mismatch> mismatch) {
-  static LineMatch of(List<Usage> rows, List<Token> arguments, Version release) {
+record LineMatch(Optional<SyntaxRow> row, Optional<Mismatch> mismatch) {
+  static LineMatch of(List<SyntaxRow> rows, List<SetupWord> arguments, Version release) {
     List<Mismatch> mismatches = new ArrayList<>();
-    for (Usage row : rows) {
+    for (SyntaxRow row : rows) {
       Optional<Mismatch> mismatch =
           row.check(arguments, release).filter(found -> stands(found, row, arguments));
       if (mismatch.isEmpty()) {
@@ -26,12 +26,12 @@ record LineMatch(Optional<Usage> row, Optional<Mismatch> mismatch) {
   }
 
   /** An unknown word may become any number of words, so nothing from it on can be judged. */
-  private static boolean stands(Mismatch mismatch, Usage row, List<Token> arguments) {
+  private static boolean stands(Mismatch mismatch, SyntaxRow row, List<SetupWord> arguments) {
     if (row.arguments().stream().anyMatch(Argument::isTemplate) && !arguments.isEmpty()) {
       // Helm escapes a template's braces with quotes, which cut the line in the wrong places.
       return arguments.stream()
           .noneMatch(word -> word.text().contains("{{\"") || word.text().endsWith("{{ "));
     }
-    return arguments.stream().limit(mismatch.index() + 1L).noneMatch(Token::unknown);
+    return arguments.stream().limit(mismatch.index() + 1L).noneMatch(SetupWord::unknown);
   }
 }

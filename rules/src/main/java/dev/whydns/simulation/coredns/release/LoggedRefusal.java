@@ -57,7 +57,7 @@ public record LoggedRefusal(
     Word word = written.orElse(new Word(name, line.span()));
     Optional<PluginSyntax> syntax = PluginSyntax.of(plugin);
     List<Version> acceptedBy =
-        Releases.ALL.stream()
+        KnownReleases.ALL.stream()
             .filter(
                 release ->
                     syntax

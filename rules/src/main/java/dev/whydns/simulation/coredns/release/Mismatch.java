@@ -10,16 +10,16 @@ import java.util.List;
  * @param complaint the rest of a sentence that starts with the setting's name
  */
 record Mismatch(int index, String complaint) {
-  static Mismatch missing(List<Token> arguments, String expected) {
+  static Mismatch missing(List<SetupWord> arguments, String expected) {
     return new Mismatch(arguments.size(), "needs " + expected);
   }
 
-  static Mismatch wrong(List<Token> arguments, int index, String expected) {
+  static Mismatch wrong(List<SetupWord> arguments, int index, String expected) {
     return new Mismatch(
         index, "needs " + expected + ", not " + Prose.quote(arguments.get(index).text()));
   }
 
-  static Mismatch extra(List<Token> arguments, int index) {
+  static Mismatch extra(List<SetupWord> arguments, int index) {
     String argument = Prose.quote(arguments.get(index).text());
     return new Mismatch(
         index,

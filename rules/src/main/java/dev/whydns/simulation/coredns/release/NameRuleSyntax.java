@@ -16,7 +16,7 @@ final class NameRuleSyntax {
 
   private NameRuleSyntax() {}
 
-  static Optional<Mismatch> check(List<Token> words, Version release) {
+  static Optional<Mismatch> check(List<SetupWord> words, Version release) {
     if (words.size() < 2) {
       return Optional.of(Mismatch.missing(words, "a name and its replacement"));
     }
@@ -28,7 +28,7 @@ final class NameRuleSyntax {
     return question(words, match, release).or(() -> answers(words, match, release));
   }
 
-  private static Optional<Mismatch> question(List<Token> words, String match, Version release) {
+  private static Optional<Mismatch> question(List<SetupWord> words, String match, Version release) {
     int from = words.size() == 2 ? 0 : 1;
     if (match.equals("regex")) {
       return substitution(words, from, from + 1, release);
@@ -39,7 +39,7 @@ final class NameRuleSyntax {
         : Optional.empty();
   }
 
-  private static Optional<Mismatch> answers(List<Token> words, String match, Version release) {
+  private static Optional<Mismatch> answers(List<SetupWord> words, String match, Version release) {
     boolean modern = release.isAtLeast(1, 8, 4);
     if (words.size() > ANSWER_RULES && !modern && !match.equals("regex")) {
       return Optional.of(new Mismatch(ANSWER_RULES, "can rewrite the answer only in a regex rule"));
@@ -84,7 +84,7 @@ final class NameRuleSyntax {
   }
 
   private static Optional<Mismatch> substitution(
-      List<Token> words, int pattern, int replacement, Version release) {
+      List<SetupWord> words, int pattern, int replacement, Version release) {
     if (Math.max(pattern, replacement) >= words.size()) {
       return Optional.of(Mismatch.missing(words, "a regular expression and its replacement"));
     }

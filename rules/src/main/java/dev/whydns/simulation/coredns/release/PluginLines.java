@@ -47,17 +47,17 @@ record PluginLines(ServerBlock block, PluginSyntax syntax, List<Directive> direc
         block, syntax, Stream.concat(Stream.of(directives.get(0)), concerned).toList());
   }
 
-  private List<Token> tokens() {
-    List<Token> tokens = new ArrayList<>();
+  private List<SetupWord> tokens() {
+    List<SetupWord> tokens = new ArrayList<>();
     for (Directive directive : directives) {
       List<List<Word>> lines = directive.lines();
       for (int row = 0; row < lines.size(); row++) {
         List<Word> line = lines.get(row);
         for (int column = 0; column < line.size(); column++) {
           Word word = line.get(column);
-          tokens.add(new Token(word, column == 0, Corefile.isUnknown(word)));
+          tokens.add(new SetupWord(word, column == 0, Corefile.isUnknown(word)));
           if (row == 0 && word.is("{")) {
-            directive.gaps().forEach(gap -> tokens.add(new Token(gap, true, true)));
+            directive.gaps().forEach(gap -> tokens.add(new SetupWord(gap, true, true)));
           }
         }
       }

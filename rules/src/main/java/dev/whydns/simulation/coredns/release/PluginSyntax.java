@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Every way in which any release lets one stock plugin be written. */
-record PluginSyntax(List<Usage> forms, List<Usage> options) {
+record PluginSyntax(List<SyntaxRow> forms, List<SyntaxRow> options) {
   private static final Map<String, PluginSyntax> STOCK =
       read(QueryPlugins.TABLE + BackendPlugins.TABLE + ServerPlugins.TABLE);
 
@@ -45,19 +45,23 @@ record PluginSyntax(List<Usage> forms, List<Usage> options) {
     return !option(option).isEmpty();
   }
 
-  List<Usage> option(String name) {
+  List<SyntaxRow> option(String name) {
     return options.stream().filter(row -> row.isNamed(name)).toList();
   }
 
   List<String> optionNames() {
-    return options.stream().map(Usage::name).filter(name -> !name.equals("*")).distinct().toList();
+    return options.stream()
+        .map(SyntaxRow::name)
+        .filter(name -> !name.equals("*"))
+        .distinct()
+        .toList();
   }
 
   private static Map<String, PluginSyntax> read(String table) {
     Map<String, PluginSyntax> plugins = new HashMap<>();
-    List<Usage> options = new ArrayList<>();
+    List<SyntaxRow> options = new ArrayList<>();
     for (String line : table.lines().toList()) {
-      Usage row = Usage.parse(line);
+      SyntaxRow row = SyntaxRow.parse(line);
       if (line.startsWith(" ")) {
         options.add(row);
       } else {

@@ -1,6 +1,6 @@
 package dev.whydns.simulation.coredns.release;
 
-/** The stock plugins that answer or change queries. {@link Usage} explains the notation. */
+/** The stock plugins that answer or change queries. {@link SyntaxRow} explains the notation. */
 final class QueryPlugins {
   static final String TABLE =
       """

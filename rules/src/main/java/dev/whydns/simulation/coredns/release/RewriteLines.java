@@ -11,12 +11,12 @@ import java.util.List;
 final class RewriteLines {
   private RewriteLines() {}
 
-  static List<Token> asOptions(List<Token> tokens) {
-    List<Token> recast = new ArrayList<>();
+  static List<SetupWord> asOptions(List<SetupWord> tokens) {
+    List<SetupWord> recast = new ArrayList<>();
     int at = 0;
     while (at < tokens.size()) {
-      Token name = tokens.get(at++);
-      List<Token> rule = new ArrayList<>();
+      SetupWord name = tokens.get(at++);
+      List<SetupWord> rule = new ArrayList<>();
       while (at < tokens.size() && !tokens.get(at).startsLine() && !tokens.get(at).is("{")) {
         rule.add(tokens.get(at++));
       }
@@ -34,19 +34,19 @@ final class RewriteLines {
       recast.add(name);
       recast.add(brace("{", name, false));
       for (int index = 0; index < rule.size(); index++) {
-        Token word = rule.get(index);
-        recast.add(new Token(word.word(), index == 0, word.unknown()));
+        SetupWord word = rule.get(index);
+        recast.add(new SetupWord(word.word(), index == 0, word.unknown()));
       }
       recast.add(brace("}", name, true));
     }
     return recast;
   }
 
-  private static boolean isMode(Token word) {
+  private static boolean isMode(SetupWord word) {
     return word.text().equalsIgnoreCase("stop") || word.text().equalsIgnoreCase("continue");
   }
 
-  private static Token brace(String text, Token near, boolean startsLine) {
-    return new Token(new Word(text, near.word().span()), startsLine, false);
+  private static SetupWord brace(String text, SetupWord near, boolean startsLine) {
+    return new SetupWord(new Word(text, near.word().span()), startsLine, false);
   }
 }

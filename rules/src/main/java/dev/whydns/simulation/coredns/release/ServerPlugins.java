@@ -1,6 +1,6 @@
 package dev.whydns.simulation.coredns.release;
 
-/** The stock plugins that set up or watch the server itself. See {@link Usage}. */
+/** The stock plugins that set up or watch the server itself. See {@link SyntaxRow}. */
 final class ServerPlugins {
   static final String TABLE =
       """

@@ -1,7 +1,7 @@
 package dev.whydns.simulation.coredns.release;
 
 import dev.whydns.simulation.coredns.release.Fault.Kind;
-import dev.whydns.simulation.coredns.release.Usage.Mark;
+import dev.whydns.simulation.coredns.release.SyntaxRow.Mark;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
@@ -26,17 +26,17 @@ final class SetupReader {
   private final PluginSyntax anyRelease;
   private final PluginSyntax syntax;
   private final Version release;
-  private final List<Token> tokens;
+  private final List<SetupWord> tokens;
   private final List<Objection> objections = new ArrayList<>();
   private final Set<Word> refused = new HashSet<>();
   private final List<Stanza> stanzas = new ArrayList<>();
   private int at;
 
   /** The first word since the plugin's name that the code takes for that name again. */
-  private @Nullable Token stray;
+  private @Nullable SetupWord stray;
 
   /** Reads the tokens of a plugin that the release has. */
-  SetupReader(PluginSyntax anyRelease, Version release, List<Token> tokens) {
+  SetupReader(PluginSyntax anyRelease, Version release, List<SetupWord> tokens) {
     this.plugin = tokens.get(0).text();
     this.anyRelease = anyRelease;
     this.syntax = anyRelease.in(release);
@@ -62,14 +62,14 @@ final class SetupReader {
   }
 
   private boolean readStanza() {
-    Token name = tokens.get(at++);
+    SetupWord name = tokens.get(at++);
     if (name.is(plugin)) {
       stray = null;
     } else if (stray == null) {
       stray = name;
     }
-    List<Token> arguments = restOfLine();
-    Usage form = match(name, plugin, syntax.forms(), arguments).orElse(syntax.forms().get(0));
+    List<SetupWord> arguments = restOfLine();
+    SyntaxRow form = match(name, plugin, syntax.forms(), arguments).orElse(syntax.forms().get(0));
     at += arguments.size();
     if (form.has(Mark.ONCE) && !stanzas.isEmpty()) {
       object(Kind.REPEATED, name, name, plugin + " may be used only once in a server block");
@@ -86,27 +86,27 @@ final class SetupReader {
     return !form.has(Mark.FIRST);
   }
 
-  private void readBlock(Usage form, Stanza stanza) {
-    Token brace = tokens.get(at++);
+  private void readBlock(SyntaxRow form, Stanza stanza) {
+    SetupWord brace = tokens.get(at++);
     boolean readsBlock = !syntax.options().isEmpty() || form.has(Mark.LAX) || form.has(Mark.BLOCK);
     if (!readsBlock && hasMore() && tokens.get(at).is("}")) {
       object(Kind.INVALID, stanza.name(), brace, plugin + " takes no block, not even an empty one");
     }
-    Map<Token, Usage> accepted = new LinkedHashMap<>();
+    Map<SetupWord, SyntaxRow> accepted = new LinkedHashMap<>();
     while (hasMore() && !tokens.get(at).is("}")) {
-      Token name = tokens.get(at++);
+      SetupWord name = tokens.get(at++);
       readOption(form, stanza, name).ifPresent(row -> accepted.put(name, row));
     }
     at++;
     accepted.forEach((name, row) -> checkNeeds(row, name, title(name), stanza));
   }
 
-  private Optional<Usage> readOption(Usage form, Stanza stanza, Token name) {
-    List<Token> arguments = restOfLine();
-    List<Usage> named = syntax.option(name.text());
-    List<Usage> rows = named.isEmpty() ? syntax.option("*") : named;
+  private Optional<SyntaxRow> readOption(SyntaxRow form, Stanza stanza, SetupWord name) {
+    List<SetupWord> arguments = restOfLine();
+    List<SyntaxRow> named = syntax.option(name.text());
+    List<SyntaxRow> rows = named.isEmpty() ? syntax.option("*") : named;
     if (name.unknown() || name.is("import")) {
-      stanza.options().add(new Stanza.Option(new Token(name.word(), true, true), arguments));
+      stanza.options().add(new Stanza.Option(new SetupWord(name.word(), true, true), arguments));
       skipLine();
       return Optional.empty();
     }
@@ -117,8 +117,8 @@ final class SetupReader {
       skipLine();
       return Optional.empty();
     }
-    Optional<Usage> row = match(name, title(name), rows, arguments);
-    if (row.isEmpty() || arguments.stream().anyMatch(Token::unknown)) {
+    Optional<SyntaxRow> row = match(name, title(name), rows, arguments);
+    if (row.isEmpty() || arguments.stream().anyMatch(SetupWord::unknown)) {
       skipLine();
     } else {
       at += row.get().takes(arguments.size());
@@ -128,7 +128,8 @@ final class SetupReader {
     return row;
   }
 
-  private Optional<Usage> match(Token name, String title, List<Usage> rows, List<Token> arguments) {
+  private Optional<SyntaxRow> match(
+      SetupWord name, String title, List<SyntaxRow> rows, List<SetupWord> arguments) {
     LineMatch match = LineMatch.of(rows, arguments, release);
     match.mismatch().ifPresent(mismatch -> objectToArguments(name, title, arguments, mismatch));
     if (match.row().filter(row -> row.isDeprecatedIn(release)).isPresent()) {
@@ -139,8 +140,8 @@ final class SetupReader {
   }
 
   private void objectToArguments(
-      Token name, String title, List<Token> arguments, Mismatch mismatch) {
-    Token blamed = mismatch.index() < arguments.size() ? arguments.get(mismatch.index()) : name;
+      SetupWord name, String title, List<SetupWord> arguments, Mismatch mismatch) {
+    SetupWord blamed = mismatch.index() < arguments.size() ? arguments.get(mismatch.index()) : name;
     String complaint =
         blamed.is("}")
             ? "reads the closing brace as an argument, because it is on the same line"
@@ -148,13 +149,13 @@ final class SetupReader {
     object(Kind.INVALID, name, blamed, title + " " + complaint);
   }
 
-  private void objectToName(Token name, Stanza stanza) {
-    Token previous = tokens.get(at - 2);
+  private void objectToName(SetupWord name, Stanza stanza) {
+    SetupWord previous = tokens.get(at - 2);
     String option = Prose.quote(name.text());
     if (anyRelease.everHas(name.text())) {
       object(Kind.OPTION, name, name, plugin + " has no option " + option);
     } else if (!name.startsLine() && !previous.is("{") && !stanza.options().isEmpty()) {
-      Token owner = stanza.options().get(stanza.options().size() - 1).name();
+      SetupWord owner = stanza.options().get(stanza.options().size() - 1).name();
       object(Kind.INVALID, owner, name, title(owner) + " has an extra argument, " + option);
     } else {
       String hint =
@@ -165,7 +166,7 @@ final class SetupReader {
     }
   }
 
-  private void checkOrder(Usage row, Token name, Stanza earlier) {
+  private void checkOrder(SyntaxRow row, SetupWord name, Stanza earlier) {
     if (row.has(Mark.ONCE) && earlier.has(name.text())) {
       object(Kind.INVALID, name, name, title(name) + " may be given only once");
     }
@@ -185,7 +186,7 @@ final class SetupReader {
     }
   }
 
-  private void checkNeeds(Usage row, Token name, String title, Stanza stanza) {
+  private void checkNeeds(SyntaxRow row, SetupWord name, String title, Stanza stanza) {
     List<String> needed = row.named(Mark.NEEDS);
     if (!needed.isEmpty() && stanza.isComplete() && needed.stream().noneMatch(stanza::has)) {
       List<String> available = needed.stream().filter(syntax::everHas).toList();
@@ -198,7 +199,7 @@ final class SetupReader {
     }
   }
 
-  private List<Token> restOfLine() {
+  private List<SetupWord> restOfLine() {
     int end = at;
     while (end < tokens.size() && !tokens.get(end).startsLine() && !tokens.get(end).is("{")) {
       end++;
@@ -209,7 +210,7 @@ final class SetupReader {
   /** Passes the rest of a line and any block that it opens, but not its own block's brace. */
   private void skipLine() {
     for (int depth = 0; at < tokens.size(); at++) {
-      Token token = tokens.get(at);
+      SetupWord token = tokens.get(at);
       if (depth == 0 && (token.startsLine() || token.is("}"))) {
         return;
       }
@@ -221,11 +222,11 @@ final class SetupReader {
     return at < tokens.size() && objections.size() < MOST_OBJECTIONS;
   }
 
-  private String title(Token option) {
+  private String title(SetupWord option) {
     return plugin + " " + option.text();
   }
 
-  private void object(Kind kind, Token setting, Token word, String complaint) {
+  private void object(Kind kind, SetupWord setting, SetupWord word, String complaint) {
     if (stray != null) {
       if (refused.add(stray.word())) {
         String advice = stray.is("{") ? ": the brace must be on the line of " + plugin : "";

@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** One line of a plugin, with the options that were read from its block. */
-record Stanza(Token name, List<Token> arguments, List<Stanza.Option> options) {
-  record Option(Token name, List<Token> arguments) {}
+record Stanza(SetupWord name, List<SetupWord> arguments, List<Stanza.Option> options) {
+  record Option(SetupWord name, List<SetupWord> arguments) {}
 
   /** Returns the last setting of an option. */
   Optional<Option> option(String option) {

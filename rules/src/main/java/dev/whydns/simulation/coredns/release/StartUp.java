@@ -38,7 +38,7 @@ public final class StartUp {
     this.instance = instance;
     this.release = instance.release();
     // After a syntax error the words may belong to other blocks than they seem to.
-    boolean judged = !instance.corefile().isMalformed() && release.isAtLeast(Releases.OLDEST);
+    boolean judged = !instance.corefile().isMalformed() && release.isAtLeast(KnownReleases.OLDEST);
     this.faults =
         Stream.concat(instance.corefile().blocks().stream().flatMap(this::faults), listeners())
             .filter(fault -> judged)
@@ -82,7 +82,7 @@ public final class StartUp {
       return settings(name, new PluginLines(block, syntax.get(), lines));
     }
     List<Version> having =
-        Releases.ALL.stream().filter(other -> syntax.get().in(other).exists()).toList();
+        KnownReleases.ALL.stream().filter(other -> syntax.get().in(other).exists()).toList();
     return lines.stream()
         .map(line -> fault(name, missing(line.name(), ""), having, Optional.empty()));
   }
@@ -99,7 +99,7 @@ public final class StartUp {
                         key.word(),
                         key.word(),
                         key.scheme() + ":// needs the tls plugin in its block"),
-                    Releases.ALL.stream()
+                    KnownReleases.ALL.stream()
                         .filter(other -> !Transports.needsTls(key, other))
                         .toList(),
                     Optional.empty()));
@@ -136,7 +136,7 @@ public final class StartUp {
     }
     PluginLines concerned = lines.concerning(objections);
     Map<Version, PluginLines.Verdict> verdicts = new LinkedHashMap<>();
-    Releases.ALL.forEach(other -> verdicts.put(other, concerned.in(other)));
+    KnownReleases.ALL.forEach(other -> verdicts.put(other, concerned.in(other)));
     return objections.stream()
         .filter(objection -> objection.kind() != Kind.REPEATED || !instance.corefile().isTemplate())
         .filter(objection -> !mayBeNew(objection, lines.syntax()))
@@ -194,6 +194,6 @@ public final class StartUp {
   }
 
   private boolean isNewerThanKnown() {
-    return !Releases.CURRENT.isAtLeast(release);
+    return !KnownReleases.CURRENT.isAtLeast(release);
   }
 }

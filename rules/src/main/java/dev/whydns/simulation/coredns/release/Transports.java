@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 
 /** The schemes of server keys whose listener does not open without a certificate. */
 final class Transports {
-  private static final List<Usage> NEED_TLS =
+  private static final List<SyntaxRow> NEED_TLS =
       Stream.of("https @1.8.0..1.8.7", "quic @1.11.0..", "https3 @1.13.2..")
-          .map(Usage::parse)
+          .map(SyntaxRow::parse)
           .toList();
 
   private Transports() {}

@@ -63,13 +63,14 @@ class StartUpTest {
           """)
   void startsOnExactlyTheseReleases(String lines, String first, @Nullable String last) {
     List<Version> starting =
-        Releases.ALL.stream()
+        KnownReleases.ALL.stream()
             .filter(release -> startUp(lines, release, Build.STOCK).refusal().isEmpty())
             .toList();
 
-    int end = Releases.ALL.indexOf(last == null ? Releases.CURRENT : Version.of(last));
+    int end = KnownReleases.ALL.indexOf(last == null ? KnownReleases.CURRENT : Version.of(last));
     assertThat(starting)
-        .isEqualTo(Releases.ALL.subList(Releases.ALL.indexOf(Version.of(first)), end + 1));
+        .isEqualTo(
+            KnownReleases.ALL.subList(KnownReleases.ALL.indexOf(Version.of(first)), end + 1));
   }
 
   @ParameterizedTest
@@ -157,7 +158,7 @@ class StartUpTest {
 
   @Test
   void stockBuildLacksExternalPlugins() {
-    assertThat(startUp("unbound", Releases.CURRENT, Build.STOCK).refusal()).isPresent();
+    assertThat(startUp("unbound", KnownReleases.CURRENT, Build.STOCK).refusal()).isPresent();
   }
 
   @Test
@@ -192,13 +193,14 @@ class StartUpTest {
   void takesAtMostFifteenUpstreams() {
     String fifteen = "forward . " + "10.0.0.2 ".repeat(15);
 
-    assertThat(startUp(fifteen, Releases.CURRENT, Build.STOCK).faults()).isEmpty();
-    assertThat(startUp(fifteen + "10.0.0.3", Releases.CURRENT, Build.STOCK).refusal()).isPresent();
+    assertThat(startUp(fifteen, KnownReleases.CURRENT, Build.STOCK).faults()).isEmpty();
+    assertThat(startUp(fifteen + "10.0.0.3", KnownReleases.CURRENT, Build.STOCK).refusal())
+        .isPresent();
   }
 
   @Test
   void tablesReachTheAssumedRelease() {
-    assertThat(Releases.CURRENT).isEqualTo(CoreDnsInstance.CURRENT);
+    assertThat(KnownReleases.CURRENT).isEqualTo(CoreDnsInstance.CURRENT);
   }
 
   @Property(tries = 300, seed = "4")

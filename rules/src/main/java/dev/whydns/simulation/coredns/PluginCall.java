@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A query at one position of a block's chain. */
-record Call(Exchange exchange, Chain chain, int position) {
+record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
   /** Returns a reply that CoreDNS makes itself. It never offers recursion. */
   static Reply own(Reply.Kind kind, List<DnsRecord> records) {
     return new Reply(
@@ -52,7 +52,7 @@ record Call(Exchange exchange, Chain chain, int position) {
   Reply next(Question question) {
     Optional<Plugin> plugin = following();
     return plugin.isPresent()
-        ? plugin.get().serve(question, new Call(exchange, chain, position + 1))
+        ? plugin.get().serve(question, new PluginCall(exchange, chain, position + 1))
         : chain.end(question, exchange);
   }
 
@@ -112,7 +112,7 @@ record Call(Exchange exchange, Chain chain, int position) {
         .undecided(
             place(),
             "a value of " + line.name() + " is not known",
-            Chain.RENDERED,
+            PluginChain.RENDERED,
             at(line, "this holds a variable"));
   }
 

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * The resolv.conf files of systemd-resolved. Each value in them has the span of the line that set
  * it.
  */
-record GeneratedFiles(ResolvedHost host) {
+record ResolvedFiles(ResolvedHost host) {
   Optional<Fact<ResolvConf>> at(FilePath path) {
     Fact<ResolvConf> shown = host.place().file(path, ResolvConf.class);
     Optional<ResolvConfMode> kind =

@@ -18,11 +18,11 @@ import java.util.Set;
  *
  * @param unknown interfaces and variables whose addresses the input does not show
  */
-public record Binding(List<Located<IpAddress>> addresses, List<Word> unknown) {
+public record BlockAddresses(List<Located<IpAddress>> addresses, List<Word> unknown) {
   /** Stands for the addresses that are not known, so that such a block can still be asked. */
   private static final IpAddress STAND_IN = IpAddress.of("127.255.255.254");
 
-  static Binding of(Setting setting) {
+  static BlockAddresses of(Setting setting) {
     List<Located<IpAddress>> addresses = new ArrayList<>();
     List<Word> unknown = new ArrayList<>();
     for (Directive line : setting.block().directives("bind")) {
@@ -41,7 +41,7 @@ public record Binding(List<Located<IpAddress>> addresses, List<Word> unknown) {
         }
       }
     }
-    return new Binding(List.copyOf(addresses), List.copyOf(unknown));
+    return new BlockAddresses(List.copyOf(addresses), List.copyOf(unknown));
   }
 
   private static List<IpAddress> addressesOf(Word word, Place place) {

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The CoreDNS releases whose source the tables were read from. */
-public final class Releases {
+public final class KnownReleases {
   /** The last patch release of 1.1, 1.2 and so on. */
   private static final int[] LAST_PATCH = {4, 6, 1, 0, 2, 9, 1, 7, 4, 1, 4, 4, 2, 7};
 
@@ -25,7 +25,7 @@ public final class Releases {
   public static final Version OLDEST = ALL.get(0);
   public static final Version CURRENT = ALL.get(ALL.size() - 1);
 
-  private Releases() {}
+  private KnownReleases() {}
 
   /** Returns the first known release after this one. */
   public static Optional<Version> after(Version version) {

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One query inside one server, with the lookups that its plugins make of that same server. */
-final class Exchange {
+final class ServedQuery {
   private static final int MOST_ALIASES = 24;
 
   private final CoreDnsServer server;
@@ -23,7 +23,7 @@ final class Exchange {
   private final Walk walk;
   private int aliases;
 
-  Exchange(CoreDnsServer server, DnsServer.Request request, Walk walk) {
+  ServedQuery(CoreDnsServer server, DnsServer.Request request, Walk walk) {
     this.server = server;
     this.request = request;
     this.walk = walk;

@@ -7,7 +7,7 @@ import dev.whydns.source.Word;
  *
  * @param unknown whether it stands for text that was not supplied
  */
-record Token(Word word, boolean startsLine, boolean unknown) {
+record SetupWord(Word word, boolean startsLine, boolean unknown) {
   String text() {
     return word.text();
   }

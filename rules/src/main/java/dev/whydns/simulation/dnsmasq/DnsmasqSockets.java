@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The sockets that one dnsmasq opens, and the addresses on which it answers. */
-public record Binding(Place place, DnsmasqInstance instance) {
+public record DnsmasqSockets(Place place, DnsmasqInstance instance) {
   private static final List<IpAddress> LOOPBACKS =
       List.of(IpAddress.LOOPBACK, IpAddress.LOOPBACK_V6);
   private static final Set<String> PACKAGED =

@@ -13,20 +13,20 @@ import java.util.List;
 import java.util.Optional;
 
 /** The plugins of a server block, in the order in which they run. */
-record Chain(Setting setting, List<Plugin> plugins, Binding binding) {
+record PluginChain(Setting setting, List<Plugin> plugins, BlockAddresses binding) {
   static final Need RENDERED = new Need("the rendered Corefile");
 
   private static final int LONGEST = 500;
 
-  static Chain of(Setting setting) {
-    return new Chain(setting, PluginOrder.plugins(setting), Binding.of(setting));
+  static PluginChain of(Setting setting) {
+    return new PluginChain(setting, PluginOrder.plugins(setting), BlockAddresses.of(setting));
   }
 
   ServerBlock block() {
     return setting.block();
   }
 
-  Reply serve(Question question, Exchange exchange) {
+  Reply serve(Question question, ServedQuery exchange) {
     if (plugins.size() > LONGEST) {
       return exchange
           .walk()
@@ -35,11 +35,11 @@ record Chain(Setting setting, List<Plugin> plugins, Binding binding) {
     if (!block().gaps().isEmpty()) {
       exchange.walk().assume(Assumption.COREDNS_IMPORTS);
     }
-    return new Call(exchange, this, -1).next(question);
+    return new PluginCall(exchange, this, -1).next(question);
   }
 
   /** Replies to a query that every plugin has passed on. */
-  Reply end(Question question, Exchange exchange) {
+  Reply end(Question question, ServedQuery exchange) {
     if (!block().gaps().isEmpty()) {
       return unsupplied(block().gaps().get(0), exchange);
     }
@@ -50,10 +50,11 @@ record Chain(Setting setting, List<Plugin> plugins, Binding binding) {
             new Verdict.Untaken(exchange.server(), Optional.of(block()), question),
             new Evidence(
                 block().keys().get(0).word().span(), "no plugin of this block takes the query"));
-    return Call.own(PluginOrder.handlesQueries(block()) ? Reply.Kind.SERVFAIL : Reply.Kind.REFUSED);
+    return PluginCall.own(
+        PluginOrder.handlesQueries(block()) ? Reply.Kind.SERVFAIL : Reply.Kind.REFUSED);
   }
 
-  static Reply unsupplied(Word gap, Exchange exchange) {
+  static Reply unsupplied(Word gap, ServedQuery exchange) {
     Need need =
         exchange.server().instance().corefile().wantedFiles().stream()
             .findFirst()

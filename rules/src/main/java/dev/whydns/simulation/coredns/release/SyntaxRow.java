@@ -16,13 +16,13 @@ import java.util.Optional;
  * release that added the row and the one that removed it. The other marks are the {@link Mark}s. A
  * line is accepted if any row of its release matches.
  */
-record Usage(
+record SyntaxRow(
     String name,
     boolean anyCase,
     List<Argument> arguments,
     Version added,
     Optional<Version> removed,
-    Map<Usage.Mark, String> marks) {
+    Map<SyntaxRow.Mark, String> marks) {
 
   /** What else the set-up code does with a line. */
   enum Mark {
@@ -46,7 +46,7 @@ record Usage(
     DEPRECATED
   }
 
-  static Usage parse(String row) {
+  static SyntaxRow parse(String row) {
     List<String> words = List.of(row.strip().split(" +", -1));
     List<Argument> arguments = new ArrayList<>();
     Map<Mark, String> marks = new EnumMap<>(Mark.class);
@@ -61,11 +61,11 @@ record Usage(
         marks.put(Mark.valueOf(mark[0].toUpperCase(Locale.ROOT)), mark.length > 1 ? mark[1] : "");
       }
     }
-    return new Usage(
+    return new SyntaxRow(
         words.get(0).replace("~", ""),
         words.get(0).startsWith("~"),
         List.copyOf(arguments),
-        Version.parse(range[0]).orElse(Releases.OLDEST),
+        Version.parse(range[0]).orElse(KnownReleases.OLDEST),
         Version.parse(range[1]),
         Map.copyOf(marks));
   }
@@ -96,7 +96,7 @@ record Usage(
     return has(Mark.CHAINS) ? Math.min(words, arguments.size()) : words;
   }
 
-  Optional<Mismatch> check(List<Token> words, Version release) {
+  Optional<Mismatch> check(List<SetupWord> words, Version release) {
     int at = 0;
     for (Argument argument : arguments) {
       if (at == words.size() && argument.required()) {
