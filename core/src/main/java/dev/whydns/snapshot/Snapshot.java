@@ -22,6 +22,11 @@ public interface Snapshot {
   /** Returns the sources from which something was read. */
   List<Source> sourcesRead();
 
+  /** Returns how each source ended: read, partly read or skipped. */
+  default List<InputReading> inputs() {
+    return shared(InputReading.class);
+  }
+
   /**
    * Returns the snapshots that this one consists of: itself, unless it holds a repository's roles
    * or environments. No lookup passes from one part to another.

@@ -14,11 +14,13 @@ import dev.whydns.parsers.draft.OutputFilter;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.kubectl.ClusterDumpInputs;
+import dev.whydns.parsers.session.FailureSearch;
 import dev.whydns.parsers.session.SessionReader;
 import dev.whydns.parsers.suppression.SuppressionParser;
 import dev.whydns.parsers.transcript.Transcript;
 import dev.whydns.parsers.transcript.TranscriptParser;
 import dev.whydns.parsers.zone.ZoneFileParser;
+import dev.whydns.snapshot.InputReading;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
@@ -42,9 +44,14 @@ import java.util.stream.Collectors;
 
 /** Decides what each source is and which belong together, and reads them into one snapshot. */
 final class Assembler {
-  private record Paste(Source source, Parsed<Transcript> parsed) {}
+  private record Paste(Input input, Parsed<Transcript> parsed) {
+    Source source() {
+      return input.source();
+    }
+  }
 
   private static final int MOST_COMMANDS = 2_000;
+  private static final Pattern FENCE = Pattern.compile("(?m)^```");
   private static final Pattern PRINTS_A_FILE =
       Pattern.compile("(?:^| )(?:cat|less|more|head|tail|grep|get|sysctl|-S) |-save\\b");
 
@@ -74,8 +81,8 @@ final class Assembler {
     snapshot.share(namespace);
   }
 
-  void report(Problem problem) {
-    snapshot.report(problem);
+  void skip(Problem problem) {
+    snapshot.skip(problem);
   }
 
   /** Machines never merge: those with one host name go by the names of their folders. */
@@ -98,10 +105,14 @@ final class Assembler {
   void readOutput(List<String> argv, Source saved, PlaceDraft place) {
     Source output = swap.apply(saved);
     Span command = Source.of(output.name(), String.join(" ", argv)).whole();
-    if (snapshot.readCommand(
-        new Invocation(argv, OutputFilter.NONE, output, command, Optional.empty(), place, true))) {
+    Invocation invocation =
+        new Invocation(argv, OutputFilter.NONE, output, command, Optional.empty(), place, true);
+    if (snapshot.readCommand(invocation).isEmpty() && !output.text().isBlank()) {
+      snapshot.passOver(output.span(0, 0), "whydns does not read this output");
+    } else {
       read.add(output);
     }
+    place.ran(invocation);
   }
 
   void readNode(String name, NodeBuilder node) {
@@ -128,6 +139,7 @@ final class Assembler {
             .filter(this::isText)
             .map(zone -> snapshot.accept(ZoneFileParser.parse(zone, DomainName.ROOT)))
             .toList();
+    parsed.forEach(zone -> snapshot.share(InputReading.read(zone.source(), List.of())));
     if (!parsed.isEmpty()) {
       ZoneFile all =
           new ZoneFile(
@@ -140,7 +152,7 @@ final class Assembler {
   void readInputs(List<Input> inputs) {
     Set<List<Object>> seen = new HashSet<>();
     inputs.stream()
-        .map(input -> new Input(swap.apply(input.source()), input.kind()))
+        .map(input -> new Input(swap.apply(input.source()), input.kind(), input.named()))
         .sorted(
             Comparator.comparing(Input::source, Input.ORDER)
                 .thenComparing(input -> input.kind().orElse("")))
@@ -182,7 +194,7 @@ final class Assembler {
     }
     Parsed<Transcript> parsed = TranscriptParser.parse(source);
     if (input.kind().isPresent() || isSession(source, parsed.value(), named.isPresent())) {
-      pastes.add(new Paste(source, parsed));
+      pastes.add(new Paste(input, parsed));
       return;
     }
     List<FileFormat> formats = named.map(List::of).orElseGet(() -> snapshot.formatsOf(source));
@@ -190,8 +202,10 @@ final class Assembler {
         named.isEmpty()
             && (source.text().contains("```")
                 || parsed.value().entries().stream().anyMatch(Transcript.Entry::isProse));
-    if (formats.isEmpty() || marked) {
-      pastes.add(new Paste(source, parsed));
+    // A file that is whole and of its kind stays a file, whatever it quotes.
+    boolean plainFile = named.filter(format -> format.recognises().test(source)).isPresent();
+    if (formats.isEmpty() || marked || (!plainFile && FailureSearch.findsAnyIn(source))) {
+      pastes.add(new Paste(input, parsed));
     } else if (formats.size() == 1) {
       files.add(LooseFile.of(input, formats.get(0)));
     } else {
@@ -200,10 +214,16 @@ final class Assembler {
   }
 
   /**
-   * A file's comments may hold commands. So a text whose name is known has to open with one, and
-   * behind {@code #} a text that reads as a file needs one that could have printed it.
+   * A file's comments and scripts may hold commands. So a text whose name is known has to open with
+   * one, or have a fence or a full prompt at its left edge. And behind {@code #}, a text that reads
+   * as a file needs a command that could have printed it.
    */
   private boolean isSession(Source source, Transcript transcript, boolean named) {
+    if (named
+        && (FENCE.matcher(source.text()).find()
+            || transcript.commands().stream().anyMatch(Assembler::standsAtAPrompt))) {
+      return true;
+    }
     List<Transcript.Entry> commands =
         transcript.entries().stream()
             .limit(named ? 1 : Long.MAX_VALUE)
@@ -218,6 +238,14 @@ final class Assembler {
     return certain || (!named && !commands.isEmpty() && snapshot.formatsOf(source).isEmpty());
   }
 
+  private static boolean standsAtAPrompt(Transcript.Entry entry) {
+    String line = entry.command().orElseThrow().span().wholeLine().text();
+    return entry
+        .prompt()
+        .filter(prompt -> !prompt.text().equals("#") && line.startsWith(prompt.text()))
+        .isPresent();
+  }
+
   private void readPaste(Paste paste) {
     if (paste.parsed().value().commands().size() > MOST_COMMANDS) {
       refuse(
@@ -229,8 +257,8 @@ final class Assembler {
     }
     int before = snapshot.mark();
     UnaryOperator<String> names = new NodeNames(paste.source(), paste.parsed().value(), snapshot);
-    if (SessionReader.read(paste.parsed().value(), snapshot, names)) {
-      snapshot.accept(paste.parsed());
+    if (SessionReader.read(paste.parsed().value(), snapshot, names, paste.input().named())) {
+      paste.parsed().problems().forEach(snapshot::skip);
       read.add(paste.source());
       snapshot.share(new PastedSession(paste.source()));
       return;
@@ -243,7 +271,7 @@ final class Assembler {
     List<FileFormat> formats = snapshot.formatsOf(paste.source());
     List<Transcript.Entry> commands = paste.parsed().value().commands();
     if (formats.size() == 1) {
-      files.add(LooseFile.of(new Input(paste.source(), Optional.empty()), formats.get(0)));
+      files.add(LooseFile.of(paste.input(), formats.get(0)));
     } else if (commands.isEmpty()) {
       refuse(
           paste.source(),
@@ -295,6 +323,6 @@ final class Assembler {
   }
 
   private void refuse(Source source, String reason) {
-    snapshot.report(Problem.error(source.span(0, 0), source.name() + " " + reason));
+    snapshot.skip(Problem.error(source.span(0, 0), source.name() + " " + reason));
   }
 }

@@ -22,6 +22,14 @@ final class Candidates {
   private static final Pattern MAY_BE_ANYTHING =
       Pattern.compile(
           "\\.(?:ya?ml|json|conf|conflist|txt|log|out|rules|zone|db)$|^db\\.|^ip6?tables[^.]*+$");
+
+  /** Documents quote sessions and errors that are nobody's present state. */
+  private static final Pattern DOCUMENT =
+      Pattern.compile(
+          "(?i)\\.(?:md|markdown|rst|adoc)$|/(?:readme|change(?:s|log)|history|news|faq|contributing"
+              + "|release[-_]?notes|troubleshooting|(?:issue|pull_request)_template)(?:[-_.][^/]*+)?$"
+              + "|/issue_templates?/");
+
   private static final Pattern API_VERSION = Pattern.compile("\\bapiVersion\"?:");
   private static final Pattern OPENS_WITH_PROMPT =
       Pattern.compile("\\s*+(?:\\$|/ #|\\[?[\\w.-]{1,64}@[^\\n]{1,200}?[$#]) \\w");
@@ -30,9 +38,15 @@ final class Candidates {
 
   boolean mayMatter(FilePath path) {
     FilePath plain = withoutTemplateEnding(path);
-    return !BACKUP.matcher(plain.fileName()).find()
+    boolean document = DOCUMENT.matcher(plain.toString()).find() && !isData(plain);
+    return !document
+        && !BACKUP.matcher(plain.fileName()).find()
         && (formats.formatAt(plain).isPresent()
             || MAY_BE_ANYTHING.matcher(plain.fileName()).find());
+  }
+
+  private static boolean isData(FilePath path) {
+    return path.fileName().matches(".*\\.(?:ya?ml|json|conf|zone|db)");
   }
 
   boolean hasKnownName(FilePath path) {

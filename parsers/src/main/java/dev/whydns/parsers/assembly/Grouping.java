@@ -62,7 +62,7 @@ final class Grouping {
     if (scope.name().isEmpty() && !kind.equals(Input.TRANSCRIPT)) {
       scope = new Scope(environmentIn(path.fileName()).orElse(""), "");
     }
-    Input input = new Input(text, Optional.of(kind));
+    Input input = new Input(text, Optional.of(kind), false);
     Folder folder = new Folder(scope, ownerOf(path));
     boolean ofCluster = kind.equals(MANIFEST) || kind.equals(ClusterDumpInputs.KIND);
     if (ofCluster || kind.startsWith("kubelet") || kind.equals("corefile")) {

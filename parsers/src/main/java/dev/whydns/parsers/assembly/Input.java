@@ -7,12 +7,20 @@ import dev.whydns.source.Source;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** A source, and its kind if the caller stated one. */
-record Input(Source source, Optional<String> kind) {
+/**
+ * A source, and its kind if that is settled.
+ *
+ * @param named whether the caller gave this very source, and not a folder that holds it
+ */
+record Input(Source source, Optional<String> kind, boolean named) {
   static final String TRANSCRIPT = "transcript";
 
   static final Comparator<Source> ORDER =
       Comparator.comparing(Source::name).thenComparing(Source::text);
+
+  Input(Source source, Optional<String> kind) {
+    this(source, kind, true);
+  }
 
   /** The source's name as a path, whichever way its slashes lean. */
   FilePath path() {

@@ -52,7 +52,7 @@ final class NodeNames implements UnaryOperator<String> {
   private List<FilePath> filesOf(String host) {
     if (trial == null) {
       trial = new SnapshotDraft(Families.ALL, snapshot.limits());
-      SessionReader.read(transcript, trial, UnaryOperator.identity());
+      SessionReader.read(transcript, trial, UnaryOperator.identity(), true);
     }
     return trial.find(host).stream()
         .flatMap(node -> node.all(FileState.class).stream())

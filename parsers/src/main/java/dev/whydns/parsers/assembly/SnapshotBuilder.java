@@ -189,7 +189,7 @@ public final class SnapshotBuilder {
         new Assembler(name, limits, swap, next -> build(source -> next.apply(swap.apply(source))));
     namespace.ifPresent(assembler::placeManifestsIn);
     if (name.isEmpty()) {
-      trees.forEach(tree -> tree.problems().forEach(assembler::report));
+      trees.forEach(tree -> tree.problems().forEach(assembler::skip));
       nodes.forEach(assembler::readNode);
     }
     assembler.readMachines(part.machines());

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.whydns.kubernetes.ClusterObject;
 import dev.whydns.kubernetes.Listing;
 import dev.whydns.kubernetes.Metadata;
+import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Workload;
 import dev.whydns.parsers.draft.PlaceDraft;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * The cluster while the inputs are being read. Within one input a later sight of an object replaces
@@ -37,6 +39,11 @@ public final class ClusterDraft {
       return new Key(metadata.kind(), metadata.namespace(), metadata.name());
     }
   }
+
+  /** Kinds that can set up or stop lookups, or that stand for objects which are not shown. */
+  private static final Pattern BEARS_ON_LOOKUPS =
+      Pattern.compile(
+          ".*(?:NetworkPolicy|RedirectPolicy|EgressFirewall)|DNS|ServiceEntry|Sidecar|ServiceImport|Helm(?:Release|Chart|ChartConfig)");
 
   private final SnapshotDraft snapshot;
   private final Map<Key, Map<Source, ClusterObject>> objects = new LinkedHashMap<>();
@@ -83,7 +90,14 @@ public final class ClusterDraft {
       noted.removeIf(problem -> problem.span().original().source().equals(input));
       resources.put(key, resource);
       noteSight(resource.metadata());
-      ObjectReader.read(resource, noted).ifPresent(this::add);
+      Optional<ClusterObject> object = ObjectReader.read(resource, noted);
+      object.ifPresent(this::add);
+      if (BEARS_ON_LOOKUPS.matcher(resource.kind()).matches()
+          && !(object.orElse(null) instanceof NetworkPolicy)) {
+        snapshot.passOver(
+            resource.metadata().span(),
+            "whydns does not read what " + resource.metadata() + " says");
+      }
     }
     return all;
   }

@@ -37,6 +37,9 @@ public final class KubernetesInputs implements InputFamily {
             (text, path, place, snapshot) -> {
               Parsed<List<YamlNode>> documents = YamlParser.parse(text, snapshot.limits());
               read(documents.value(), ManifestNamespace.of(snapshot), place, snapshot);
+              documents.problems().stream()
+                  .filter(YamlParser::losesText)
+                  .forEach(problem -> snapshot.passOver(problem.span(), problem.message()));
               return new Parsed<>(MANIFEST, documents.problems());
             }));
   }

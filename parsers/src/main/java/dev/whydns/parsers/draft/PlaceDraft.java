@@ -1,5 +1,6 @@
 package dev.whydns.parsers.draft;
 
+import dev.whydns.machine.CommandRun;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.Observation;
 import dev.whydns.machine.ObservedPlace;
@@ -21,6 +22,7 @@ public final class PlaceDraft {
   private final SnapshotDraft snapshot;
   private final Place.Kind kind;
   private final Map<Object, Observation> observations = new LinkedHashMap<>();
+  private final List<Invocation> invocations = new ArrayList<>();
   private String name;
   private @Nullable PlaceDraft node;
 
@@ -60,6 +62,22 @@ public final class PlaceDraft {
     observations.put(subject, observation);
   }
 
+  /** Notes that the input holds the output of a command. */
+  public void ran(Invocation invocation) {
+    invocations.add(invocation);
+  }
+
+  /** Drops the commands that name a file, since they would now print something else. */
+  public void forgetCommandsOn(FilePath path) {
+    invocations.removeIf(invocation -> invocation.args().contains(path.toString()));
+  }
+
+  List<CommandRun> commands() {
+    return invocations.stream()
+        .map(each -> new CommandRun(name, each.argv(), each.isWhole(), each.command()))
+        .toList();
+  }
+
   /** Returns the observation on a subject. */
   public <T> Optional<T> observation(Object subject, Class<T> type) {
     return Optional.ofNullable(observations.get(subject)).filter(type::isInstance).map(type::cast);
@@ -81,6 +99,8 @@ public final class PlaceDraft {
    */
   public void changed() {
     forget(Symptom.class);
+    // What was shown of a file stands until that file is written.
+    invocations.removeIf(invocation -> !invocation.runs("cat"));
     if (kind == Place.Kind.NODE) {
       snapshot.places().stream()
           .filter(

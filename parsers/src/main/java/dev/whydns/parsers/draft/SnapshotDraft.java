@@ -9,11 +9,13 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
+import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,7 +40,9 @@ public final class SnapshotDraft {
   private final List<Object> shared = new ArrayList<>();
   private final Map<Class<?>, Object> workspaces = new HashMap<>();
   private final Set<Problem> problems = new LinkedHashSet<>();
-  private int made;
+  private final Set<Source> offered = new HashSet<>();
+  private final Omissions omissions = new Omissions();
+  private final List<PlaceDraft> everMade = new ArrayList<>();
 
   public SnapshotDraft(List<InputFamily> families, Limits limits) {
     this.limits = limits;
@@ -57,7 +61,7 @@ public final class SnapshotDraft {
 
   /** Returns a mark in time, after which {@link #isNew} holds for each place that is made. */
   public int mark() {
-    return made;
+    return everMade.size();
   }
 
   public boolean isNew(PlaceDraft place, int mark) {
@@ -105,7 +109,12 @@ public final class SnapshotDraft {
   }
 
   private PlaceDraft place(String name, Place.Kind kind) {
-    PlaceDraft place = places.computeIfAbsent(name, key -> new PlaceDraft(this, key, kind, made++));
+    PlaceDraft place = places.get(name);
+    if (place == null) {
+      place = new PlaceDraft(this, name, kind, mark());
+      places.put(name, place);
+      everMade.add(place);
+    }
     return place.kind() == kind
         ? place
         : place(name + " (" + kind.name().toLowerCase(Locale.ROOT) + ")", kind);
@@ -154,6 +163,17 @@ public final class SnapshotDraft {
     problems.add(problem);
   }
 
+  /** Notes that something which could bear on lookups was not read, so its source is not whole. */
+  public void passOver(Span span, String reason) {
+    omissions.add(span, reason);
+  }
+
+  /** Reports a problem because of which something was not read. */
+  public void skip(Problem problem) {
+    report(problem);
+    passOver(problem.span(), problem.message());
+  }
+
   /** Reports the problems of a parse, and returns its value. */
   public <T> T accept(Parsed<T> parsed) {
     problems.addAll(parsed.problems());
@@ -163,6 +183,7 @@ public final class SnapshotDraft {
   /** Withdraws the problems found in a text that has since been replaced. */
   public void withdraw(Source text) {
     problems.removeIf(problem -> isWithin(problem.span().source(), text));
+    omissions.withdraw(span -> isWithin(span.source(), text));
   }
 
   private static boolean isWithin(Source inner, Source outer) {
@@ -206,9 +227,27 @@ public final class SnapshotDraft {
 
   /** Puts a file of a known format at a path. */
   public void readFile(Source text, FilePath path, PlaceDraft place, FileFormat format) {
+    // Lines that a filter or the author left out may be all that is wrong with it.
+    read(text, path, place, format, !text.wouldShow(""));
+  }
+
+  /** Puts a file at a path as a post quotes it: perhaps cut off, or without its indentation. */
+  public void readQuotedFile(Source text, FilePath path, PlaceDraft place, FileFormat format) {
+    read(text, path, place, format, true);
+  }
+
+  private void read(
+      Source text, FilePath path, PlaceDraft place, FileFormat format, boolean inexact) {
     forgetFile(path, place);
-    Object value = accept(format.reader().read(text, path, place, this));
-    place.observe(new FileState.Present(path, text, Optional.of(value)));
+    Parsed<?> parsed = format.reader().read(text, path, place, this);
+    for (Problem problem : parsed.problems()) {
+      if (inexact && problem.severity() == Severity.ERROR) {
+        skip(Problem.warning(problem.span(), problem.message() + "; the paste may be at fault"));
+      } else {
+        report(problem);
+      }
+    }
+    place.observe(new FileState.Present(path, text, Optional.of(parsed.value())));
   }
 
   /** Makes a file's content unknown again. */
@@ -219,22 +258,38 @@ public final class SnapshotDraft {
     place.forget(FileState.class, file -> file.path().equals(path));
   }
 
-  /** Offers a command to every family, and tells whether any knew it. */
-  public boolean readCommand(Invocation invocation) {
-    return offer(family -> family.readCommand(invocation, this));
+  /** Offers a command to every family, and returns those that knew it. */
+  public List<InputFamily> readCommand(Invocation invocation) {
+    int before = problems.size();
+    List<InputFamily> readers = offer(family -> family.readCommand(invocation, this));
+    // A program prints what it accepts, so an error in its output is a line that was not
+    // understood.
+    problems.stream()
+        .skip(before)
+        .filter(problem -> problem.severity() == Severity.ERROR)
+        .forEach(problem -> passOver(problem.span(), problem.message()));
+    return readers;
   }
 
   /** Offers a log, or output with no command, to every family, and tells whether any read it. */
   public boolean readText(Source text, PlaceDraft place) {
-    return offer(family -> family.readText(text, place, this));
+    offered.add(text);
+    return !offer(family -> family.readText(text, place, this)).isEmpty();
   }
 
-  private boolean offer(Predicate<InputFamily> reads) {
-    boolean read = false;
+  /** Whether this very text went through {@link #readText}. */
+  public boolean wasOffered(Source text) {
+    return offered.contains(text);
+  }
+
+  private List<InputFamily> offer(Predicate<InputFamily> reads) {
+    List<InputFamily> readers = new ArrayList<>();
     for (InputFamily family : families) {
-      read |= reads.test(family);
+      if (reads.test(family)) {
+        readers.add(family);
+      }
     }
-    return read;
+    return readers;
   }
 
   /**
@@ -250,6 +305,8 @@ public final class SnapshotDraft {
       family.finish(this);
       state.run();
     }
+    everMade.forEach(place -> place.commands().forEach(this::share));
+    omissions.readings(sourcesRead, problems).forEach(this::share);
     Map<PlaceDraft, Place> built = new LinkedHashMap<>();
     places.values().stream()
         .sorted(Comparator.comparing(PlaceDraft::kind))

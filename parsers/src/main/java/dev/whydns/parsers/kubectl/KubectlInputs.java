@@ -104,6 +104,7 @@ public final class KubectlInputs implements InputFamily {
     boolean none = output.text().strip().startsWith("No resources found");
     List<Metadata> shown = new ArrayList<>();
     List<String> wholeKinds = command.kinds();
+    boolean read;
     if (command.format().equals("yaml")
         || command.format().equals("json")
         || command.arguments().has("--raw")
@@ -115,9 +116,7 @@ public final class KubectlInputs implements InputFamily {
             .forEach(resource -> shown.add(resource.metadata()));
         none |= output.text().contains("items: []") || output.text().contains("\"items\": []");
       }
-      if (shown.isEmpty()) {
-        readCorefile(command, output, namespace, snapshot);
-      }
+      read = !shown.isEmpty() || readCorefile(command, output, namespace, snapshot);
     } else if (command.format().isEmpty() || command.format().equals("wide")) {
       TableReader table =
           new TableReader(
@@ -145,11 +144,17 @@ public final class KubectlInputs implements InputFamily {
                               && !kind.equals("Deployment")
                               && shown.stream().anyMatch(row -> row.kind().equals(kind)))
                   .toList();
+      read = !shown.isEmpty() && !table.skippedRow();
       if (command.arguments().operand(1).startsWith("ev")) {
         snapshot.readText(output, invocation.place());
+        read = true;
       }
     } else {
-      readCorefile(command, output, namespace, snapshot);
+      read = readCorefile(command, output, namespace, snapshot);
+    }
+    boolean notFound = output.text().startsWith("Error from server (NotFound)");
+    if (!read && !none && !notFound && !output.text().isBlank()) {
+      snapshot.passOver(invocation.command(), "whydns does not read all that this printed");
     }
     if (invocation.isWhole() && command.listsAll() && (none || !shown.isEmpty())) {
       wholeKinds.forEach(
@@ -166,9 +171,11 @@ public final class KubectlInputs implements InputFamily {
   }
 
   /** Reads a Corefile that jsonpath, a template or jq took out of its ConfigMap. */
-  private static void readCorefile(
+  private static boolean readCorefile(
       KubectlCommand command, Source output, String namespace, SnapshotDraft snapshot) {
-    if (snapshot.formatsOf(output).stream().anyMatch(format -> format.kind().equals("corefile"))) {
+    boolean corefile =
+        snapshot.formatsOf(output).stream().anyMatch(format -> format.kind().equals("corefile"));
+    if (corefile) {
       command.targets(1).stream()
           .filter(target -> target.kind().equals("ConfigMap"))
           .limit(1)
@@ -189,6 +196,7 @@ public final class KubectlInputs implements InputFamily {
                                     .build())));
               });
     }
+    return corefile;
   }
 
   private static void describe(Invocation invocation, SnapshotDraft snapshot) {
@@ -214,8 +222,10 @@ public final class KubectlInputs implements InputFamily {
               place,
               snapshot);
     }
-    if (descriptions.isEmpty()) {
-      snapshot.readText(invocation.output(), invocation.place());
+    if (descriptions.isEmpty()
+        && !snapshot.readText(invocation.output(), invocation.place())
+        && !invocation.output().text().isBlank()) {
+      snapshot.passOver(invocation.command(), "whydns does not read this description");
     }
   }
 
@@ -266,7 +276,7 @@ public final class KubectlInputs implements InputFamily {
               snapshot.limits());
       documents
           .problems()
-          .forEach(problem -> snapshot.report(Problem.warning(problem.span(), problem.message())));
+          .forEach(problem -> snapshot.skip(Problem.warning(problem.span(), problem.message())));
       resources.addAll(
           KubernetesInputs.read(
               documents.value(), namespace.orElse(Metadata.DEFAULT_NAMESPACE), place, snapshot));

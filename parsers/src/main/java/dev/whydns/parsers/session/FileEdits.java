@@ -185,6 +185,7 @@ final class FileEdits {
   }
 
   private void noteChange(FilePath path) {
+    place.forgetCommandsOn(path);
     String name = path.toString();
     if (SYSTEM_FILE.matcher(name).lookingAt()
         && (name.startsWith("/proc/") || snapshot.formatAt(path).isPresent())) {

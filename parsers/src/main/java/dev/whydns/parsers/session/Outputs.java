@@ -30,6 +30,10 @@ final class Outputs {
               + " dialing|^Error response from daemon: Container \\S++ is (?:not"
               + " running|restarting)|^error: Internal error occurred");
 
+  private static final Pattern DENIED =
+      Pattern.compile(
+          "(?i)must be root|need to be root|: Permission denied$|Operation not permitted(?:"
+              + " \\(|$)");
   private static final Pattern LINE_NUMBER = Pattern.compile(" *+\\d++[:\t-]");
 
   private Outputs() {}
@@ -42,6 +46,11 @@ final class Outputs {
   /** Whether the output says that the command never ran. */
   static boolean saysNotRun(List<Span> lines) {
     return !lines.isEmpty() && NOT_RUN.matcher(lines.get(0).text()).find();
+  }
+
+  /** Whether all that the output says is that the command needs more rights. */
+  static boolean saysDenied(List<Span> lines) {
+    return lines.size() <= 2 && lines.stream().anyMatch(line -> DENIED.matcher(line.text()).find());
   }
 
   /** Joins some lines, or ends of lines, of an output, and marks them as having passed a filter. */

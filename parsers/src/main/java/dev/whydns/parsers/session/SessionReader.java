@@ -2,6 +2,8 @@ package dev.whydns.parsers.session;
 
 import dev.whydns.machine.Observation;
 import dev.whydns.parsers.draft.FileFormat;
+import dev.whydns.parsers.draft.InputFamily;
+import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.host.HostInputs;
@@ -19,14 +21,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Plays a transcript forward into a snapshot. */
 public final class SessionReader {
   private static final int MOST_STEPS = 200;
-  private static final Pattern FILE_NAME =
-      Pattern.compile("/[\\w./-]*\\w|[\\w-]++\\.\\w++|Corefile|^hosts(?=:$)");
 
   /** Commands that show nothing about lookups, and are not worth a remark. */
   private static final Set<String> IDLE =
@@ -38,7 +37,29 @@ public final class SessionReader {
   private static final Set<String> RUNS_ELSEWHERE =
       Set.of("exec", "ssh", "nsenter", "chroot", "run", "shell", "--");
 
+  /** Tools whose {@code run} and {@code exec} stay on the machine. */
+  private static final Set<String> BUILD_TOOLS =
+      Set.of(
+          "go", "npm", "npx", "yarn", "pnpm", "bun", "deno", "cargo", "dotnet", "bundle", "poetry",
+          "uv", "pipenv", "gradle", "gradlew", "mvn", "flask");
+
+  /** Programs that only list things, so that printing nothing says that there are none. */
+  private static final Set<String> LISTERS =
+      Set.of(
+          "ip",
+          "ifconfig",
+          "route",
+          "netstat",
+          "ps",
+          "pgrep",
+          "ls",
+          "nft",
+          "dpkg",
+          "rpm",
+          "resolvconf");
+
   private final SnapshotDraft snapshot;
+  private final boolean readsProse;
   private final Whereabouts places;
   private final StateChanges changes = new StateChanges();
   private final Set<PlaceDraft> used = new HashSet<>();
@@ -46,8 +67,12 @@ public final class SessionReader {
   private boolean readAnything;
 
   private SessionReader(
-      Transcript transcript, SnapshotDraft snapshot, UnaryOperator<String> nodeName) {
+      Transcript transcript,
+      SnapshotDraft snapshot,
+      UnaryOperator<String> nodeName,
+      boolean readsProse) {
     this.snapshot = snapshot;
+    this.readsProse = readsProse;
     this.places = new Whereabouts(transcript, snapshot, nodeName);
   }
 
@@ -55,10 +80,14 @@ public final class SessionReader {
    * Reads every entry, and tells whether anything was made of any.
    *
    * @param nodeName gives the place's name for each host name in the transcript
+   * @param readsProse whether the text between the commands may tell of failures
    */
   public static boolean read(
-      Transcript transcript, SnapshotDraft snapshot, UnaryOperator<String> nodeName) {
-    SessionReader reader = new SessionReader(transcript, snapshot, nodeName);
+      Transcript transcript,
+      SnapshotDraft snapshot,
+      UnaryOperator<String> nodeName,
+      boolean readsProse) {
+    SessionReader reader = new SessionReader(transcript, snapshot, nodeName, readsProse);
     int before = snapshot.mark();
     transcript.entries().forEach(reader::read);
     reader.dropPlacesMadeForProse(before);
@@ -84,72 +113,22 @@ public final class SessionReader {
     Shell shell = places.shellOf(entry);
     if (entry.command().isPresent()) {
       readCommand(entry.command().get(), entry, shell);
-    } else {
-      offered.add(shell.place());
-      readAnything |=
-          (!entry.isProse() && readAsFile(entry, shell))
-              || snapshot.readText(entry.text(), shell.place());
+      return;
     }
-  }
-
-  /** A block with no command is a file if its caption or its content says which. */
-  private boolean readAsFile(Transcript.Entry block, Shell shell) {
-    List<FileFormat> formats = snapshot.formatsOf(block.text());
-    boolean onlyComments =
-        !block.isAbridged()
-            && block
-                .text()
-                .text()
-                .lines()
-                .allMatch(line -> line.isBlank() || line.startsWith("# "));
-    Optional<FilePath> named =
-        block.caption().stream()
-            .flatMap(
-                caption ->
-                    FILE_NAME
-                        .matcher(
-                            caption.text().substring(0, Math.min(caption.text().length(), 500)))
-                        .results())
-            .map(name -> FilePath.of(name.group()))
-            .filter(
-                path ->
-                    snapshot
-                        .formatAt(path)
-                        .filter(format -> formats.contains(format) || onlyComments)
-                        .isPresent())
-            .reduce((first, second) -> second);
-    Optional<FileFormat> format =
-        named
-            .flatMap(snapshot::formatAt)
-            .or(() -> formats.stream().findFirst().filter(only -> formats.size() == 1));
-    if (format.isEmpty()) {
-      return false;
+    offered.add(shell.place());
+    Source text = entry.text();
+    if (!entry.isProse() && Blocks.readAsFile(entry, shell, snapshot)) {
+      readAnything = true;
+      if (readsProse) {
+        FailureSearch.read(text, shell.place(), snapshot);
+      }
+    } else if (readsProse && snapshot.readText(text, shell.place())) {
+      readAnything = true;
+    } else if (!entry.isWording()) {
+      snapshot.passOver(
+          text.span(0, 0),
+          "nothing says what this block is; put the command that printed it on the line above");
     }
-    Span start = block.text().span(0, 0).original();
-    Optional<FilePath> absolute = named.filter(path -> !path.folder().equals(FilePath.of("/")));
-    FilePath path =
-        absolute
-            .or(
-                () ->
-                    format
-                        .get()
-                        .usualPath()
-                        .apply(named.map(FilePath::fileName).orElse(format.get().kind())))
-            .orElse(FilePath.of(start.source().name() + ":" + start.line()));
-    if (shell.place().file(path).isPresent() && absolute.isEmpty()) {
-      snapshot.report(
-          Problem.info(
-              start,
-              "this looks like another "
-                  + path
-                  + ", but nothing says whose, so it was skipped;"
-                  + " put the command that printed it on the line above"));
-    } else if (snapshot.formatAt(path).equals(format)) {
-      new ShownFiles(shell, false, snapshot).content(path, block.text());
-    } else {
-      snapshot.readFile(block.text(), path, shell.place(), format.get());
-    }
-    return true;
   }
 
   private void readCommand(Word line, Transcript.Entry entry, Shell shell) {
@@ -170,15 +149,21 @@ public final class SessionReader {
     }
     if (Outputs.saysNotRun(lines) && ShellLine.parse(line.text()).size() == 1) {
       snapshot.report(Problem.info(lines.get(0), "this command did not run, so it was skipped"));
+      search(output, shell.place());
       return;
     }
     List<Step> steps = Steps.of(line, entry, shell, places, snapshot);
     if (steps.size() > MOST_STEPS) {
-      snapshot.report(
+      search(output, shell.place());
+      snapshot.skip(
           Problem.warning(
               line.span(),
               "this line has more than " + MOST_STEPS + " commands, so it was skipped"));
       return;
+    }
+    if (steps.isEmpty() && !lines.isEmpty()) {
+      // A login banner, or what was typed in a shell whose prompt is not known.
+      search(output, places.top().place());
     }
     List<List<Span>> shares = OutputSplitter.split(steps, lines, snapshot);
     for (int i = 0; i < shares.size(); i++) {
@@ -186,7 +171,7 @@ public final class SessionReader {
     }
     if (shares.size() < steps.size()) {
       Step first = steps.get(shares.size());
-      snapshot.report(
+      snapshot.skip(
           Problem.warning(
               line.span(),
               "nothing shows where the output of "
@@ -200,47 +185,88 @@ public final class SessionReader {
   private void run(Step step, Source wholeOutput, List<Span> lines) {
     used.add(step.place());
     Source output = Outputs.join(wholeOutput, lines, step.plumbing());
-    if (FileEdits.apply(step, output, snapshot)
-        || FileDisplay.read(step, wholeOutput, lines, snapshot)) {
+    Invocation invocation = step.invocation(output);
+    if (FileEdits.apply(step, output, snapshot)) {
       readAnything = true;
+      search(output, step.place());
+      return;
+    }
+    boolean pasted = !lines.isEmpty() || wholeOutput.wouldShow("");
+    if (FileDisplay.read(step, wholeOutput, lines, snapshot)) {
+      readAnything = true;
+      if (step.plumbing().rewritten()) {
+        snapshot.passOver(step.span(), "the pipeline rewrites the file's lines");
+      }
+      search(output, step.place());
     } else if (step.plumbing().rewritten()) {
-      snapshot.report(
-          Problem.info(
-              step.span(),
-              "the pipeline rewrites the output of "
-                  + Prose.quote(step.program())
-                  + ", so it was skipped"));
+      skip(
+          step,
+          output,
+          "the pipeline rewrites the output of "
+              + Prose.quote(step.program())
+              + ", so it was skipped");
+      return;
     } else if (step.command().environment().keySet().stream()
         .anyMatch(HostInputs.RESOLVER_VARIABLES::contains)) {
+      skip(step, output, "this ran with resolver settings of its own, so it was skipped");
+      return;
+    } else if (step.program().equals(Step.ENTRY_POINT)) {
+      readAnything |= snapshot.readText(output, step.place());
+      return;
+    } else if (IDLE.contains(step.program()) || Outputs.saysNotRun(lines)) {
+      search(output, step.place());
+      return;
+    } else {
+      readOutput(step, invocation);
+    }
+    if (Outputs.saysDenied(lines)) {
+      snapshot.passOver(step.span(), "this command was denied; run it as root");
+    } else if (pasted) {
+      step.place().ran(invocation);
+    }
+  }
+
+  private void readOutput(Step step, Invocation invocation) {
+    Source output = invocation.output();
+    changes.compare(step, output);
+    List<InputFamily> readers = snapshot.readCommand(invocation);
+    if (!readers.isEmpty() && !FailureSearch.isAmong(readers) && !snapshot.wasOffered(output)) {
+      search(output, step.place());
+    }
+    boolean listsNothing = LISTERS.contains(step.program()) && output.text().isBlank();
+    if (!readers.isEmpty() || listsNothing || readUnknown(step, output)) {
+      readAnything = true;
+    } else {
+      String command = Prose.quote(String.join(" ", step.command().argv()));
       snapshot.report(
-          Problem.info(
-              step.span(), "this ran with resolver settings of its own, so it was skipped"));
-    } else if (!IDLE.contains(step.program()) && !Outputs.saysNotRun(lines)) {
-      changes.compare(step, output);
-      boolean known = snapshot.readCommand(step.invocation(output)) || readUnknown(step, output);
-      readAnything |= known;
-      if (!known) {
-        snapshot.report(
-            Problem.info(
-                step.span(),
-                "skipped "
-                    + Prose.quote(String.join(" ", step.command().argv()))
-                    + ": whydns does not read this command"));
-      }
+          Problem.info(step.span(), "skipped " + command + ": whydns does not read this command"));
     }
   }
 
   /** Any program may print manifests, as helm does, or fail to look a name up. */
   private boolean readUnknown(Step step, Source output) {
     if (step.command().argv().stream().anyMatch(RUNS_ELSEWHERE::contains)
-        && !step.program().equals("go")) {
-      return false;
+        && !BUILD_TOOLS.contains(step.program())) {
+      return FailureSearch.findsAnyIn(output)
+          && FailureSearch.read(output, snapshot.container(step.program()), snapshot);
     }
     List<FileFormat> formats = snapshot.formatsOf(output);
     if (formats.size() == 1 && formats.get(0).usualPath().apply(step.program()).isEmpty()) {
       snapshot.readFile(output, FilePath.of(step.span().toString()), step.place(), formats.get(0));
+      search(output, step.place());
       return true;
     }
+
     return snapshot.readText(output, step.place());
+  }
+
+  private void skip(Step step, Source output, String reason) {
+    snapshot.report(Problem.info(step.span(), reason));
+    search(output, step.place());
+  }
+
+  private void search(Source text, PlaceDraft place) {
+    offered.add(place);
+    readAnything |= FailureSearch.read(text, place, snapshot);
   }
 }

@@ -5,18 +5,23 @@ import static java.util.stream.Collectors.toSet;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.Inode;
 import dev.whydns.parsers.draft.Absence;
+import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.text.Prose;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Records what a step showed of a file, and notices when that differs from what was shown before.
  */
 final class ShownFiles {
+  private static final Pattern LOG = Pattern.compile("/log/|\\.(?:log|out|err)\\b");
+
   private final Shell shell;
   private final boolean root;
   private final SnapshotDraft snapshot;
@@ -69,28 +74,50 @@ final class ShownFiles {
   }
 
   void content(String name, Source text) {
-    content(pathOf(name), text);
-  }
-
-  void content(FilePath path, Source text) {
+    FilePath path = pathOf(name);
     PlaceDraft place = shell.place();
     FileState earlier = place.file(path).orElse(null);
     if (earlier instanceof FileState.Present present) {
-      Set<String> before = settings(present.source());
-      Set<String> now = settings(text);
-      boolean differs =
-          now.stream().anyMatch(line -> !before.contains(line) && present.source().wouldShow(line))
-              || before.stream().anyMatch(line -> !now.contains(line) && text.wouldShow(line));
-      if (!differs && before.size() > now.size() && before.containsAll(now)) {
+      if (isExcerptOf(present.source(), text)) {
         return;
       }
-      if (differs && present.parsed().isPresent() && !path.toString().contains("conntrack")) {
+      if (differ(present.source(), text)
+          && present.parsed().isPresent()
+          && !path.toString().contains("conntrack")) {
         place.changed();
       }
     } else if (earlier != null) {
       place.changed();
     }
-    snapshot.readFile(text, path, place);
+    boolean read = snapshot.readFile(text, path, place);
+    if (!read && !settings(text).isEmpty() && !LOG.matcher(path.toString()).find()) {
+      snapshot.passOver(text.span(0, 0), "whydns does not read " + Prose.quote(name));
+    }
+  }
+
+  /**
+   * Records a listing in a post. A post is not told in order, so the failures above it still stand.
+   */
+  void quoted(FilePath path, Source text, FileFormat format) {
+    boolean known =
+        shell.place().file(path).orElse(null) instanceof FileState.Present present
+            && isExcerptOf(present.source(), text);
+    if (!known) {
+      snapshot.readQuotedFile(text, path, shell.place(), format);
+    }
+  }
+
+  private static boolean isExcerptOf(Source whole, Source text) {
+    Set<String> before = settings(whole);
+    Set<String> now = settings(text);
+    return before.size() > now.size() && before.containsAll(now) && !differ(whole, text);
+  }
+
+  private static boolean differ(Source earlier, Source later) {
+    Set<String> before = settings(earlier);
+    Set<String> now = settings(later);
+    return now.stream().anyMatch(line -> !before.contains(line) && earlier.wouldShow(line))
+        || before.stream().anyMatch(line -> !now.contains(line) && later.wouldShow(line));
   }
 
   private static Set<String> settings(Source text) {

@@ -13,6 +13,9 @@ import dev.whydns.source.Span;
  * @param span the whole command line
  */
 record Step(Command command, Shell shell, boolean root, Plumbing plumbing, Span span) {
+  /** Stands for the command that an image runs when it is given none. */
+  static final String ENTRY_POINT = "(entry point)";
+
   String program() {
     return command.program();
   }

@@ -112,6 +112,15 @@ final class Steps {
     if (launch.inner().isEmpty() || opensShell(Command.of(launch.inner()))) {
       if (launch.interactive()) {
         places.enter(there);
+      } else if (launch.creates()) {
+        // The image's own command runs, and what follows is its log.
+        steps.add(
+            new Step(
+                Command.of(List.of(Step.ENTRY_POINT)),
+                there,
+                launch.root(),
+                step.plumbing(),
+                span));
       }
     } else {
       add(Command.of(launch.inner()), there, launch.root(), step.plumbing(), depth + 1);

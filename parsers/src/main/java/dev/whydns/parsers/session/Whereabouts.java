@@ -190,7 +190,7 @@ final class Whereabouts {
     }
   }
 
-  private Shell top() {
+  Shell top() {
     return shells.element();
   }
 }

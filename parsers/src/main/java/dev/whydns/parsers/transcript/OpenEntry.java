@@ -29,6 +29,7 @@ final class OpenEntry {
       Source text,
       boolean isAbridged,
       boolean isProse,
+      boolean isWording,
       Optional<Word> caption)
       implements Transcript.Entry {
     @Override
@@ -43,6 +44,7 @@ final class OpenEntry {
   private final Optional<Word> command;
   private final Optional<Word> caption;
   private final boolean showsFile;
+  private final boolean fenced;
   private final List<PastedLine> lines = new ArrayList<>();
   private Optional<Source> input = Optional.empty();
   private String margin;
@@ -53,8 +55,10 @@ final class OpenEntry {
       PastedLine opening,
       Optional<ShownPrompt> prompt,
       Optional<Word> command,
-      Optional<Word> caption) {
+      Optional<Word> caption,
+      boolean fenced) {
     this.opening = opening;
+    this.fenced = fenced;
     this.prompt = prompt;
     this.command = command;
     this.caption = caption;
@@ -73,7 +77,14 @@ final class OpenEntry {
     Span span = line.from(0);
     Source text = span.source().nested(span.source().name()).copy(span.start(), span.end()).build();
     return new Closed(
-        Optional.empty(), Optional.empty(), Optional.empty(), text, false, true, Optional.empty());
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        text,
+        false,
+        true,
+        true,
+        Optional.empty());
   }
 
   Optional<ShownPrompt> prompt() {
@@ -173,6 +184,9 @@ final class OpenEntry {
         text.build(),
         abridged || notPasted,
         false,
+        !hasCommand()
+            && !fenced
+            && lines.stream().allMatch(line -> Sentences.isWording(line.body())),
         caption);
   }
 

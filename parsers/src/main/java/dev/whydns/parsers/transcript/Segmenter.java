@@ -189,7 +189,7 @@ final class Segmenter {
     OpenEntry block = waiting;
     waiting = null;
     if (block == null) {
-      block = new OpenEntry(line, Optional.empty(), commandInCaption(), caption);
+      block = new OpenEntry(line, Optional.empty(), commandInCaption(), caption, fenced);
     }
     block.detach();
     block.add(line);
@@ -217,7 +217,7 @@ final class Segmenter {
       return;
     }
     Word command = withContinuations(start.typed());
-    OpenEntry entry = new OpenEntry(line, start.prompt(), Optional.of(command), caption);
+    OpenEntry entry = new OpenEntry(line, start.prompt(), Optional.of(command), caption, fenced);
     if (command.text().contains("<<")) {
       ShellLine.parse(command.text()).stream()
           .flatMap(pipeline -> pipeline.heredoc().stream())

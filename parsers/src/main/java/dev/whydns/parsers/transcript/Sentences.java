@@ -39,6 +39,13 @@ final class Sentences {
   private static final Pattern ONE_WORD =
       Pattern.compile(
           "[A-Z][a-z]++[!.?]|Thanks|(?i:output|results?|gives|returns|shows|before|after):");
+
+  /** What settings, tables and logs have, and sentences seldom do. */
+  private static final Pattern TECHNICAL =
+      Pattern.compile(
+          "[=\t]|\\S {3}|[{};]\\s*+$|^\\[[\\w-]++\\]$|^\\S++"
+              + " \\S*\\d\\.\\d++\\.\\d++\\.\\d|^[a-z][\\w-]*+:(?: \\S++)?$");
+
   private static final Pattern WORD_BREAK = Pattern.compile("[,.:;!?)]*+(?: ++\\(?|$)");
 
   private Sentences() {}
@@ -68,6 +75,14 @@ final class Sentences {
         ":.?!".indexOf(line.stripTrailing().charAt(line.stripTrailing().length() - 1)) >= 0;
     boolean capital = Character.isUpperCase(line.charAt(0));
     return functionWords >= (closed || capital ? 1 : 2);
+  }
+
+  /** Whether the line may be a heading, a list item or a sentence in any language. */
+  static boolean isWording(String line) {
+    String head = line.substring(0, Math.min(line.length(), LONGEST_LOOK));
+    return head.startsWith("#")
+        || head.contains("://")
+        || !(TECHNICAL.matcher(head).find() || PRINTED.matcher(head).find());
   }
 
   /** Whether the line reads as a sentence that only a person would write. */

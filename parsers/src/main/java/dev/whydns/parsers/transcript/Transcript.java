@@ -38,6 +38,9 @@ public interface Transcript {
     /** Tells whether this is a sentence of the author's. */
     boolean isProse();
 
+    /** Tells whether this is prose, or an unfenced block of mere words in whatever language. */
+    boolean isWording();
+
     /** Returns the line of prose that leads into the run of entries to which this one belongs. */
     Optional<Word> caption();
   }

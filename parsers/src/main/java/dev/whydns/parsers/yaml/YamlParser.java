@@ -3,6 +3,7 @@ package dev.whydns.parsers.yaml;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
+import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
@@ -27,6 +28,8 @@ public final class YamlParser {
   private static final Pattern EMPTY_BLOCK =
       Pattern.compile("(?m)^(( *+)[^\\s:]++: )[|>]" + "(?=(?:[ \\r]*+\\n)++(?!\\2 ))");
 
+  private static final String UNRENDERED = "this is an unrendered template, so ";
+
   private final List<YamlNode> documents = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
 
@@ -42,6 +45,11 @@ public final class YamlParser {
     split(source).forEach(parser::read);
     return new Parsed<>(
         parser.documents.stream().filter(YamlNode::isPresent).toList(), parser.problems);
+  }
+
+  /** Whether a problem of this parser's means that a document or a value was not read. */
+  public static boolean losesText(Problem problem) {
+    return problem.severity() == Severity.ERROR || problem.message().startsWith(UNRENDERED);
   }
 
   /** Cuts at document markers, and between JSON objects that follow one another. */
@@ -108,7 +116,7 @@ public final class YamlParser {
   private static Problem unrendered(Span span, boolean read) {
     return Problem.warning(
         span,
-        "this is an unrendered template, so "
+        UNRENDERED
             + (read ? "its placeholders are unknown values" : "the document was skipped")
             + "; check the rendered output, such as that of 'helm template'");
   }
