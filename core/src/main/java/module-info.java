@@ -17,7 +17,11 @@ module dev.whydns.core {
   exports dev.whydns.resolved;
   exports dev.whydns.snapshot;
   exports dev.whydns.source;
+  exports dev.whydns.symptom;
   exports dev.whydns.trace;
+  exports dev.whydns.view;
+  exports dev.whydns.view.server;
+  exports dev.whydns.view.step;
 
   // Shared inside whydns, and not promised.
   exports dev.whydns.coredns.instance to
@@ -57,13 +61,12 @@ module dev.whydns.core {
       dev.whydns.rules;
   exports dev.whydns.suppression to
       dev.whydns.parsers;
-  exports dev.whydns.symptom to
-      dev.whydns.parsers,
-      dev.whydns.rules;
   exports dev.whydns.text to
       dev.whydns.parsers,
       dev.whydns.rules,
       dev.whydns.loader;
+  exports dev.whydns.view.model to
+      dev.whydns.rules;
   exports dev.whydns.windows to
       dev.whydns.parsers,
       dev.whydns.rules;

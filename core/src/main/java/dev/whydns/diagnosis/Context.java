@@ -6,12 +6,22 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a rule can see and ask. */
 public interface Context {
   Snapshot snapshot();
+
+  /**
+   * Returns what is in effect: generated files, servers, and the lookups that were seen.
+   *
+   * @throws UnsupportedOperationException if this context does not come from a check
+   */
+  default View view() {
+    throw new UnsupportedOperationException("only the context of a check has a view");
+  }
 
   default Stream<Place> places() {
     return snapshot().places().stream();

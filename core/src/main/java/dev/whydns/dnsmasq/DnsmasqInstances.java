@@ -1,6 +1,6 @@
 package dev.whydns.dnsmasq;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import java.util.List;
 

@@ -18,6 +18,7 @@ import dev.whydns.symptom.BindFailure;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,16 +32,17 @@ import java.util.stream.Stream;
 
 /** Runs rules over a snapshot, and makes a report of what they say. */
 public final class Engine {
-  private static final Memo<Trace> TRACES = new Memo<>();
-  private static final Memo<List<Trace>> PLANNED = new Memo<>();
+
   private final Snapshot snapshot;
   private final Simulation simulation;
+  private final View view;
   private final Set<Report.Unchecked> unchecked = new HashSet<>();
   private final Memo.Store memos = new Memo.Store();
 
   private Engine(Snapshot snapshot, Simulation simulation) {
     this.snapshot = snapshot;
     this.simulation = simulation;
+    this.view = new View(simulation);
   }
 
   public static Report run(
@@ -186,15 +188,18 @@ public final class Engine {
     }
 
     @Override
+    public View view() {
+      return view;
+    }
+
+    @Override
     public Trace trace(Lookup lookup) {
-      return TRACES.during(this, lookup, () -> simulation.trace(lookup));
+      return view.trace(lookup);
     }
 
     @Override
     public Stream<Trace> plannedTraces() {
-      return PLANNED
-          .during(this, () -> simulation.plan().stream().map(this::trace).toList())
-          .stream();
+      return view.plannedTraces().stream();
     }
 
     @Override

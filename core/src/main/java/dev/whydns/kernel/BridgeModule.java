@@ -1,9 +1,9 @@
 package dev.whydns.kernel;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;

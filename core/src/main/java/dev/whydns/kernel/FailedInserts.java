@@ -1,6 +1,6 @@
 package dev.whydns.kernel;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Span;
 import java.util.Optional;
 

@@ -1,10 +1,10 @@
 package dev.whydns.kernel;
 
 import dev.whydns.machine.FileState;
-import dev.whydns.machine.Observation;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;

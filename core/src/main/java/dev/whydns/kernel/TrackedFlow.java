@@ -1,7 +1,7 @@
 package dev.whydns.kernel;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.Endpoint;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
 import java.util.List;

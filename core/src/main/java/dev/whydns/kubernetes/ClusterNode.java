@@ -1,8 +1,8 @@
 package dev.whydns.kubernetes;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Located;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;

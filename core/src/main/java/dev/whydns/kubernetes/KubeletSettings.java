@@ -1,6 +1,6 @@
 package dev.whydns.kubernetes;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;

@@ -1,7 +1,7 @@
 package dev.whydns.kubernetes;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.whydns.machine;
 
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Span;

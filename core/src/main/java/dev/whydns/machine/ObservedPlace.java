@@ -2,6 +2,7 @@ package dev.whydns.machine;
 
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;

@@ -1,5 +1,6 @@
 package dev.whydns.machine;
 
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package dev.whydns.machine;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
 import java.util.Comparator;

@@ -1,5 +1,6 @@
 package dev.whydns.machine;
 
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Word;
 import java.util.List;
 

@@ -4,6 +4,7 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;

@@ -1,5 +1,6 @@
 package dev.whydns.machine;
 
+import dev.whydns.snapshot.Observation;
 import java.util.List;
 
 /** An environment variable of the programs at a place. */

@@ -1,6 +1,6 @@
 package dev.whydns.netconfig;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
 import java.util.Comparator;

@@ -1,6 +1,6 @@
 package dev.whydns.netconfig;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 
 /**
  * Whether /etc/resolv.conf has the immutable attribute, which keeps every manager from writing it.

@@ -71,6 +71,18 @@ public record SeenLookup(
     return DomainName.of(name);
   }
 
+  /** Returns the name that was typed, with the search domain under which it was found. */
+  public DomainName answeredAs() {
+    return answerName
+        .filter(full -> full.absolute().startsWith(domainName().absolute()))
+        .orElse(domainName());
+  }
+
+  /** Tells whether this asks for the address of a name. */
+  public boolean asksForAddress() {
+    return IpAddress.parse(name).isEmpty() && type.map(RecordType::isAddress).orElse(true);
+  }
+
   /** Tells whether the result is a server's own reply, and not the sum of several sources. */
   public boolean isDirect() {
     return client

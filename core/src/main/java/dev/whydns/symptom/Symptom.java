@@ -1,6 +1,6 @@
 package dev.whydns.symptom;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 

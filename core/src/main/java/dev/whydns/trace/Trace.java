@@ -1,10 +1,12 @@
 package dev.whydns.trace;
 
+import com.google.common.collect.Lists;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,6 +45,16 @@ public interface Trace {
   /** Returns the decisions of one type. */
   default <D extends Decision> Stream<D> decisions(Class<D> type) {
     return steps(type).map(step -> type.cast(step.decision()));
+  }
+
+  /** Returns the line that decided the last step which cites one, queries aside. */
+  default List<Evidence> lastEvidence() {
+    for (Step step : Lists.reverse(steps())) {
+      if (!(step.decision() instanceof Query) && !step.evidence().isEmpty()) {
+        return List.of(step.evidence().get(0));
+      }
+    }
+    return List.of();
   }
 
   List<Assumption> assumptions();

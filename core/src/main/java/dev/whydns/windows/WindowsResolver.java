@@ -1,7 +1,7 @@
 package dev.whydns.windows;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;

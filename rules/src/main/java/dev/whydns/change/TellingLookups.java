@@ -9,7 +9,6 @@ import dev.whydns.machine.HostName;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.Simulator;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.kubernetes.PodClasses;
@@ -17,6 +16,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.View;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +37,7 @@ final class TellingLookups {
   TellingLookups(Snapshot before, Snapshot after, Counterparts places) {
     Set<Mention> earlier = mentionsIn(before);
     Set<Mention> later = mentionsIn(after);
-    names.add(Planner.OUTSIDE_NAME.toString());
+    names.add(View.OUTSIDE_NAME.toString());
     // What only one side says comes first, in case there are too many to follow.
     Stream.concat(later.stream(), earlier.stream())
         .sorted(

@@ -2,16 +2,16 @@ package dev.whydns.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.NoListener;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Undecided;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Decision;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.Loop;
+import dev.whydns.view.step.NoListener;
+import dev.whydns.view.step.Undecided;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

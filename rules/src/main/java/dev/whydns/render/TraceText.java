@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.simulation.GivenResolvConf;
-import dev.whydns.simulation.Undecided;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
@@ -14,6 +13,7 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.Undecided;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,6 +1,9 @@
 package dev.whydns.rules;
 
 import dev.whydns.coredns.instance.CoreDnsInstance;
+import dev.whydns.diagnosis.Context;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.dnsmasq.DnsmasqConf;
 import dev.whydns.docker.ContainerRuntime;
@@ -33,9 +36,11 @@ import dev.whydns.rules.packet.PacketRules;
 import dev.whydns.rules.podnet.PodNetworkRules;
 import dev.whydns.rules.resolv.ResolvRules;
 import dev.whydns.rules.resolved.ResolvedRules;
+import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.TopicalRule;
 import dev.whydns.rules.windows.WindowsRules;
 import dev.whydns.simulation.podnet.Links;
-import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.symptom.FailedValidation;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.windows.WindowsResolver;
@@ -45,18 +50,14 @@ import java.util.stream.Stream;
 
 /** Every rule that comes with whydns. */
 public final class BuiltInRules {
-  private static final Topic CONTAINERS =
-      new Topic(
-          snapshot ->
-              snapshot.places().stream().anyMatch(place -> place.kind() != Place.Kind.NODE));
+  private static final Topic CONTAINERS = Topic.PODS_OR_CONTAINERS;
   private static final Topic COREDNS = Topic.of(CoreDnsInstance.class);
   private static final Topic CLUSTER =
-      new Topic(snapshot -> !Cluster.of(snapshot).all(ClusterObject.class).isEmpty());
+      snapshot -> !Cluster.of(snapshot).all(ClusterObject.class).isEmpty();
   private static final Topic POD_NETWORK =
-      new Topic(
-          snapshot ->
-              !PodNetwork.of(snapshot).ranges().isEmpty()
-                  || snapshot.places().stream().anyMatch(place -> !Links.ranges(place).isEmpty()));
+      snapshot ->
+          !PodNetwork.of(snapshot).ranges().isEmpty()
+              || snapshot.places().stream().anyMatch(place -> !Links.ranges(place).isEmpty());
   private static final Topic FIREWALL = Topic.of(LoadedRules.class, RulesFile.class);
 
   /** The rules that read something else than the rest of their family. */
@@ -101,6 +102,33 @@ public final class BuiltInRules {
 
   private static Stream<Rule> about(Topic topic, List<Rule> family) {
     return family.stream()
-        .map(rule -> OWN_TOPICS.getOrDefault(rule.id().text(), topic).covering(rule));
+        .map(
+            rule ->
+                rule instanceof TopicalRule
+                    ? rule
+                    : new Covered(rule, OWN_TOPICS.getOrDefault(rule.id().text(), topic)));
+  }
+
+  /** A rule that does not declare its own topic. */
+  private record Covered(Rule rule, Topic topic) implements Rule {
+    @Override
+    public DiagnosisId id() {
+      return rule.id();
+    }
+
+    @Override
+    public boolean appliesTo(Snapshot snapshot) {
+      return topic.isShownBy(snapshot) && rule.appliesTo(snapshot);
+    }
+
+    @Override
+    public Stream<? extends Diagnosis> check(Context context) {
+      return rule.check(context);
+    }
+
+    @Override
+    public String toString() {
+      return id().toString();
+    }
   }
 }

@@ -2,13 +2,10 @@ package dev.whydns.simulation;
 
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Place;
+import dev.whydns.view.server.Server;
 
-/** A modelled program that takes queries. Two equal values are the same running server. */
-public interface DnsServer {
-  /** Returns the name for messages, such as "CoreDNS". */
-  String name();
-
-  Place place();
+/** A server as the simulation sees it: one that can be asked. */
+public interface DnsServer extends Server {
 
   /** Decides the reply, and notes its steps. It forwards with {@link Walk#send}. */
   Reply answer(Request request, Walk walk);

@@ -13,7 +13,7 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.trace.Query;
+import dev.whydns.view.step.LeavesModel;
 import dev.whydns.zone.DnsRecord;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -141,9 +141,11 @@ final class KnownReplies {
 
   Reply leave(
       Place sender, Endpoint server, Question question, Reply reply, List<Evidence> evidence) {
+    String description =
+        reply.isUnknown() ? "what " + server + " replies is not known" : reply.describe();
     walk.note(
         sender,
-        new LeavesModel(new Query(server, question.name(), question.type()), reply),
+        new LeavesModel(question.at(server), reply.outcome(), reply.isLost(), description),
         evidence);
     return reply;
   }

@@ -11,6 +11,8 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.server.Server;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -24,6 +26,11 @@ public interface Layer {
    */
   default Optional<Fact<DnsServer>> listener(Snapshot snapshot, Place place, Endpoint local) {
     return Optional.empty();
+  }
+
+  /** Returns the servers of this layer that are configured at a place, running or not. */
+  default List<Server> servers(Snapshot snapshot, Place place) {
+    return List.of();
   }
 
   /** Returns the addresses whose places this layer knows. The first claim to an address holds. */

@@ -1,6 +1,8 @@
 package dev.whydns.simulation;
 
 import dev.whydns.snapshot.Fact;
+import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Loop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +27,7 @@ final class LoopFinder {
           Visit next = i + 1 < open.size() ? open.get(i + 1) : visit;
           hops.add(new Loop.Hop(open.get(i).server(), next.reachedAs, next.listening));
         }
-        return Optional.of(new Loop(request.question(), hops));
+        return Optional.of(new Loop(request.question().name(), hops));
       }
     }
     open.add(visit);

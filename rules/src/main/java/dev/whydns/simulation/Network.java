@@ -9,6 +9,10 @@ import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
+import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.Loop;
+import dev.whydns.view.step.NoListener;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -33,11 +37,11 @@ public final class Network {
 
   /** Returns the place whose network namespace a place uses: its node's with host networking. */
   public static Place namespaceOf(Place place) {
-    return sharesHostNetwork(place) ? place.node().orElse(place) : place;
+    return NetworkMode.namespaceOf(place);
   }
 
   public static boolean sharesHostNetwork(Place place) {
-    return place.latest(NetworkMode.class).filter(NetworkMode::host).isPresent();
+    return NetworkMode.isHost(place);
   }
 
   /**
@@ -165,7 +169,7 @@ public final class Network {
     Reply reply =
         walk.within(
             server.place(),
-            new Arrival(server, request.question()),
+            new Arrival(server, request.question().at(request.local())),
             listening.evidence(),
             () -> {
               Reply own = server.answer(request, walk);

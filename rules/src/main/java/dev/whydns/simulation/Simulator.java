@@ -1,13 +1,19 @@
 package dev.whydns.simulation;
 
 import dev.whydns.engine.Simulation;
+import dev.whydns.hosts.HostsFile;
 import dev.whydns.machine.Libc;
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.client.Clients;
+import dev.whydns.simulation.host.DnsReach;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.text.Printable;
@@ -16,6 +22,7 @@ import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.server.Server;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,6 +48,46 @@ public record Simulator(Snapshot snapshot) implements Simulation {
   @Override
   public List<Lookup> plan() {
     return Planner.plan(snapshot);
+  }
+
+  @Override
+  public Fact<ResolvConf> resolvConf(Place place, FilePath path) {
+    return Layers.resolvConf(snapshot, place, path);
+  }
+
+  @Override
+  public Fact<HostsFile> hostsFile(Place place) {
+    return Layers.hostsFile(snapshot, place);
+  }
+
+  @Override
+  public boolean usesResolvConf(Place place) {
+    return DnsReach.usesResolvConf(place);
+  }
+
+  @Override
+  public Optional<Place> hostOf(Place sender, IpAddress address) {
+    return Network.hostOf(snapshot, sender, address);
+  }
+
+  @Override
+  public List<Server> servers(Place place) {
+    return Layers.ALL.stream().flatMap(layer -> layer.servers(snapshot, place).stream()).toList();
+  }
+
+  @Override
+  public Optional<Fact<Server>> serverAt(Place place, Endpoint local) {
+    return listeners(place, local).modelled().map(fact -> fact.map(Server.class::cast));
+  }
+
+  @Override
+  public Fact<Boolean> isListening(Place place, Endpoint local) {
+    Listeners listeners = listeners(place, local);
+    return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any);
+  }
+
+  private Listeners listeners(Place place, Endpoint local) {
+    return new Listeners(snapshot, Network.namespaceOf(place), local, false);
   }
 
   @Override

@@ -14,6 +14,8 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Undecided;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;

@@ -13,6 +13,7 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.LeavesModel;
 import java.time.Duration;
 import java.util.List;
 
@@ -50,7 +51,7 @@ record WalkedTrace(
   @Override
   public List<Query> upstreamQueries() {
     return decisions(LeavesModel.class)
-        .filter(left -> left.reply().isUnknown())
+        .filter(left -> !left.isReplyKnown())
         .map(LeavesModel::query)
         .distinct()
         .toList();

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.whydns.WhyDns;
 import dev.whydns.net.DomainName;
-import dev.whydns.simulation.LeavesModel;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.client.Candidate;
 import dev.whydns.simulation.client.CandidateEnded;
@@ -17,6 +16,7 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.LeavesModel;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

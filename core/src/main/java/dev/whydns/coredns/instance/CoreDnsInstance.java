@@ -1,10 +1,10 @@
 package dev.whydns.coredns.instance;
 
 import dev.whydns.coredns.Corefile;
-import dev.whydns.machine.Observation;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Version;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.whydns.coredns.instance;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.DomainName;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.FilePath;
 import dev.whydns.zone.ZoneFile;
 import java.util.List;

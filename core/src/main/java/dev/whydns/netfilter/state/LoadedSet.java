@@ -1,7 +1,7 @@
 package dev.whydns.netfilter.state;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.netfilter.IpSet;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import java.util.List;
 

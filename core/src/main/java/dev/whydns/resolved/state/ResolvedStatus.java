@@ -2,8 +2,8 @@ package dev.whydns.resolved.state;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.resolved.ServerAddress;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.LinkedHashMap;

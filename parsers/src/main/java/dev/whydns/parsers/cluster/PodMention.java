@@ -1,6 +1,6 @@
 package dev.whydns.parsers.cluster;
 
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Span;
 
 /** The command line that names a pod which no object may show. */

@@ -2,8 +2,8 @@ package dev.whydns.parsers.draft;
 
 import dev.whydns.machine.CommandRun;
 import dev.whydns.machine.FileState;
-import dev.whydns.machine.Observation;
 import dev.whydns.machine.ObservedPlace;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;

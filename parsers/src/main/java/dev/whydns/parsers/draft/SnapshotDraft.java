@@ -2,7 +2,7 @@ package dev.whydns.parsers.draft;
 
 import dev.whydns.machine.AssembledSnapshot;
 import dev.whydns.machine.FileState;
-import dev.whydns.machine.Observation;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;

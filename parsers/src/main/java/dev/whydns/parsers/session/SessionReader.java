@@ -1,6 +1,5 @@
 package dev.whydns.parsers.session;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
@@ -9,6 +8,7 @@ import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.host.HostInputs;
 import dev.whydns.parsers.shell.ShellLine;
 import dev.whydns.parsers.transcript.Transcript;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;

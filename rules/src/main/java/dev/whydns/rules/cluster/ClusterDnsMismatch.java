@@ -15,7 +15,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.simulation.kubernetes.Kubelet;
 import dev.whydns.snapshot.Fact;
@@ -27,6 +26,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.Sighting;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -87,7 +87,7 @@ public final class ClusterDnsMismatch extends Diagnosis {
       Service service,
       List<Located<IpAddress>> addresses) {
     Snapshot snapshot = context.snapshot();
-    List<Sightings.Sighting> asked =
+    List<Sighting> asked =
         PodLookups.where(context, sighting -> PodLookups.asks(sighting, address));
     boolean works =
         PodLookups.anyAnswered(

@@ -9,7 +9,6 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.ManifestEdits;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.simulation.kubernetes.DnsPods;
@@ -22,6 +21,7 @@ import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -82,7 +82,7 @@ public final class ClusterDomainMismatch extends Diagnosis {
     DomainName api = DomainName.of("kubernetes.default.svc").under(domain);
     List<Trace> probes =
         servers.stream().flatMap(server -> server.probe(api).stream()).map(context::trace).toList();
-    List<Sightings.Sighting> seen =
+    List<Sighting> seen =
         PodLookups.where(
             context,
             sighting ->

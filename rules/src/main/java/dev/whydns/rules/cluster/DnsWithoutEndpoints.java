@@ -12,8 +12,6 @@ import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ManifestEdits;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.simulation.kubernetes.DnsPods;
@@ -23,6 +21,8 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
+import dev.whydns.view.Sighting;
+import dev.whydns.view.View;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -113,7 +113,7 @@ public final class DnsWithoutEndpoints extends Diagnosis {
         .findFirst();
   }
 
-  private static boolean gotNoReply(Sightings.Sighting sighting) {
+  private static boolean gotNoReply(Sighting sighting) {
     return !REPLIED.contains(sighting.seen().result());
   }
 
@@ -124,7 +124,7 @@ public final class DnsWithoutEndpoints extends Diagnosis {
       return Optional.empty();
     }
     Backends.Lack lack = backends.lack().get();
-    List<Sightings.Sighting> through =
+    List<Sighting> through =
         PodLookups.where(
             context, sighting -> !sighting.seen().tcp() && goesThrough(sighting, service));
     List<Evidence> symptoms =
@@ -151,14 +151,14 @@ public final class DnsWithoutEndpoints extends Diagnosis {
     backends.pods().stream()
         .filter(any -> lack.decision().reason() == NoEndpoints.Reason.NOT_READY)
         .flatMap(pod -> CoreDnsServer.at(context.snapshot(), pod).stream())
-        .flatMap(server -> server.probe(Planner.OUTSIDE_NAME).stream())
+        .flatMap(server -> server.probe(View.OUTSIDE_NAME).stream())
         .limit(1)
         .map(context::trace)
         .forEach(draft::breaking);
     return Optional.of(new DnsWithoutEndpoints(draft, service.metadata().qualifiedName()));
   }
 
-  private static boolean goesThrough(Sightings.Sighting sighting, Service service) {
+  private static boolean goesThrough(Sighting sighting, Service service) {
     return sighting
             .trace()
             .decisions(NoEndpoints.class)

@@ -6,12 +6,12 @@ import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Query;
+import dev.whydns.view.Sighting;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -21,28 +21,28 @@ final class PodLookups {
   private PodLookups() {}
 
   /** Returns the lookups by pods that pass a test. */
-  static List<Sightings.Sighting> where(Context context, Predicate<Sightings.Sighting> test) {
-    return Sightings.all(context)
+  static List<Sighting> where(Context context, Predicate<Sighting> test) {
+    return context.view().sightings().stream()
         .filter(sighting -> sighting.place().kind() != Place.Kind.NODE && test.test(sighting))
         .toList();
   }
 
-  static List<Evidence> failures(List<Sightings.Sighting> sightings) {
+  static List<Evidence> failures(List<Sighting> sightings) {
     return sightings.stream()
-        .map(Sightings.Sighting::seen)
+        .map(Sighting::seen)
         .filter(SeenLookup::isFailure)
         .map(SeenLookup::evidence)
         .toList();
   }
 
   /** Tells whether one of these got an answer from a server, and not from a hosts file. */
-  static boolean anyAnswered(List<Sightings.Sighting> sightings) {
+  static boolean anyAnswered(List<Sighting> sightings) {
     return sightings.stream()
         .anyMatch(
             sighting -> !sighting.seen().isFailure() && !sighting.trace().queries().isEmpty());
   }
 
-  static boolean asks(Sightings.Sighting sighting, IpAddress address) {
+  static boolean asks(Sighting sighting, IpAddress address) {
     return Stream.concat(
             sighting.seen().server().stream(),
             sighting.trace().queries().stream().map(Query::server))
@@ -73,7 +73,7 @@ final class PodLookups {
     };
   }
 
-  static boolean isForClusterName(Context context, Sightings.Sighting sighting) {
+  static boolean isForClusterName(Context context, Sighting sighting) {
     return isClusterName(
         Cluster.of(context.snapshot()),
         sighting.seen().domainName(),

@@ -20,7 +20,6 @@ import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.kubernetes.Kubelet;
 import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Fact;
@@ -35,6 +34,7 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -118,8 +118,8 @@ public final class PolicyBypassesCluster extends Diagnosis {
       return Optional.empty();
     }
     Cluster cluster = Cluster.of(context.snapshot());
-    List<Sightings.Sighting> seen =
-        Sightings.at(context, place)
+    List<Sighting> seen =
+        context.view().at(place).sightings().stream()
             .filter(
                 sighting ->
                     !sighting.seen().serverChosen()
@@ -127,7 +127,7 @@ public final class PolicyBypassesCluster extends Diagnosis {
             .toList();
     Stream<Word> failed =
         seen.stream()
-            .map(Sightings.Sighting::seen)
+            .map(Sighting::seen)
             .filter(SeenLookup::isFailure)
             .map(lookup -> new Word(lookup.name(), lookup.span()));
     Stream<Word> mentioned =

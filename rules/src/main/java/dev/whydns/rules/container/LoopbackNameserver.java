@@ -15,8 +15,6 @@ import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.NoListener;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.kubernetes.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -24,6 +22,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.NoListener;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -100,8 +99,10 @@ public final class LoopbackNameserver extends Diagnosis {
             && SocketTable.listenerAt(place, SocketTable.Protocol.UDP, step.server().endpoint())
                 .isUnknown();
     if (fatal
-        && Sightings.anyWorks(
-            context, trace -> traces.contains(trace) && trace.outcome().isFailure())) {
+        && context
+            .view()
+            .sightings()
+            .anyWorks(trace -> traces.contains(trace) && trace.outcome().isFailure())) {
       return Optional.empty();
     }
     long others =
@@ -129,8 +130,10 @@ public final class LoopbackNameserver extends Diagnosis {
             .assuming(step.server().assumptions())
             .restingOn(step.proof())
             .explaining(
-                Sightings.failures(
-                    context, trace -> traces.contains(trace) && trace.outcome().isFailure()));
+                context
+                    .view()
+                    .sightings()
+                    .failures(trace -> traces.contains(trace) && trace.outcome().isFailure()));
     traces.forEach(draft::breaking);
     if (sidecar) {
       draft.toBeConfirmedBy(SocketTable.COMMAND);

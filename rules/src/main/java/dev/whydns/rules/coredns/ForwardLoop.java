@@ -10,9 +10,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.snapshot.Assumption;
@@ -22,6 +19,8 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Loop;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -92,7 +91,7 @@ public final class ForwardLoop extends Diagnosis {
     CoreDnsServer server = found.server;
     List<Loop.Hop> hops = new ArrayList<>(found.loop.hops());
     Collections.rotate(hops, -hops.indexOf(found.hop));
-    DomainName name = found.loop.question().name();
+    DomainName name = found.loop.name();
     boolean exits =
         found
             .trace
@@ -107,9 +106,7 @@ public final class ForwardLoop extends Diagnosis {
                             .get(0)
                             .zones()
                             .contains(
-                                name.equals(Planner.OUTSIDE_NAME)
-                                    ? DomainName.ROOT
-                                    : name.parent()));
+                                name.equals(View.OUTSIDE_NAME) ? DomainName.ROOT : name.parent()));
     List<Evidence> logged =
         Stream.concat(
                 Logs.evidence(context, server, LogEntry.LoopDetected.class, line -> true).stream(),
@@ -185,7 +182,7 @@ public final class ForwardLoop extends Diagnosis {
     return (exits && ready)
         || Logs.of(context, found.server, LogEntry.LoggedQuery.class).stream()
             .anyMatch(query -> query.recursive() && !query.isFailure())
-        || Sightings.all(context)
+        || context.view().sightings().stream()
             .anyMatch(
                 sighting ->
                     !sighting.seen().isFailure()
@@ -214,9 +211,7 @@ public final class ForwardLoop extends Diagnosis {
             .flatMap(
                 found ->
                     found.probe(
-                        first.entry().zone().isRoot()
-                            ? Planner.OUTSIDE_NAME
-                            : first.entry().zone()))
+                        first.entry().zone().isRoot() ? View.OUTSIDE_NAME : first.entry().zone()))
             .map(context::trace);
     Optional<IpAddress> sender = first.entry().sender().filter(address -> !address.isLoopback());
     Draft draft =

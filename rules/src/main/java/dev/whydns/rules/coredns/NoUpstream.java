@@ -9,7 +9,6 @@ import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.ReverseNames;
 import dev.whydns.simulation.coredns.Verdict;
@@ -20,6 +19,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -102,7 +102,7 @@ public final class NoUpstream extends Diagnosis {
             trace
                 .decisions(Verdict.Untaken.class)
                 .anyMatch(end -> Probes.isReplica(end.server(), server));
-    Optional<Trace> probe = server.probe(Planner.OUTSIDE_NAME).map(context::trace).filter(untaken);
+    Optional<Trace> probe = server.probe(View.OUTSIDE_NAME).map(context::trace).filter(untaken);
     if (probe.isEmpty()) {
       return Optional.empty();
     }

@@ -12,7 +12,6 @@ import dev.whydns.kubernetes.Cluster;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.snapshot.Place;
@@ -82,7 +81,7 @@ public final class NodeLocalBypass extends Diagnosis {
             .flatMap(step -> targets(step.plugin()))
             .collect(toSet());
     Stream<DomainName> failed =
-        Sightings.all(context)
+        context.view().sightings().stream()
             .filter(sighting -> sighting.seen().isFailure())
             .map(sighting -> Probes.nameOf(sighting.seen().name()));
     Map<Directive, List<Bypass>> byForward =
@@ -184,7 +183,7 @@ public final class NodeLocalBypass extends Diagnosis {
         one ->
             draft.citing(
                 one.skipped.head(), "CoreDNS would apply this to " + Probes.spoken(one.name)));
-    Sightings.all(context)
+    context.view().sightings().stream()
         .filter(
             sighting ->
                 sighting.seen().isFailure()

@@ -15,7 +15,6 @@ import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Interest;
 import dev.whydns.simulation.coredns.Verdict;
@@ -26,6 +25,7 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -148,7 +148,7 @@ public final class NxdomainForOtherType extends Diagnosis {
       boolean denied,
       Evidence evidence) {}
 
-  private static Optional<Seen> replyIn(Sightings.Sighting sighting) {
+  private static Optional<Seen> replyIn(Sighting sighting) {
     SeenLookup seen = sighting.seen();
     // A search list may have led to another name than was typed.
     DomainName name =
@@ -190,7 +190,8 @@ public final class NxdomainForOtherType extends Diagnosis {
                         line.entry().type(),
                         line.entry().isDenied(),
                         line.entry().evidence()));
-    Stream<Seen> asked = Sightings.all(context).flatMap(sighting -> replyIn(sighting).stream());
+    Stream<Seen> asked =
+        context.view().sightings().stream().flatMap(sighting -> replyIn(sighting).stream());
     Map<List<Object>, List<Seen>> byName =
         Stream.concat(logged, asked)
             .filter(one -> one.type.isAddress())
@@ -253,11 +254,13 @@ public final class NxdomainForOtherType extends Diagnosis {
         .explaining(denial.evidence)
         .explaining(answer.evidence)
         .explaining(
-            Sightings.failures(
-                context,
-                trace ->
-                    trace.origin().equals(denial.place)
-                        && DomainName.of(trace.lookup().name()).equals(denial.name)));
+            context
+                .view()
+                .sightings()
+                .failures(
+                    trace ->
+                        trace.origin().equals(denial.place)
+                            && DomainName.of(trace.lookup().name()).equals(denial.name)));
     if (!byCoreDns) {
       draft.fix(
           "make "

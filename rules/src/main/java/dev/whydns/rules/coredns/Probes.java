@@ -4,15 +4,15 @@ import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Arrival;
-import dev.whydns.simulation.LeavesModel;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.LeavesModel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
@@ -39,7 +39,7 @@ final class Probes {
   static Stream<Trace> traces(Context context, CoreDnsServer server) {
     Stream<DomainName> seen =
         Stream.of(
-                Sightings.all(context)
+                context.view().sightings().stream()
                     .filter(
                         sighting ->
                             reaches(sighting.trace(), server)
@@ -77,7 +77,7 @@ final class Probes {
    * Tells whether a lookup that was seen is put to a server: by its trace, or because it comes from
    * a pod whose way to the cluster's DNS the input does not show.
    */
-  static boolean mayReach(Sightings.Sighting sighting, CoreDnsServer server) {
+  static boolean mayReach(Sighting sighting, CoreDnsServer server) {
     Trace trace = sighting.trace();
     boolean unshown =
         (trace.outcome() == Outcome.UNDECIDED
@@ -92,7 +92,7 @@ final class Probes {
 
   /** Returns the failed lookups that a server gets, and whose names pass a test when put to it. */
   static List<Evidence> failures(Context context, CoreDnsServer server, Predicate<Trace> affected) {
-    return Sightings.all(context)
+    return context.view().sightings().stream()
         .filter(sighting -> sighting.seen().isFailure() && mayReach(sighting, server))
         .filter(
             sighting ->
@@ -126,7 +126,7 @@ final class Probes {
 
   /** Returns a name for a message: a made-up one is spoken of as the names that it stands for. */
   static String spoken(DomainName name) {
-    if (name.equals(Planner.OUTSIDE_NAME)) {
+    if (name.equals(View.OUTSIDE_NAME)) {
       return "outside names";
     }
     return CoreDnsServer.isSample(name) && !name.parent().isRoot()

@@ -7,7 +7,6 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.source.Edit;
@@ -92,7 +91,7 @@ public final class RewriteAnswerMismatch extends Diagnosis {
                 .decisions(Verdict.NotRestored.class)
                 .anyMatch(own -> own.rule().name().equals(step.rule().name()));
     List<Evidence> shown =
-        Sightings.all(context)
+        context.view().sightings().stream()
             .filter(
                 sighting ->
                     sighting.seen().answerName().equals(Optional.of(step.answeredAs()))

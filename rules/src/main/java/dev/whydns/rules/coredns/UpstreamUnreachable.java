@@ -11,12 +11,7 @@ import dev.whydns.kubernetes.Pod;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Arrival;
-import dev.whydns.simulation.LeavesModel;
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.NoListener;
 import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.snapshot.Assumption;
@@ -28,6 +23,11 @@ import dev.whydns.trace.Client;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.LeavesModel;
+import dev.whydns.view.step.Loop;
+import dev.whydns.view.step.NoListener;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -75,7 +75,7 @@ public final class UpstreamUnreachable extends Diagnosis {
   static Optional<Trace> unansweredProbe(Context context, Logs.Logged<LogEntry.LoopDetected> line) {
     return Logs.writer(context, line.place())
         .filter(server -> line.entry().mayBeRetries())
-        .flatMap(server -> server.probe(Planner.OUTSIDE_NAME))
+        .flatMap(server -> server.probe(View.OUTSIDE_NAME))
         .map(context::trace)
         .filter(
             trace ->
@@ -205,7 +205,7 @@ public final class UpstreamUnreachable extends Diagnosis {
    * counts.
    */
   private static boolean isSeenToForward(Context context, CoreDnsServer server) {
-    return Sightings.all(context)
+    return context.view().sightings().stream()
         .filter(sighting -> !sighting.seen().isFailure() && Probes.mayReach(sighting, server))
         .flatMap(sighting -> sighting.seen().answerName().flatMap(server::probe).stream())
         .anyMatch(
@@ -272,7 +272,7 @@ public final class UpstreamUnreachable extends Diagnosis {
             trace.decisions(NoListener.class).map(step -> step.server().endpoint()),
             trace
                 .decisions(LeavesModel.class)
-                .filter(step -> step.reply().isLost())
+                .filter(LeavesModel::isLost)
                 .map(step -> step.query().server()))
         .collect(toSet());
   }

@@ -1,6 +1,7 @@
 package dev.whydns.rules.edits;
 
 import dev.whydns.net.DomainName;
+import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.snapshot.Place;
@@ -9,6 +10,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -107,5 +109,17 @@ public final class ResolvEdits {
         .filter(
             line ->
                 line.argumentsBeforeComment().stream().anyMatch(word -> word.span().equals(value)));
+  }
+
+  /** Puts one line in place of all search and domain lines. */
+  public static List<Edit> replaceSearchLines(ResolvConf conf, String text) {
+    List<ResolvLine> lines =
+        conf.lines().stream()
+            .filter(line -> line.keyword().is("search") || line.keyword().is("domain"))
+            .toList();
+    List<Edit> edits = new ArrayList<>();
+    lines.subList(0, lines.size() - 1).forEach(line -> edits.add(Edit.deleteLines(line.span())));
+    edits.addAll(rewrite(lines.get(lines.size() - 1), text));
+    return edits;
   }
 }

@@ -13,7 +13,6 @@ import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.rules.edits.HostsLineEdits;
 import dev.whydns.rules.edits.ResolvedEdits;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.client.HostsMatch;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.simulation.resolved.ResolvedHost;
@@ -24,6 +23,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
+import dev.whydns.view.View;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -73,7 +73,7 @@ public final class ResolveShadowsDns extends Diagnosis {
     if (throughStub || Activity.of(probes.place(), Program.RESOLVED).is(false)) {
       return Optional.empty();
     }
-    return Shadowing.at(probes, Stream.of(Planner.OUTSIDE_NAME))
+    return Shadowing.at(probes, Stream.of(View.OUTSIDE_NAME))
         .flatMap(one -> judge(one, servers).stream())
         .findFirst();
   }

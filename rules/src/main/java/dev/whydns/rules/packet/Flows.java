@@ -7,14 +7,12 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.kernel.BlockedPacket;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.machine.Memo;
-import dev.whydns.machine.Observation;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.state.LoadedRules;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.datapath.Bridge;
 import dev.whydns.simulation.datapath.Guests;
 import dev.whydns.simulation.datapath.Itinerary;
@@ -22,6 +20,7 @@ import dev.whydns.simulation.datapath.Kernel;
 import dev.whydns.simulation.datapath.Sender;
 import dev.whydns.simulation.datapath.Transit;
 import dev.whydns.simulation.datapath.Way;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
@@ -32,6 +31,7 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -86,7 +86,7 @@ final class Flows {
     }
     Flows found = new Flows(context);
     context.plannedTraces().forEach(found::addTrace);
-    Sightings.all(context).forEach(found::addSighting);
+    context.view().sightings().stream().forEach(found::addSighting);
     context.places().forEach(found::addLogs);
     Kernel.shown(context.snapshot()).forEach(found::addTypical);
     return List.copyOf(found.flows.values());
@@ -142,7 +142,7 @@ final class Flows {
     }
   }
 
-  private void addSighting(Sightings.Sighting sighting) {
+  private void addSighting(Sighting sighting) {
     SeenLookup seen = sighting.seen();
     Trace trace = sighting.trace();
     List<Transit> transits = trace.decisions(Transit.class).toList();

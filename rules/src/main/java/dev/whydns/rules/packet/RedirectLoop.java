@@ -5,12 +5,11 @@ import static java.util.stream.Collectors.toMap;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.datapath.Way;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.Loop;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Predicate;
@@ -57,7 +56,7 @@ public final class RedirectLoop extends Diagnosis {
                 .anyMatch(other -> other.next().why().contains(rule));
     boolean fails =
         context.plannedTraces().filter(loops).anyMatch(trace -> trace.outcome().isFailure())
-            && !Sightings.anyWorks(context, loops);
+            && !context.view().sightings().anyWorks(loops);
     return new RedirectLoop(
         Diagnosis.draft(
                 fails ? Severity.ERROR : Severity.WARNING,
@@ -70,7 +69,7 @@ public final class RedirectLoop extends Diagnosis {
             .citing(List.of(rule))
             .citing(hop.next().why())
             .assuming(loop.assumptions())
-            .explaining(Sightings.failures(context, loops))
+            .explaining(context.view().sightings().failures(loops))
             .fix(
                 "exempt the forwarder from the rule, by its user (-m owner ! --uid-owner) or by its"
                     + " upstream (! -d "

@@ -4,7 +4,6 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.datapath.Guests;
 import dev.whydns.simulation.datapath.Kernel;
 import dev.whydns.simulation.datapath.Services;
@@ -14,6 +13,7 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,7 +32,7 @@ record ServiceOnlyFailure(
         .filter(place -> place.kind() == Place.Kind.POD)
         .flatMap(
             pod ->
-                Sightings.at(context, pod)
+                context.view().at(pod).sightings().stream()
                     .filter(
                         sighting ->
                             Flows.mayBeLost(sighting.seen())
@@ -44,7 +44,7 @@ record ServiceOnlyFailure(
                     .limit(1));
   }
 
-  private static Optional<ServiceOnlyFailure> of(Snapshot snapshot, Sightings.Sighting sighting) {
+  private static Optional<ServiceOnlyFailure> of(Snapshot snapshot, Sighting sighting) {
     Place pod = sighting.place();
     List<IpAddress> services = Services.dnsAddresses(snapshot);
     List<SeenLookup> answered =

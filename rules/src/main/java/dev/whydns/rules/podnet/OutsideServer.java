@@ -14,7 +14,6 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.kubernetes.Kubelet;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -23,6 +22,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Query;
+import dev.whydns.view.Sighting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -123,7 +123,7 @@ record OutsideServer(IpAddress address, boolean ofNode, List<Evidence> evidence)
   /** Returns the lookups whose queries go to this server, and the log lines that name it. */
   Stream<Symptom> symptoms(Context context, Predicate<Place> affected) {
     Stream<Symptom> seen =
-        Sightings.all(context)
+        context.view().sightings().stream()
             .filter(
                 sighting ->
                     sighting
@@ -133,7 +133,7 @@ record OutsideServer(IpAddress address, boolean ofNode, List<Evidence> evidence)
                             step ->
                                 ((Query) step.decision()).server().address().equals(address)
                                     && affected.test(step.place())))
-            .map(Sightings.Sighting::seen);
+            .map(Sighting::seen);
     Stream<Symptom> logged =
         context
             .places()

@@ -7,7 +7,6 @@ import dev.whydns.machine.Program;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Arrival;
 import dev.whydns.simulation.Network;
 import dev.whydns.simulation.Planner;
 import dev.whydns.snapshot.Fact;
@@ -15,6 +14,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
+import dev.whydns.view.step.Arrival;
 import java.util.stream.Stream;
 
 /** What is known of a DNS server on the loopback address that resolvers fall back to. */

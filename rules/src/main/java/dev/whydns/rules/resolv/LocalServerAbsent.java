@@ -16,10 +16,7 @@ import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Arrival;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.NoListener;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.host.DnsReach;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.simulation.resolved.ResolvedHost;
@@ -31,6 +28,9 @@ import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.NoListener;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -87,7 +87,7 @@ public final class LocalServerAbsent extends Diagnosis {
   }
 
   private static Optional<Dead> probe(Probes probes, Located<IpAddress> server, boolean alone) {
-    Trace trace = probes.ask(Planner.OUTSIDE_NAME, server.value());
+    Trace trace = probes.ask(View.OUTSIDE_NAME, server.value());
     Endpoint endpoint = Endpoint.dns(server.value());
     List<SeenLookup> sentThere =
         probes

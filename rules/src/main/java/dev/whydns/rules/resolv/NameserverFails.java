@@ -6,17 +6,17 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Arrival;
-import dev.whydns.simulation.LeavesModel;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.host.NameKinds;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.NameKinds;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.LeavesModel;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -127,7 +127,7 @@ public final class NameserverFails extends Diagnosis {
 
   /** Where the model can follow the query to its end, another rule knows why it fails. */
   private static boolean isBeyondModel(Probes probes, IpAddress server) {
-    Trace trace = probes.ask(Planner.OUTSIDE_NAME, server);
+    Trace trace = probes.ask(View.OUTSIDE_NAME, server);
     return Network.hostOf(probes.context().snapshot(), probes.place(), server).isEmpty()
         && trace.steps(LeavesModel.class).findAny().isPresent()
         && trace.steps(Arrival.class).findAny().isEmpty();

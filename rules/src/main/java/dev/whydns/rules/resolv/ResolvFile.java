@@ -61,6 +61,10 @@ record ResolvFile(
         .toList();
   }
 
+  static List<DomainName> domains(List<Discard> discards) {
+    return discards.stream().map(ResolvFile::domain).distinct().toList();
+  }
+
   static DomainName domain(Discard discard) {
     return DomainName.of(discard.word().text().strip());
   }

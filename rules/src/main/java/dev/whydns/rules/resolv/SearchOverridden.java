@@ -7,30 +7,25 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.Discard;
-import dev.whydns.resolv.ResolvLine;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.source.Edit;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Located;
 import dev.whydns.text.Prose;
+import dev.whydns.view.PlaceView;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * {@code resolv-search-overridden}: a later {@code search} or {@code domain} line discards domains
- * of an earlier one.
- */
+/** A later {@code search} or {@code domain} line discards the domains of an earlier one. */
 public final class SearchOverridden extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-search-overridden",
-          context -> ResolvFile.readByLibc(context).flatMap(file -> check(file).stream()));
+      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-search-overridden", SearchOverridden::find);
 
   private final List<DomainName> lostDomains;
 
-  private SearchOverridden(Draft draft, List<DomainName> lostDomains) {
-    super(draft);
-    this.lostDomains = lostDomains;
+  private SearchOverridden(ResolvFile file, List<Discard> lost) {
+    super(describe(file, lost).fix(merge(file, ResolvFile.domains(lost))));
+    this.lostDomains = ResolvFile.domains(lost);
   }
 
   /** Returns the domains that are never searched. */
@@ -38,49 +33,39 @@ public final class SearchOverridden extends Diagnosis {
     return lostDomains;
   }
 
-  private static Optional<SearchOverridden> check(ResolvFile file) {
-    List<Discard> lost = file.lostDomains(Discard.Reason.REPLACED);
-    if (lost.isEmpty() || file.settings().searchUnknown()) {
+  private static Optional<SearchOverridden> find(PlaceView here) {
+    Optional<ResolvFile> file = ResolvFile.readByLibc(here.place());
+    if (file.isEmpty() || file.get().settings().searchUnknown()) {
       return Optional.empty();
     }
-    List<DomainName> domains = lost.stream().map(ResolvFile::domain).distinct().toList();
-    String merged =
-        Stream.concat(
-                domains.stream(),
-                Located.values(file.settings().search()).stream()
-                    .takeWhile(domain -> !domain.toString().matches("[#;].*")))
-            .filter(domain -> !domain.isRoot())
-            .map(domain -> domain.toString().strip())
-            .collect(joining(" "));
-    Draft draft =
-        Diagnosis.warning(
-                file.reader()
-                    + " keeps only the last search or domain line, so short names are never tried"
-                    + " under "
-                    + Prose.list(domains))
-            .at(file.place())
-            .citing(lost.get(0).word().span(), "this domain is discarded");
-    lost.get(lost.size() - 1)
-        .replacement()
-        .ifPresent(line -> draft.citing(line.trim(), "this line replaces the whole list"));
-    return Optional.of(
-        new SearchOverridden(
-            draft
-                .explaining(file.shortNameFailures(domains))
-                .fix(
-                    Fix.of("replace the lines with one: search " + merged)
-                        .editing(merging(file, merged))),
-            domains));
+    List<Discard> lost = file.get().lostDomains(Discard.Reason.REPLACED);
+    return lost.isEmpty() ? Optional.empty() : Optional.of(new SearchOverridden(file.get(), lost));
   }
 
-  private static List<Edit> merging(ResolvFile file, String domains) {
-    List<ResolvLine> lines =
-        file.conf().lines().stream()
-            .filter(line -> line.keyword().is("search") || line.keyword().is("domain"))
-            .toList();
-    return Stream.concat(
-            lines.subList(0, lines.size() - 1).stream().map(line -> Edit.deleteLines(line.span())),
-            ResolvEdits.rewrite(lines.get(lines.size() - 1), "search " + domains).stream())
-        .toList();
+  private static Draft describe(ResolvFile file, List<Discard> lost) {
+    List<DomainName> domains = ResolvFile.domains(lost);
+    String message =
+        "%s keeps only the last search or domain line, so short names are never tried under %s";
+    return Diagnosis.warning(message.formatted(file.reader(), Prose.list(domains)))
+        .at(file.place())
+        .citing(lost.get(0).word().span(), "this domain is discarded")
+        .citing(
+            lost.get(lost.size() - 1).replacement().orElseThrow().trim(),
+            "this line replaces the whole list")
+        .explaining(file.shortNameFailures(domains));
+  }
+
+  private static Fix merge(ResolvFile file, List<DomainName> lost) {
+    // glibc reads a trailing comment as more domains, which the new line leaves out.
+    Stream<DomainName> kept =
+        Located.values(file.settings().search()).stream()
+            .takeWhile(domain -> !domain.toString().matches("[#;].*"));
+    String line =
+        Stream.concat(lost.stream(), kept)
+            .filter(domain -> !domain.isRoot())
+            .map(domain -> domain.toString().strip())
+            .collect(joining(" ", "search ", ""));
+    return Fix.of("replace the lines with one: " + line)
+        .editing(ResolvEdits.replaceSearchLines(file.conf(), line));
   }
 }

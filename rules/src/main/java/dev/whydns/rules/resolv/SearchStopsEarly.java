@@ -6,8 +6,6 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.host.NameKinds;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
@@ -15,6 +13,8 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Outcome;
+import dev.whydns.view.NameKinds;
+import dev.whydns.view.View;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -74,7 +74,7 @@ public final class SearchStopsEarly extends Diagnosis {
     // A server that fails for every name is another fault.
     boolean replies =
         walk.trace().outcome() == Outcome.DENIED
-            || !probes.ask(Planner.OUTSIDE_NAME).outcome().isFailure();
+            || !probes.ask(View.OUTSIDE_NAME).outcome().isFailure();
     return walk.after(last.get())
         .filter(name -> !asked.contains(name))
         .filter(

@@ -10,10 +10,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.rules.edits.ResolvedEdits;
-import dev.whydns.simulation.LeavesModel;
-import dev.whydns.simulation.NoListener;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.host.NameKinds;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.ResolvedLayer;
 import dev.whydns.simulation.resolved.Route;
@@ -22,6 +18,10 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
+import dev.whydns.view.NameKinds;
+import dev.whydns.view.View;
+import dev.whydns.view.step.LeavesModel;
+import dev.whydns.view.step.NoListener;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -150,7 +150,7 @@ public final class DomainMisrouted extends Diagnosis {
     String scopes = Prose.list(chosen.stream().map(Scope::name).toList());
     boolean sample = route.name().equals(ResolvedLayer.nameUnder(route.name().parent()));
     String what =
-        route.name().equals(Planner.OUTSIDE_NAME)
+        route.name().equals(View.OUTSIDE_NAME)
             ? "outside names"
             : sample ? "names under " + route.name().parent() : route.name().toString();
     String other =

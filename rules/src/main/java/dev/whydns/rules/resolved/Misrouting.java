@@ -7,11 +7,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.state.ResolvConfMode;
-import dev.whydns.simulation.Arrival;
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.NoListener;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.host.NameKinds;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.simulation.resolved.Route;
 import dev.whydns.simulation.resolved.Scope;
@@ -19,6 +14,11 @@ import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.NameKinds;
+import dev.whydns.view.View;
+import dev.whydns.view.step.Arrival;
+import dev.whydns.view.step.Loop;
+import dev.whydns.view.step.NoListener;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -145,7 +145,7 @@ record Misrouting(
       boolean betterWay =
           holderScope().isPresent()
               || (!passedOver.isEmpty()
-                  && route.name().equals(Planner.OUTSIDE_NAME)
+                  && route.name().equals(View.OUTSIDE_NAME)
                   && isUnanswered());
       return usage.host().linksKnown().is(true)
           && usage.servesPrograms()

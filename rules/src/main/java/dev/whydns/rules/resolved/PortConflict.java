@@ -9,24 +9,23 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FailedUnit;
-import dev.whydns.machine.Observation;
 import dev.whydns.machine.Program;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.simulation.Network;
-import dev.whydns.simulation.NoListener;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.dnsmasq.DnsmasqSockets;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.symptom.BindFailure;
+import dev.whydns.view.step.NoListener;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -273,7 +272,7 @@ public final class PortConflict extends Diagnosis {
     holder.ifPresentOrElse(
         other -> draft.citing(other.evidence()).restingOn(other.running()),
         () -> draft.toBeConfirmedBy(SocketTable.COMMAND));
-    Sightings.all(context)
+    context.view().sightings().stream()
         .filter(sighting -> sighting.seen().isFailure() && severity == Severity.ERROR)
         .filter(
             sighting ->

@@ -10,10 +10,6 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.DnsServer;
-import dev.whydns.simulation.Loop;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.ResolvedServer;
 import dev.whydns.snapshot.Assumption;
@@ -21,6 +17,9 @@ import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
+import dev.whydns.view.server.Server;
+import dev.whydns.view.step.Loop;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -51,17 +50,17 @@ public final class ResolvedForwardLoop extends Diagnosis {
   }
 
   private static Stream<ResolvedForwardLoop> check(Context context) {
-    Map<Set<DnsServer>, Loop> loops = new LinkedHashMap<>();
+    Map<Set<Server>, Loop> loops = new LinkedHashMap<>();
     context
         .plannedTraces()
         .flatMap(trace -> trace.decisions(Loop.class))
         .filter(loop -> servers(loop).stream().anyMatch(ResolvedServer.class::isInstance))
-        .sorted(Comparator.comparing(loop -> !loop.question().name().equals(Planner.OUTSIDE_NAME)))
+        .sorted(Comparator.comparing(loop -> !loop.name().equals(View.OUTSIDE_NAME)))
         .forEachOrdered(loop -> loops.putIfAbsent(servers(loop), loop));
     return loops.values().stream().flatMap(loop -> describe(context, loop).stream());
   }
 
-  private static Set<DnsServer> servers(Loop loop) {
+  private static Set<Server> servers(Loop loop) {
     return loop.hops().stream().map(Loop.Hop::server).collect(toSet());
   }
 
@@ -69,7 +68,7 @@ public final class ResolvedForwardLoop extends Diagnosis {
     Predicate<Trace> loops =
         trace ->
             trace.decisions(Loop.class).anyMatch(other -> servers(other).equals(servers(loop)));
-    boolean works = Sightings.anyWorks(context, loops);
+    boolean works = context.view().sightings().anyWorks(loops);
     if (works && loop.assumptions().stream().anyMatch(Assumption::isGuess)) {
       return Optional.empty();
     }
@@ -80,7 +79,7 @@ public final class ResolvedForwardLoop extends Diagnosis {
     Loop.Hop out = hops.get(0);
     Loop.Hop back = hops.get(hops.size() - 1);
     ResolvedHost host = ResolvedHost.at(out.server().place());
-    DomainName name = loop.question().name();
+    DomainName name = loop.name();
     // A server that is asked in parallel still answers, but each query goes round until it times
     // out.
     boolean fails =
@@ -92,7 +91,7 @@ public final class ResolvedForwardLoop extends Diagnosis {
                     trace ->
                         trace.upstreamQueries().isEmpty() && trace.outcome() != Outcome.ANSWERED);
     String names =
-        name.equals(Planner.OUTSIDE_NAME) ? "outside names" : "names under " + name.parent();
+        name.equals(View.OUTSIDE_NAME) ? "outside names" : "names under " + name.parent();
     String way =
         hops.size() == 1
             ? "which leads straight back to it"
@@ -117,7 +116,7 @@ public final class ResolvedForwardLoop extends Diagnosis {
             .citing(back.next().why())
             .assuming(loop.assumptions());
     hops.forEach(hop -> draft.citing(hop.next().why()));
-    draft.explaining(Sightings.failures(context, loops));
+    draft.explaining(context.view().sightings().failures(loops));
     if (fails && host.linksKnown().isUnknown()) {
       draft.toBeConfirmedBy(ResolvedHost.STATUS);
     }

@@ -10,14 +10,14 @@ import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.host.NameKinds;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.Route;
 import dev.whydns.simulation.resolved.Scope;
 import dev.whydns.snapshot.Place;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Prose;
+import dev.whydns.view.NameKinds;
+import dev.whydns.view.View;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -48,7 +48,7 @@ public final class ResolvedNoUpstream extends Diagnosis {
   private static Optional<ResolvedNoUpstream> check(Usage usage) {
     ResolvedHost host = usage.host();
     Predicate<Route> unserved = route -> route.isRefused(Route.Refusal.NO_SERVER);
-    if (!unserved.test(usage.route(Planner.OUTSIDE_NAME))) {
+    if (!unserved.test(usage.route(View.OUTSIDE_NAME))) {
       return toldByResolvectl(usage);
     }
     if (!usage.servesPrograms() || usage.anyWorks(unserved)) {

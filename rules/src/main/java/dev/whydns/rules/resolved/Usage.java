@@ -11,8 +11,6 @@ import dev.whydns.resolved.StubListener;
 import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Planner;
-import dev.whydns.simulation.Sightings;
-import dev.whydns.simulation.Sightings.Sighting;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.ResolvedLayer;
 import dev.whydns.simulation.resolved.Route;
@@ -20,6 +18,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sighting;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -58,7 +57,7 @@ record Usage(Context context, ResolvedHost host, List<Attempt> attempts) {
                 new Usage(
                     context,
                     host,
-                    Sightings.all(context)
+                    context.view().sightings().stream()
                         .flatMap(sighting -> attempt(context, host, sighting).stream())
                         .toList()));
   }
@@ -129,7 +128,7 @@ record Usage(Context context, ResolvedHost host, List<Attempt> attempts) {
 
   /** Returns the lookups in which a server other than resolved was asked directly, and answered. */
   Stream<SeenLookup> answeredDirectly() {
-    return Sightings.at(context, place())
+    return context.view().at(place()).sightings().stream()
         .filter(
             sighting ->
                 attempts.stream().noneMatch(attempt -> attempt.seen().equals(sighting.seen())))

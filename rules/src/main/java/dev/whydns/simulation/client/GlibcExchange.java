@@ -6,7 +6,7 @@ import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Reply.Kind;
-import dev.whydns.simulation.Upstream;
+import dev.whydns.view.server.Upstream;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

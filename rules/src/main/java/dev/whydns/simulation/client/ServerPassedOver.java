@@ -1,8 +1,8 @@
 package dev.whydns.simulation.client;
 
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Upstream;
 import dev.whydns.trace.Decision;
+import dev.whydns.view.server.Upstream;
 
 /** A client does not accept what one server gave it, and turns to another. */
 public record ServerPassedOver(Upstream server, Reply reply) implements Decision {

@@ -13,7 +13,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.simulation.DnsServer;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
@@ -29,6 +28,7 @@ import dev.whydns.source.Source;
 import dev.whydns.source.Word;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.View;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -155,7 +155,7 @@ public final class CoreDnsServer implements DnsServer {
 
   public static boolean isSample(DomainName name) {
     return name.absolute().startsWith(SAMPLE_LABEL)
-        || name.absolute().startsWith(Planner.OUTSIDE_NAME.absolute());
+        || name.absolute().startsWith(View.OUTSIDE_NAME.absolute());
   }
 
   public List<KeyClash> clashes() {
@@ -202,7 +202,7 @@ public final class CoreDnsServer implements DnsServer {
                       .filter(zones::hold)
                       .flatMap(name -> probe(chain, name).stream());
                 });
-    return Stream.concat(probe(Planner.OUTSIDE_NAME).stream(), own).distinct().limit(MOST_SAMPLES);
+    return Stream.concat(probe(View.OUTSIDE_NAME).stream(), own).distinct().limit(MOST_SAMPLES);
   }
 
   /**
@@ -339,7 +339,7 @@ public final class CoreDnsServer implements DnsServer {
             PluginCall.at(block.directives("view").get(0), "this chooses the block"));
       }
       if (admitted.get()) {
-        if (!gaps.isEmpty() && !question.name().equals(Planner.OUTSIDE_NAME)) {
+        if (!gaps.isEmpty() && !question.name().equals(View.OUTSIDE_NAME)) {
           walk.assume(Assumption.COREDNS_IMPORTS);
         }
         walk.note(

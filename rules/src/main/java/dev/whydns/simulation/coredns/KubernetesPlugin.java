@@ -4,10 +4,10 @@ import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
-import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.source.Evidence;
+import dev.whydns.view.View;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +30,7 @@ final class KubernetesPlugin implements Plugin {
     Optional<DomainName> zone = zones.match(question.name());
     if (zone.isEmpty()) {
       // An unknown cluster domain is not the domain of the names that stand for the outside.
-      return question.name().equals(Planner.OUTSIDE_NAME) && zones.partial()
+      return question.name().equals(View.OUTSIDE_NAME) && zones.partial()
           ? call.pass(line, question, "the name is outside the cluster")
           : call.outside(line, zones, question);
     }

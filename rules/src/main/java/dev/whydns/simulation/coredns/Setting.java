@@ -9,12 +9,12 @@ import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Planner;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
+import dev.whydns.view.View;
 import java.util.List;
 
 /** What the plugins of one server block are set up with. */
@@ -23,7 +23,7 @@ record Setting(Snapshot snapshot, Place place, CoreDnsInstance instance, ServerB
   /** Returns a name in a zone that no part of the configuration mentions. */
   static DomainName sampleIn(DomainName zone) {
     return zone.isRoot()
-        ? Planner.OUTSIDE_NAME
+        ? View.OUTSIDE_NAME
         : DomainName.of(CoreDnsServer.SAMPLE_LABEL).under(zone);
   }
 

@@ -12,7 +12,6 @@ import dev.whydns.resolved.StubListener;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Layer;
-import dev.whydns.simulation.Planner;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
@@ -23,6 +22,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.View;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -108,7 +108,7 @@ public final class ResolvedLayer implements Layer {
 
   /** Returns a name that stands for all under a domain. */
   public static DomainName nameUnder(DomainName domain) {
-    return domain.isRoot() ? Planner.OUTSIDE_NAME : DomainName.of("any-name").under(domain);
+    return domain.isRoot() ? View.OUTSIDE_NAME : DomainName.of("any-name").under(domain);
   }
 
   /** Returns the lookup that asks one server for exactly one name. */

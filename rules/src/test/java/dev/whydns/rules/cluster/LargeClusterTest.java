@@ -5,18 +5,15 @@ import static dev.whydns.testing.Checks.only;
 import static dev.whydns.testing.Checks.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.reflect.Reflection;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.engine.Engine;
 import dev.whydns.engine.Simulation;
 import dev.whydns.rules.container.LoopbackNameserver;
 import dev.whydns.simulation.Simulator;
-import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
-import dev.whydns.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -99,23 +96,14 @@ class LargeClusterTest {
     Simulator simulator = new Simulator(snapshot);
     List<Lookup> followed = new ArrayList<>();
     Simulation counting =
-        new Simulation() {
-          @Override
-          public Trace trace(Lookup lookup) {
-            followed.add(lookup);
-            return simulator.trace(lookup);
-          }
-
-          @Override
-          public List<Lookup> plan() {
-            return simulator.plan();
-          }
-
-          @Override
-          public List<Need> needsToExplain(Place place, Symptom symptom) {
-            return simulator.needsToExplain(place, symptom);
-          }
-        };
+        Reflection.newProxy(
+            Simulation.class,
+            (proxy, method, arguments) -> {
+              if (method.getName().equals("trace")) {
+                followed.add((Lookup) arguments[0]);
+              }
+              return method.invoke(simulator, arguments);
+            });
 
     Report report = Engine.run(snapshot, any -> counting, WhyDns.rules());
 

@@ -1,7 +1,7 @@
 package dev.whydns.parsers.coredns.input;
 
-import dev.whydns.machine.Observation;
 import dev.whydns.net.Endpoint;
+import dev.whydns.snapshot.Observation;
 import dev.whydns.text.Numbers;
 import java.util.List;
 import java.util.Optional;

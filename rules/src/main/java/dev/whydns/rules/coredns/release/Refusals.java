@@ -3,7 +3,6 @@ package dev.whydns.rules.coredns.release;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.diagnosis.Context;
-import dev.whydns.simulation.Sightings;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.Verdict;
 import dev.whydns.simulation.coredns.release.Fault;
@@ -57,12 +56,14 @@ final class Refusals {
     List<Place> writers = context.places().filter(place -> mayLog(place, server)).toList();
     List<LoggedRefusal> lines = writers.stream().flatMap(Refusals::logged).toList();
     List<Evidence> failedLookups =
-        Sightings.failures(
-            context,
-            trace ->
-                trace
-                    .decisions(Verdict.DoesNotStart.class)
-                    .anyMatch(down -> source(down.server()).equals(source(server))));
+        context
+            .view()
+            .sightings()
+            .failures(
+                trace ->
+                    trace
+                        .decisions(Verdict.DoesNotStart.class)
+                        .anyMatch(down -> source(down.server()).equals(source(server))));
     boolean seenRunning = lines.isEmpty() && isSeenRunning(server, writers);
     return faults.stream()
         .map(
@@ -114,12 +115,14 @@ final class Refusals {
     return writers.stream()
             .flatMap(place -> place.all(LogEntry.class).stream())
             .anyMatch(entry -> !(entry instanceof LogEntry.StartFailure))
-        || Sightings.anyWorks(
-            context,
-            trace ->
-                trace
-                    .decisions(Verdict.BlockChosen.class)
-                    .anyMatch(chosen -> source(chosen.server()).equals(source(server))));
+        || context
+            .view()
+            .sightings()
+            .anyWorks(
+                trace ->
+                    trace
+                        .decisions(Verdict.BlockChosen.class)
+                        .anyMatch(chosen -> source(chosen.server()).equals(source(server))));
   }
 
   private static Stream<LoggedRefusal> logged(Place place) {

@@ -2,11 +2,11 @@ package dev.whydns.conformance.coredns;
 
 import dev.whydns.conformance.Sample;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Undecided;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Version;
 import dev.whydns.trace.Decision;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.Undecided;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;

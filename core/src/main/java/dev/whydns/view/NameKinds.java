@@ -1,4 +1,4 @@
-package dev.whydns.simulation.host;
+package dev.whydns.view;
 
 import dev.whydns.net.DomainName;
 import java.util.List;

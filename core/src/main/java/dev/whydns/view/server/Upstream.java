@@ -1,4 +1,4 @@
-package dev.whydns.simulation;
+package dev.whydns.view.server;
 
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;

@@ -1,4 +1,4 @@
-package dev.whydns.machine;
+package dev.whydns.snapshot;
 
 /** Something that the input shows about a place. A later one on the same subject replaces it. */
 public interface Observation {

@@ -1,0 +1,62 @@
+package dev.whydns.rules.topic;
+
+import dev.whydns.diagnosis.Context;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.resolv.ResolvConf;
+import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.view.PlaceView;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A kind of input that a rule looks at. */
+public interface Topic {
+  Topic RESOLV_CONF = of(ResolvConf.class);
+  Topic SEEN_LOOKUPS = of(SeenLookup.class);
+  Topic PODS_OR_CONTAINERS = anyPlace(place -> place.kind() != Place.Kind.NODE);
+
+  boolean isShownBy(Snapshot snapshot);
+
+  /** Returns the topic that is shown by any one of these, at a place or shared by all. */
+  static Topic of(Class<?>... types) {
+    return snapshot -> Stream.of(types).anyMatch(type -> shows(snapshot, type));
+  }
+
+  static Topic anyPlace(Predicate<Place> test) {
+    return snapshot -> snapshot.places().stream().anyMatch(test);
+  }
+
+  default Topic or(Topic other) {
+    return snapshot -> isShownBy(snapshot) || other.isShownBy(snapshot);
+  }
+
+  /** Makes a rule that runs only where this topic is shown. */
+  default Rule rule(String id, Function<Context, Collection<? extends Diagnosis>> check) {
+    return new TopicalRule(DiagnosisId.of(id), this, check);
+  }
+
+  /** Makes a rule that looks at one place at a time, and runs only where this topic is shown. */
+  default Rule ruleAtEachPlace(
+      String id, Function<PlaceView, Optional<? extends Diagnosis>> check) {
+    return rule(
+        id,
+        context -> {
+          List<Diagnosis> found = new ArrayList<>();
+          context.view().places().forEach(place -> check.apply(place).ifPresent(found::add));
+          return found;
+        });
+  }
+
+  private static boolean shows(Snapshot snapshot, Class<?> type) {
+    return !snapshot.shared(type).isEmpty()
+        || snapshot.places().stream().anyMatch(place -> !place.all(type).isEmpty());
+  }
+}
