@@ -13,6 +13,9 @@ record Case(String title, List<Question> questions) {
   void answer(BiConsumer<Question, List<String>> consumer) {
     Set<String> earlier = Set.of();
     for (Question question : questions) {
+      if (question.isStated()) {
+        continue;
+      }
       List<String> whole =
           question.answer().stream()
               .flatMap(line -> (line + "\n").lines())
@@ -24,6 +27,12 @@ record Case(String title, List<Question> questions) {
   }
 
   void verify() {
+    for (Question question : questions) {
+      if (question.isStated()) {
+        Claim.verify(
+            question.stated(), question.claims(), title + ", line " + (question.line() + 1));
+      }
+    }
     answer(
         (question, answer) ->
             assertThat(String.join("\n", answer))

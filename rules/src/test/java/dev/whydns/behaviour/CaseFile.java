@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -101,6 +105,51 @@ final class CaseFile {
     }
     List<String> text = new ArrayList<>(lines);
     changes.descendingMap().values().forEach(change -> change.accept(text));
+    Files.write(path, text);
+  }
+
+  /** Cuts recorded answers that still hold down to their claims, for the author to go through. */
+  void cut() throws IOException {
+    List<String> text = new ArrayList<>(lines);
+    for (Case each : Lists.reverse(cases)) {
+      each.verify();
+      Map<Question, List<String>> drafts = new LinkedHashMap<>();
+      Set<String> earlier = new HashSet<>();
+      for (Question question : each.questions()) {
+        if (question.isStated() || question.isAboutRendering()) {
+          continue;
+        }
+        String kept =
+            switch (question.request().word(0)) {
+              case "explain" -> "(ends|needs|assumes(?! current-)) .*";
+              case "clients" -> "(needs|assumes(?! current-)) .*";
+              case "diff" -> "about .*";
+              default -> "(cause|fact|edit|needs|assumes(?! current-)) .*";
+            };
+        List<String> draft = new ArrayList<>();
+        for (Claim claim : question.claims()) {
+          draft.add(INDENT + "= " + claim.head());
+          boolean other =
+              claim.head().matches("unexplained.*")
+                  || (claim.head().contains(", blames ")
+                      && claim.details().stream().noneMatch(detail -> detail.startsWith("fix ")));
+          for (String detail : claim.details()) {
+            if (detail.matches(other ? "cause .*" : kept)
+                && !detail.matches("fact .*:\\d+:\\d+.*")
+                && (detail.startsWith("cause ") || earlier.add(detail))) {
+              draft.add(INDENT + "    " + detail.replaceFirst("(=> unproven).*", "$1").strip());
+            }
+          }
+        }
+        drafts.put(question, draft);
+      }
+      for (Question question : Lists.reverse(List.copyOf(drafts.keySet()))) {
+        List<String> below =
+            text.subList(question.line() + 1, question.line() + 1 + question.expected().size());
+        below.clear();
+        below.addAll(drafts.get(question));
+      }
+    }
     Files.write(path, text);
   }
 

@@ -23,6 +23,11 @@ class CasesTest {
           file.rewrite();
         }
       }
+      if (Boolean.getBoolean("whydns.cut")) {
+        for (CaseFile file : CaseFile.all()) {
+          file.cut();
+        }
+      }
       files = CaseFile.all();
     }
     assertThat(files).isNotEmpty();

@@ -13,6 +13,7 @@ import dev.whydns.testing.Checks;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,6 +24,62 @@ import java.util.stream.Stream;
  * @param line where it stands in its file, counted from 0
  */
 record Question(Request request, Input before, Input input, int line, List<String> expected) {
+  /** Tells whether this is about printed text, which a case gives in full. */
+  boolean isAboutRendering() {
+    return Stream.of("text", "coloured", "mermaid", "compare").anyMatch(request::has);
+  }
+
+  boolean isStated() {
+    return !expected.isEmpty() && expected.get(0).startsWith("= ");
+  }
+
+  List<Claim> stated() {
+    List<Claim> claims = new ArrayList<>();
+    for (String text : expected) {
+      if (text.startsWith("= ")) {
+        claims.add(new Claim(text.substring("= ".length())));
+      } else {
+        claims.get(claims.size() - 1).details().add(text.strip());
+      }
+    }
+    return claims;
+  }
+
+  List<Claim> claims() {
+    Snapshot snapshot = input.read();
+    List<Claim> claims =
+        switch (request.word(0)) {
+          case "check", "verify" -> ReportClaims.of(Checks.check(snapshot), request);
+          case "explain" -> List.of(TraceClaims.of(WhyDns.explain(snapshot, lookup())));
+          case "clients" -> TraceClaims.ofClients(snapshot, lookup(), request);
+          case "diff" -> ReportClaims.of(WhyDns.diff(before.read(), snapshot));
+          case "start" -> refusals(snapshot);
+          case "packet" -> packetClaims(PacketOutline.of(snapshot, request));
+          default -> throw new IllegalArgumentException("no such question: " + request.text());
+        };
+    return claims.isEmpty() ? List.of(Claim.NOTHING) : claims;
+  }
+
+  private static List<Claim> packetClaims(List<String> outline) {
+    List<Claim> claims = new ArrayList<>();
+    for (String text : outline) {
+      if (text.startsWith(" ")) {
+        claims.get(claims.size() - 1).with("step", text.strip());
+      } else {
+        claims.add(new Claim(text));
+      }
+    }
+    return claims;
+  }
+
+  private static List<Claim> refusals(Snapshot snapshot) {
+    return startUpFaults(snapshot).stream()
+        .skip(1)
+        .map(text -> text.strip().split("(?<=`) ", 2))
+        .map(parts -> new Claim("refuses " + parts[0]).with("says", parts[1]))
+        .toList();
+  }
+
   List<String> answer() {
     Snapshot snapshot = input.read();
     TextRenderer renderer =

@@ -6,6 +6,8 @@ import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.rules.topic.TopicalRule;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
@@ -31,7 +33,32 @@ public final class Checks {
             crash -> {
               throw new AssertionError(crash.id() + " crashed", crash.cause());
             });
+    assertTopicsCoverFindings(snapshot);
     return report;
+  }
+
+  /** A built-in rule does not run without its topic, so it must have nothing to find there. */
+  private static void assertTopicsCoverFindings(Snapshot snapshot) {
+    Rule skipped =
+        Rule.of(
+            "skipped-rules",
+            context ->
+                WhyDns.rules().stream()
+                    .filter(
+                        rule -> rule instanceof TopicalRule && !rule.appliesTo(context.snapshot()))
+                    .flatMap(
+                        rule ->
+                            ((TopicalRule) rule)
+                                .search().apply(context).stream()
+                                    .map(
+                                        found ->
+                                            Diagnosis.error(rule.id() + ": " + found.message())
+                                                .build())));
+    Report report = WhyDns.check(snapshot, List.of(skipped));
+    assertThat(report.crashes()).isEmpty();
+    assertThat(report.findings())
+        .as("what rules find though their topic is not shown")
+        .noneMatch(finding -> finding.id().equals(skipped.id()));
   }
 
   public static Snapshot snapshot(String transcript) {
