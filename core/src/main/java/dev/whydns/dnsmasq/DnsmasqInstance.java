@@ -1,12 +1,12 @@
 package dev.whydns.dnsmasq;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Span;

@@ -1,6 +1,7 @@
 package dev.whydns.machine;
 
 import dev.whydns.snapshot.Observation;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Span;
 import java.util.List;
 

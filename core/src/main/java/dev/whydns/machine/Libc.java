@@ -1,11 +1,15 @@
 package dev.whydns.machine;
 
+import dev.whydns.nss.NssChain;
+import dev.whydns.nss.NsswitchConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Version;
 import dev.whydns.trace.Client;
 import java.util.Optional;
@@ -27,6 +31,16 @@ public record Libc(boolean musl, Version version) {
 
   public static Fact<Version> glibcVersion(Place place) {
     return Release.versionOr(place, Program.GLIBC, CURRENT_GLIBC, Assumption.CURRENT_GLIBC);
+  }
+
+  /** Returns the sources of the hosts line, unless they are unknown or the place has musl. */
+  public static Optional<NssChain> hostsChain(Place place) {
+    Libc libc = of(place).value().orElseThrow();
+    Fact<NsswitchConf> file = place.file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
+    return (file.isAbsent() ? Optional.of(NsswitchConf.EMPTY) : file.value())
+        .filter(conf -> !libc.musl)
+        .map(conf -> conf.hosts(libc.version))
+        .filter(chain -> !chain.isUnknown());
   }
 
   public ResolvReader reader() {

@@ -7,6 +7,7 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import java.util.Comparator;

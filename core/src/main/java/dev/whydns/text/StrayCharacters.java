@@ -25,4 +25,9 @@ public final class StrayCharacters {
           default -> null;
         });
   }
+
+  /** Returns a text with blanks for those that only look it, and without invisible characters. */
+  public static String without(String text) {
+    return text.replaceAll("\\p{Zs}", " ").replaceAll("\\p{Cf}", "");
+  }
 }

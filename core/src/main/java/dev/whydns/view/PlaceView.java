@@ -1,9 +1,15 @@
 package dev.whydns.view;
 
 import dev.whydns.hosts.HostsFile;
+import dev.whydns.hosts.HostsReader;
+import dev.whydns.machine.Activity;
+import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.HostName;
 import dev.whydns.machine.Libc;
 import dev.whydns.machine.NetworkMode;
+import dev.whydns.machine.OsRelease;
+import dev.whydns.machine.Release;
+import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -11,8 +17,13 @@ import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Located;
+import dev.whydns.source.Version;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
@@ -23,6 +34,8 @@ import dev.whydns.view.server.Server;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What is in effect at one node, pod or container: its files, its servers and its lookups. */
@@ -77,9 +90,69 @@ public final class PlaceView {
     return resolvConf().map(libcReader().value().orElseThrow()::read);
   }
 
+  /** Returns the servers of {@link #settings()}, or none if the file is unknown. */
+  public List<Located<IpAddress>> nameservers() {
+    return settings().value().map(ResolverSettings::nameservers).orElse(List.of());
+  }
+
+  /** Returns the search list of {@link #settings()}, or none if the file is unknown. */
+  public List<Located<DomainName>> searchList() {
+    return settings().value().map(ResolverSettings::search).orElse(List.of());
+  }
+
+  /** Returns how the C library reads the hosts file. */
+  public HostsReader hostsReader() {
+    return libc().equals(Client.MUSL) ? HostsReader.MUSL : HostsReader.GLIBC;
+  }
+
   /** Tells whether the C library sends an outside name to the servers of resolv.conf first. */
   public boolean usesResolvConf() {
-    return model.usesResolvConf(place);
+    return hostsOrder()
+        .map(order -> order.dnsSource().filter(source -> source.is("dns")).isPresent())
+        .orElse(true);
+  }
+
+  /** Returns the hosts line in effect, unless it is unknown or the C library is musl. */
+  public Optional<HostsOrder> hostsOrder() {
+    return HostsOrder.at(this);
+  }
+
+  /** Returns the links and the mode of a path. */
+  public PathView path(FilePath path) {
+    return new PathView(place, path);
+  }
+
+  public Fact<Boolean> runs(Program program) {
+    return Activity.of(place, program);
+  }
+
+  /** Returns the release of a program, or nothing if the input does not show it. */
+  public Optional<Located<Version>> version(Program program) {
+    return Release.of(place, program)
+        .flatMap(
+            release -> release.version().map(version -> new Located<>(version, release.span())));
+  }
+
+  /** Returns the distribution's id in os-release, such as {@code ubuntu}. */
+  public Optional<String> distribution() {
+    return place.latest(OsRelease.class).map(OsRelease::id);
+  }
+
+  /** Returns the addresses that this place is shown to have. It may have more. */
+  public Fact<List<IpAddress>> addresses() {
+    List<IpAddress> shown =
+        AddressTable.of(place).stream().map(AddressTable.Entry::address).toList();
+    return shown.isEmpty()
+        ? Fact.unknown(AddressTable.COMMAND)
+        : Fact.known(shown, Origin.observed());
+  }
+
+  /** Tells whether the socket table of this namespace shows a UDP listener at an endpoint. */
+  public Fact<Boolean> hasSocket(Endpoint local) {
+    Fact<?> socket = SocketTable.listenerAt(namespace(), SocketTable.Protocol.UDP, local);
+    return socket.isAbsent()
+        ? Fact.known(false, socket.origin().orElseThrow())
+        : socket.map(listener -> true);
   }
 
   public Optional<Word> hostName() {
@@ -134,6 +207,21 @@ public final class PlaceView {
     return Sightings.at(view, List.of(place));
   }
 
+  /** Returns the lookups of a name's address that the input shows here. */
+  public Stream<SeenLookup> seen() {
+    return place.all(SeenLookup.class).stream().filter(SeenLookup::asksForAddress);
+  }
+
+  /** Returns the lines that show those of {@link #seen} that pass a test. */
+  public List<Evidence> seenLines(Predicate<SeenLookup> test) {
+    return seen().filter(test).map(SeenLookup::evidence).toList();
+  }
+
+  /** Follows a lookup that was seen here. */
+  public Trace trace(SeenLookup seen) {
+    return view.trace(seen.asLookup(place));
+  }
+
   /** Returns the lookup of {@link View#OUTSIDE_NAME} from here. */
   public Lookup outsideLookup() {
     return Lookup.of(View.OUTSIDE_NAME.absolute()).from(place);
@@ -165,8 +253,8 @@ public final class PlaceView {
   }
 
   private Optional<DnsAnswer> seenAnswer(DomainName name) {
-    return place.all(SeenLookup.class).stream()
-        .filter(seen -> seen.asksForAddress() && !seen.isFailure() && !seen.serverChosen())
+    return seen()
+        .filter(seen -> !seen.isFailure() && !seen.serverChosen())
         .filter(seen -> seen.answeredAs().equals(name))
         .filter(seen -> seen.isDirect() || !isInHostsFile(name))
         .min(Comparator.comparing(seen -> !seen.isDirect()))

@@ -7,7 +7,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.client.Clients;
-import dev.whydns.simulation.host.DnsReach;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
@@ -58,11 +57,6 @@ public record Simulator(Snapshot snapshot) implements Simulation {
   @Override
   public Fact<HostsFile> hostsFile(Place place) {
     return Layers.hostsFile(snapshot, place);
-  }
-
-  @Override
-  public boolean usesResolvConf(Place place) {
-    return DnsReach.usesResolvConf(place);
   }
 
   @Override

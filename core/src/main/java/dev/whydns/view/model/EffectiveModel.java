@@ -27,8 +27,6 @@ public interface EffectiveModel {
 
   Fact<HostsFile> hostsFile(Place place);
 
-  boolean usesResolvConf(Place place);
-
   Optional<Place> hostOf(Place sender, IpAddress address);
 
   List<Server> servers(Place place);

@@ -8,13 +8,13 @@ import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.HostName;
 import dev.whydns.machine.Inode;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.machine.Variable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.snapshot.Observation;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -163,9 +163,7 @@ public final class NodeBuilder {
                 new IllegalArgumentException(
                     Prose.quote(name)
                         + " is not a program that whydns knows; it knows "
-                        + Stream.of(Program.values())
-                            .map(Program::toString)
-                            .collect(joining(", "))));
+                        + Program.all().stream().map(Program::toString).collect(joining(", "))));
   }
 
   @Override

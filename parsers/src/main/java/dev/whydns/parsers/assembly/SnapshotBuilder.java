@@ -3,17 +3,17 @@ package dev.whydns.parsers.assembly;
 import static java.util.Objects.requireNonNull;
 
 import dev.whydns.machine.JoinedSnapshot;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.cluster.ManifestNamespace;
 import dev.whydns.parsers.draft.FileFormat;
+import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class SnapshotBuilder {
   private final Part main = new Part();
   private final List<Survey.Result> trees = new ArrayList<>();
   private final Map<String, NodeBuilder> nodes = new TreeMap<>();
-  private final Map<Program, Release> releases = new EnumMap<>(Program.class);
+  private final Map<Program, Release> releases = new LinkedHashMap<>();
   private final Map<IpAddress, List<Source>> upstreams = new TreeMap<>();
 
   private Optional<ManifestNamespace> namespace = Optional.empty();

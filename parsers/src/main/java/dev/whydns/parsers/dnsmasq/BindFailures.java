@@ -1,9 +1,9 @@
 package dev.whydns.parsers.dnsmasq;
 
-import dev.whydns.machine.Program;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.draft.PlaceDraft;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.BindFailure;

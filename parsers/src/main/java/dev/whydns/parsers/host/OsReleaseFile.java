@@ -1,15 +1,16 @@
 package dev.whydns.parsers.host;
 
 import dev.whydns.machine.OsRelease;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.PlaceDraft;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -144,7 +145,7 @@ final class OsReleaseFile {
     String family = LIKE_RHEL.contains(id) ? "rhel" : id;
     String number = major + (family.equals("rhel") ? "" : minor);
     Map.of(Program.GLIBC, GLIBC, Program.MUSL, MUSL, Program.RESOLVED, RESOLVED).entrySet().stream()
-        .sorted(Map.Entry.comparingByKey())
+        .sorted(Map.Entry.comparingByKey(Comparator.comparing(Program.all()::indexOf)))
         .forEach(
             shipped -> {
               Optional<Version> known =

@@ -1,14 +1,14 @@
 package dev.whydns.parsers.host;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -31,7 +31,7 @@ final class Processes {
 
   static boolean read(Invocation ps) {
     PlaceDraft place = ps.place();
-    Set<Program> seen = EnumSet.noneOf(Program.class);
+    Set<Program> seen = new HashSet<>();
     boolean understood =
         ps.args().stream()
             .noneMatch(

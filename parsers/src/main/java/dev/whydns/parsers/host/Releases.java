@@ -1,13 +1,13 @@
 package dev.whydns.parsers.host;
 
-import dev.whydns.machine.Program;
+import com.google.common.collect.ImmutableMap;
 import dev.whydns.machine.Release;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
-import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -18,14 +18,13 @@ final class Releases {
   private static final String VERSION = "(\\d[\\d.]*+)";
 
   private static final Map<Program, Pattern> BANNERS =
-      new EnumMap<>(
-          Map.of(
-              Program.GLIBC, Pattern.compile("(?m)^(?:ldd \\([^)]*+\\)|glibc) " + VERSION + "$"),
-              Program.MUSL, Pattern.compile("(?m)^musl libc.*+\\s++Version " + VERSION),
-              Program.GO, Pattern.compile("(?m)^(?:go version|/\\S++) go" + VERSION),
-              Program.RESOLVED,
-                  Pattern.compile("(?m)^systemd (?:\\d{3} \\(v?)?(\\d{3}(?:\\.\\d++)?)(?=\\D|$)"),
-              Program.DNSMASQ, Pattern.compile("(?m)^Dnsmasq version " + VERSION)));
+      ImmutableMap.of(
+          Program.GLIBC, Pattern.compile("(?m)^(?:ldd \\([^)]*+\\)|glibc) " + VERSION + "$"),
+          Program.MUSL, Pattern.compile("(?m)^musl libc.*+\\s++Version " + VERSION),
+          Program.GO, Pattern.compile("(?m)^(?:go version|/\\S++) go" + VERSION),
+          Program.RESOLVED,
+              Pattern.compile("(?m)^systemd (?:\\d{3} \\(v?)?(\\d{3}(?:\\.\\d++)?)(?=\\D|$)"),
+          Program.DNSMASQ, Pattern.compile("(?m)^Dnsmasq version " + VERSION));
 
   /** A row of dpkg, apt, rpm, pacman or apk. Removed packages ("rc") do not match. */
   private static final Pattern PACKAGE =

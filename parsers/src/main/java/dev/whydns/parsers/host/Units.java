@@ -1,13 +1,13 @@
 package dev.whydns.parsers.host;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;

@@ -1,7 +1,6 @@
 package dev.whydns.parsers.netconfig;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
 import dev.whydns.netconfig.NetworkManagerConf;
@@ -14,6 +13,7 @@ import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.systemd.UnitSyntax;
 import dev.whydns.resolved.Assignment;
 import dev.whydns.resolved.ServerAddress;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;

@@ -1,12 +1,12 @@
 package dev.whydns.parsers.session;
 
 import dev.whydns.machine.NetworkMode;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.shell.Command;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Span;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package dev.whydns.rules.edits;
 
+import dev.whydns.machine.Libc;
 import dev.whydns.nss.NssChain;
 import dev.whydns.nss.NssCriterion;
 import dev.whydns.nss.NssLine;
 import dev.whydns.nss.NssSource;
-import dev.whydns.simulation.host.DnsReach;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
@@ -70,7 +70,7 @@ public final class HostsLineEdits {
   }
 
   private static Optional<NssLine> lineAt(Place place) {
-    return DnsReach.chainAt(place).flatMap(NssChain::line);
+    return Libc.hostsChain(place).flatMap(NssChain::line);
   }
 
   /** glibc reads a trailing comment as more sources, which is not what its author meant. */

@@ -41,11 +41,6 @@ public final class Words {
                 span.part(start, old.length() - end), text.substring(start, text.length() - end)));
   }
 
-  /** Returns a text with blanks for those that only look it, and without invisible characters. */
-  public static String typedPlainly(String text) {
-    return text.replaceAll("\\p{Zs}", " ").replaceAll("\\p{Cf}", "");
-  }
-
   /** Moves the rest of a line, from a comment sign on, to a line of its own above. */
   public static List<Edit> liftComment(Span from) {
     Span line = from.wholeLine().trim();

@@ -11,6 +11,7 @@ import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
+import dev.whydns.text.StrayCharacters;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,7 +37,7 @@ final class HostsEdits {
   static Fix repair(HostsFault fault) {
     Span span = fault.line().span();
     List<String> words =
-        Stream.of(Words.typedPlainly(span.text()).strip().split("[\\s,]+"))
+        Stream.of(StrayCharacters.without(span.text()).strip().split("[\\s,]+"))
             .map(
                 word ->
                     word.replaceFirst("^\\w++://", "")

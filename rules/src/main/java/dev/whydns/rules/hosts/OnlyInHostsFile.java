@@ -4,11 +4,11 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
-import dev.whydns.simulation.client.HostsMatch;
 import dev.whydns.simulation.host.Probes;
 import dev.whydns.source.Severity;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
+import dev.whydns.view.step.HostsMatch;
 import java.util.Optional;
 import java.util.stream.Stream;
 

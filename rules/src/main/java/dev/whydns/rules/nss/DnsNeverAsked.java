@@ -111,7 +111,7 @@ public final class DnsNeverAsked extends Diagnosis {
   }
 
   private static String meantBy(Word mistyped) {
-    return Stream.of(Words.typedPlainly(mistyped.text()).strip().split("[\\s,]+"))
+    return Stream.of(StrayCharacters.without(mistyped.text()).strip().split("[\\s,]+"))
         .map(
             word ->
                 word.matches("dsn|nds")

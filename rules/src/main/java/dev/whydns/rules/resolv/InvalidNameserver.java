@@ -96,7 +96,7 @@ public final class InvalidNameserver extends Diagnosis {
             + " "
             + line.argumentsBeforeComment().stream().map(Word::text).collect(joining(" "));
     List<String> values =
-        Stream.of(Words.typedPlainly(meant).strip().split("[\\s,;=\"']+"))
+        Stream.of(StrayCharacters.without(meant).strip().split("[\\s,;=\"']+"))
             .skip(1)
             .map(value -> value.replaceFirst("^\\[?([0-9.]++|(?<=\\[)[^\\]]++)\\]?[:#]53$", "$1"))
             .toList();

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.Inode;
-import dev.whydns.machine.Program;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -22,6 +21,7 @@ import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;

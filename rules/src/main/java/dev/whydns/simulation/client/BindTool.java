@@ -7,6 +7,7 @@ import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Reply.Kind;
 import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Candidate;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;

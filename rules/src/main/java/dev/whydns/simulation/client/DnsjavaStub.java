@@ -10,6 +10,7 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Reply.Kind;
 import dev.whydns.simulation.client.Search.Next;
 import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Candidate;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

@@ -9,6 +9,7 @@ import dev.whydns.simulation.Reply.Kind;
 import dev.whydns.simulation.client.Search.Next;
 import dev.whydns.source.Version;
 import dev.whydns.text.Prose;
+import dev.whydns.view.step.Candidate;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;

@@ -12,6 +12,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Word;
+import dev.whydns.view.step.HostsMatch;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Optional;

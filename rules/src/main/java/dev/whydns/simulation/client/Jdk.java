@@ -6,6 +6,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.Note;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Step;
+import dev.whydns.view.step.HostsMatch;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,6 @@
 package dev.whydns.simulation.client;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
@@ -11,6 +10,7 @@ import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;

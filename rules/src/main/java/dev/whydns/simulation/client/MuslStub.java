@@ -10,6 +10,7 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Reply.Kind;
 import dev.whydns.source.Version;
 import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Candidate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -9,6 +9,7 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Reply.Kind;
 import dev.whydns.snapshot.Place;
 import dev.whydns.view.server.Upstream;
+import dev.whydns.view.step.Candidate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

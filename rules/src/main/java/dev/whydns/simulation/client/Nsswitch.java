@@ -17,6 +17,9 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Version;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Outcome;
+import dev.whydns.view.View;
+import dev.whydns.view.step.SourceAsked;
+import dev.whydns.view.step.SourceEnded;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +35,11 @@ record Nsswitch(Call call, Version glibc) {
   /** Modules that serve other databases, but not host names. */
   private static final Set<String> WITHOUT_HOSTS =
       Set.of("systemd", "compat", "db", "hesiod", "altfiles");
+
+  /** Modules that serve a site's own names from a directory or a list. */
+  private static final Pattern SITE_MODULE =
+      Pattern.compile(
+          "nis|nisplus|wins|winbind|ldap|sss|cache|libvirt(?:_guest)?|docker|usrfiles|gw_name");
 
   Result resolve() {
     Fact<NsswitchConf> file = call.place().file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
@@ -137,6 +145,14 @@ record Nsswitch(Call call, Version glibc) {
       call.note("no module called " + Prose.quote(module) + " looks up host names");
       return new SourceResult(NssStatus.UNAVAIL, Result.FAILED);
     }
+    if (SITE_MODULE.matcher(module).matches() && call.name().equals(View.OUTSIDE_NAME)) {
+      call.note(Prose.quote(module) + " does not hold outside names");
+      // Whether it denies the name or is out of service is not known, so the lookup goes on if
+      // either lets it.
+      return source.actionOn(NssStatus.NOTFOUND) == NssAction.CONTINUE
+          ? SourceResult.NOT_FOUND
+          : SourceResult.UNAVAILABLE;
+    }
     Reply unknown =
         call.walk()
             .undecided(
@@ -158,7 +174,10 @@ record Nsswitch(Call call, Version glibc) {
             .flatMap(NssLine::comment)
             .filter(comment -> comment.start() < source.span().end())
             .isPresent();
-    return inComment || WITHOUT_HOSTS.contains(module) || !MODULE_NAME.matcher(module).matches();
+    return inComment
+        || source.probablyMeant().isPresent()
+        || WITHOUT_HOSTS.contains(module)
+        || !MODULE_NAME.matcher(module).matches();
   }
 
   private Optional<Supplier<SourceResult>> addOn(NssSource source) {

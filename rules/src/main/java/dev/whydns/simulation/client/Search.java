@@ -3,11 +3,12 @@ package dev.whydns.simulation.client;
 import dev.whydns.net.DomainName;
 import dev.whydns.simulation.Reply;
 import dev.whydns.source.Evidence;
+import dev.whydns.view.step.Candidate;
+import dev.whydns.view.step.SearchSkipped;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -26,17 +27,8 @@ final class Search {
 
   /** Returns glibc's order: the name as it is comes first if it has enough dots, and else last. */
   static List<Candidate> aroundList(Call call, StubConfig config) {
-    List<Candidate> candidates = new ArrayList<>();
-    config
-        .search()
-        .forEach(
-            domain ->
-                candidates.add(
-                    new Candidate(call.name().under(domain.value()), Optional.of(domain))));
-    candidates.add(
-        call.dots() >= config.settings().ndots() ? 0 : candidates.size(),
-        Candidate.asIs(call.name()));
-    return candidates;
+    return Candidate.inOrder(
+        call.name(), config.search(), call.dots() >= config.settings().ndots());
   }
 
   /** Returns musl's order: a name with enough dots is tried only as it is. */
@@ -85,7 +77,7 @@ final class Search {
       all.add(tried);
       if (tried.reply().isUnknown()) {
         if (!left.isEmpty()) {
-          call.note("if there is no such name, goes on to " + Candidate.list(left));
+          call.note("if there is no such name, goes on to " + SearchEnded.list(left));
         }
         break;
       }

@@ -2,7 +2,6 @@ package dev.whydns.simulation.coredns;
 
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -14,6 +13,7 @@ import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;

@@ -2,15 +2,13 @@ package dev.whydns.simulation.host;
 
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.Libc;
-import dev.whydns.machine.Program;
 import dev.whydns.nss.NssAction;
 import dev.whydns.nss.NssChain;
 import dev.whydns.nss.NssSource;
 import dev.whydns.nss.NssStatus;
-import dev.whydns.nss.NsswitchConf;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
-import dev.whydns.source.FilePath;
+import dev.whydns.snapshot.Program;
 import dev.whydns.text.Prose;
 import dev.whydns.text.StrayCharacters;
 import java.util.List;
@@ -52,12 +50,7 @@ public record DnsReach(
 
   /** Returns the sources that the C library of a place is known to consult. */
   public static Optional<NssChain> chainAt(Place place) {
-    Libc libc = Libc.of(place).value().orElseThrow();
-    Fact<NsswitchConf> file = place.file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
-    return (file.isAbsent() ? Optional.of(NsswitchConf.EMPTY) : file.value())
-        .filter(conf -> !libc.musl())
-        .map(conf -> conf.hosts(libc.version()))
-        .filter(chain -> !chain.isUnknown());
+    return Libc.hostsChain(place);
   }
 
   /**

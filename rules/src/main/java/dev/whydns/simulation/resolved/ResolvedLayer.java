@@ -1,7 +1,6 @@
 package dev.whydns.simulation.resolved;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -16,6 +15,7 @@ import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;

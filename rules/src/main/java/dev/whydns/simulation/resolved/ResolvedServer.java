@@ -1,6 +1,5 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.machine.Program;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolved.StubListener;
@@ -10,6 +9,7 @@ import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import java.util.List;
 

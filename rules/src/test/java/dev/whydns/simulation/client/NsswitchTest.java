@@ -10,6 +10,7 @@ import dev.whydns.trace.Client;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.SourceEnded;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

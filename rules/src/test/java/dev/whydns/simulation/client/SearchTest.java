@@ -13,6 +13,7 @@ import dev.whydns.trace.Client;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.step.SearchSkipped;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,6 @@
 package dev.whydns.lsp;
 
 import dev.whydns.machine.Libc;
-import dev.whydns.machine.Program;
 import dev.whydns.machine.Release;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
@@ -10,6 +9,7 @@ import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Located;
 import dev.whydns.source.Version;
 import dev.whydns.text.Prose;

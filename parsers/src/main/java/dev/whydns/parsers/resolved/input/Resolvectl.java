@@ -1,7 +1,6 @@
 package dev.whydns.parsers.resolved.input;
 
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.Program;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
@@ -10,6 +9,7 @@ import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.whydns.parsers.resolved.input;
 
-import dev.whydns.machine.Program;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
@@ -8,6 +7,7 @@ import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.resolved.ResolvedConfParser;
 import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.client;
+package dev.whydns.view.step;
 
 import dev.whydns.nss.NssSource;
 import dev.whydns.trace.Decision;

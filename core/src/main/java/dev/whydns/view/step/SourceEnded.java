@@ -1,4 +1,4 @@
-package dev.whydns.simulation.client;
+package dev.whydns.view.step;
 
 import dev.whydns.nss.NssAction;
 import dev.whydns.nss.NssSource;
