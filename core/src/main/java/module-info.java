@@ -7,6 +7,7 @@ module dev.whydns.core {
   requires transitive org.jspecify;
   requires com.google.common;
 
+  exports dev.whydns.cluster;
   exports dev.whydns.coredns;
   exports dev.whydns.diagnosis;
   exports dev.whydns.hosts;
@@ -22,6 +23,7 @@ module dev.whydns.core {
   exports dev.whydns.view;
   exports dev.whydns.view.server;
   exports dev.whydns.view.step;
+  exports dev.whydns.windows;
 
   // Shared inside whydns, and not promised.
   exports dev.whydns.coredns.instance to
@@ -66,9 +68,6 @@ module dev.whydns.core {
       dev.whydns.rules,
       dev.whydns.loader;
   exports dev.whydns.view.model to
-      dev.whydns.rules;
-  exports dev.whydns.windows to
-      dev.whydns.parsers,
       dev.whydns.rules;
   exports dev.whydns.zone to
       dev.whydns.parsers,

@@ -26,4 +26,5 @@ module dev.whydns.rules {
   exports dev.whydns.rules.resolv;
   exports dev.whydns.rules.resolved;
   exports dev.whydns.rules.windows;
+  exports dev.whydns.view.cluster;
 }

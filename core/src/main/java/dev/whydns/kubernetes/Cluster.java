@@ -1,9 +1,10 @@
 package dev.whydns.kubernetes;
 
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.whydns.machine.TypeIndex;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Snapshot;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -23,7 +24,9 @@ public final class Cluster {
   private final Map<String, Service> services = new HashMap<>();
   private final Map<IpAddress, Service> serviceAddresses = new HashMap<>();
   private final Map<String, ConfigMap> configMaps = new HashMap<>();
-  private final Map<String, List<Endpoints>> endpoints = new HashMap<>();
+  private final ImmutableListMultimap<String, Endpoints> endpoints;
+  private final ImmutableListMultimap<String, NetworkPolicy> policies;
+  private final Map<String, Map<String, String>> namespaceLabels = new HashMap<>();
   private final Set<String> namespaces = new HashSet<>();
   private final List<Service> dnsServices;
 
@@ -37,12 +40,12 @@ public final class Cluster {
         service.addresses().forEach(address -> serviceAddresses.put(address.value(), service));
       } else if (object instanceof ConfigMap map) {
         configMaps.put(map.metadata().qualifiedName(), map);
-      } else if (object instanceof Endpoints set) {
-        endpoints
-            .computeIfAbsent(set.namespace() + "/" + set.service(), key -> new ArrayList<>())
-            .add(set);
+      } else if (object instanceof Namespace) {
+        namespaceLabels.put(object.name(), object.metadata().labels());
       }
     }
+    endpoints = Multimaps.index(all(Endpoints.class), set -> set.namespace() + "/" + set.service());
+    policies = Multimaps.index(all(NetworkPolicy.class), NetworkPolicy::namespace);
     dnsServices = all(Service.class).stream().filter(Service::isClusterDns).toList();
   }
 
@@ -79,7 +82,16 @@ public final class Cluster {
 
   /** Returns a service's Endpoints object and EndpointSlices, as far as they were supplied. */
   public List<Endpoints> endpoints(String namespace, String service) {
-    return List.copyOf(endpoints.getOrDefault(namespace + "/" + service, List.of()));
+    return endpoints.get(namespace + "/" + service);
+  }
+
+  public List<NetworkPolicy> policiesIn(String namespace) {
+    return policies.get(namespace);
+  }
+
+  /** Returns a namespace's labels, or none if its object is not shown. */
+  public Map<String, String> namespaceLabels(String namespace) {
+    return namespaceLabels.getOrDefault(namespace, Map.of());
   }
 
   /** Tells whether a namespace is shown to exist, by itself or by an object in it. */

@@ -1,5 +1,6 @@
 package dev.whydns.kubernetes;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import java.util.Locale;
@@ -7,14 +8,10 @@ import java.util.Map;
 
 /** What names an object. The namespace is empty for nodes and namespaces. */
 public record Metadata(
-    String kind, String namespace, String name, Map<String, String> labels, Span span) {
+    String kind, String namespace, String name, Map<String, String> labels, Span span)
+    implements ApiObject {
   public static final String DEFAULT_NAMESPACE = "default";
   public static final String SYSTEM_NAMESPACE = "kube-system";
-
-  /** Returns {@code namespace/name}, which is also the name of a pod's place. */
-  public String qualifiedName() {
-    return namespace.isEmpty() ? name : namespace + "/" + name;
-  }
 
   /** Returns the arguments with which kubectl finds this object. */
   public String kubectlArguments() {

@@ -1,6 +1,8 @@
 package dev.whydns.kubernetes;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.net.Cidr;
+import dev.whydns.net.IpAddress;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
@@ -21,7 +23,7 @@ public record NetworkPolicy(
     Optional<Located<List<Allowance>>> egress,
     Span span)
     implements ClusterObject {
-  public static final String KIND = "NetworkPolicy";
+  public static final String KIND = ApiObject.NETWORK_POLICY;
 
   /** One rule. An empty list of peers or of ports stands for all. */
   public record Allowance(List<Peer> peers, List<Ports> ports, Span span) {}
@@ -32,7 +34,11 @@ public record NetworkPolicy(
     record Pods(Optional<LabelSelector> namespaces, LabelSelector pods) implements Peer {}
 
     /** An ipBlock. */
-    record Block(Cidr cidr, List<Cidr> except) implements Peer {}
+    record Block(Cidr cidr, List<Cidr> except) implements Peer {
+      public boolean covers(IpAddress address) {
+        return cidr.contains(address) && except.stream().noneMatch(hole -> hole.contains(address));
+      }
+    }
 
     /** A peer that a template leaves open. */
     record Unknown() implements Peer {}

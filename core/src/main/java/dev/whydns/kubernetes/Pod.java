@@ -1,6 +1,7 @@
 package dev.whydns.kubernetes;
 
 import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
@@ -50,6 +51,15 @@ public record Pod(
 
   public List<Container> containers() {
     return spec.map(PodSpec::containers).orElse(List.of());
+  }
+
+  public List<Port> ports() {
+    return containers().stream().flatMap(container -> container.ports().stream()).toList();
+  }
+
+  /** Returns the command that prints the pod's specification. */
+  public Need manifest() {
+    return new Need("kubectl get " + metadata.kubectlArguments() + " -o yaml");
   }
 
   public List<IpAddress> addresses() {

@@ -3,6 +3,7 @@ package dev.whydns.kubernetes;
 import dev.whydns.net.Endpoint;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import dev.whydns.text.Numbers;
 import java.util.Optional;
 
 /**
@@ -20,5 +21,15 @@ public record Port(String name, int number, Transport transport, Optional<Word> 
 
   public boolean isUdpDns() {
     return number == Endpoint.DNS_PORT && transport == Transport.UDP;
+  }
+
+  /** Returns the targetPort, if it is written as a number. */
+  public Optional<Integer> targetNumber() {
+    return target.flatMap(word -> Numbers.decimal(word.text(), Endpoint.MAX_PORT));
+  }
+
+  /** Returns {@code UDP port 53} or the like. */
+  public String describe() {
+    return transport + " port " + number;
   }
 }

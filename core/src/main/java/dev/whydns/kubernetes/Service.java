@@ -1,5 +1,6 @@
 package dev.whydns.kubernetes;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.net.IpAddress;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
@@ -25,7 +26,7 @@ public record Service(
     boolean publishesNotReady,
     boolean detailed)
     implements ClusterObject {
-  public static final String KIND = "Service";
+  public static final String KIND = ApiObject.SERVICE;
 
   /** Tells whether this is the cluster's DNS service, by its usual names and label. */
   public boolean isClusterDns() {

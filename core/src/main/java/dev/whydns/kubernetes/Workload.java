@@ -1,5 +1,6 @@
 package dev.whydns.kubernetes;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.source.Located;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,7 @@ public record Workload(
     PodStatus status,
     Optional<Located<Integer>> replicas)
     implements ClusterObject {
-  public static final String POD = "Pod";
+  public static final String POD = ApiObject.POD;
 
   public boolean isPod() {
     return metadata.kind().equals(POD);

@@ -11,6 +11,11 @@ public record Cidr(IpAddress network, int prefixLength) {
     network = network.masked(prefixLength);
   }
 
+  /** Returns the range that holds one address alone. */
+  public static Cidr of(IpAddress address) {
+    return new Cidr(address, address.bitLength());
+  }
+
   /** Reads {@code address/length}. */
   public static Optional<Cidr> parse(String text) {
     int slash = text.indexOf('/');

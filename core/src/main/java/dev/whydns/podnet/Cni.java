@@ -1,5 +1,6 @@
 package dev.whydns.podnet;
 
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.Optional;
@@ -11,7 +12,10 @@ import java.util.Optional;
  * @param masquerades whether what leaves the pod range gets the node's address, if that is shown
  */
 public record Cni(
-    Component plugin, Optional<String> bridge, Optional<Located<Boolean>> masquerades, Span span) {
+    NetworkComponent plugin,
+    Optional<String> bridge,
+    Optional<Located<Boolean>> masquerades,
+    Span span) {
   public boolean isBridged() {
     return bridge.isPresent();
   }

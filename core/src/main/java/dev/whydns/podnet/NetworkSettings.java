@@ -1,5 +1,6 @@
 package dev.whydns.podnet;
 
+import dev.whydns.cluster.AddressRange;
 import java.util.List;
 
 /** What some files, objects or command lines say about the network, best informed first. */

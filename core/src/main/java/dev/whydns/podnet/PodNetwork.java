@@ -1,5 +1,7 @@
 package dev.whydns.podnet;
 
+import dev.whydns.cluster.AddressRange;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
@@ -78,6 +80,11 @@ public final class PodNetwork {
   /** Returns the plugin of the cluster, or else that of any node. */
   public Optional<Cni> cni() {
     return combine(plugins.stream());
+  }
+
+  /** Tells whether this is the cluster's plugin. */
+  public boolean uses(NetworkComponent plugin) {
+    return cni().filter(cni -> cni.plugin() == plugin).isPresent();
   }
 
   /** Returns the service proxy's settings. */

@@ -1,8 +1,8 @@
 package dev.whydns.parsers.cluster;
 
+import dev.whydns.cluster.PodFailure;
 import dev.whydns.kubernetes.ConfigMap;
 import dev.whydns.kubernetes.KubeletSettings;
-import dev.whydns.kubernetes.PodFailure;
 import dev.whydns.machine.Release;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.parsers.draft.FileFormat;

@@ -1,9 +1,9 @@
 package dev.whydns.parsers.podnet;
 
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.parsers.yaml.YamlNode;
-import dev.whydns.podnet.AddressRange.Use;
 import dev.whydns.podnet.Cni;
-import dev.whydns.podnet.Component;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import java.util.Map;
@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 
 /** Reads a CNI configuration, or a list of them. */
 final class CniReader {
-  private static final Map<String, Component> TYPES =
+  private static final Map<String, NetworkComponent> TYPES =
       Map.of(
-          "flannel", Component.FLANNEL,
-          "calico", Component.CALICO,
-          "cilium-cni", Component.CILIUM,
-          "weave-net", Component.WEAVE);
+          "flannel", NetworkComponent.FLANNEL,
+          "calico", NetworkComponent.CALICO,
+          "cilium-cni", NetworkComponent.CILIUM,
+          "weave-net", NetworkComponent.WEAVE);
   private static final Set<String> ROUTED = Set.of("ptp", "aws-cni");
 
   private CniReader() {}
@@ -35,9 +35,9 @@ final class CniReader {
     YamlNode plugin = root.get("plugins").items().stream().findFirst().orElse(root);
     String type = plugin.get("type").text();
     Span span = plugin.get("type").span();
-    Component component = TYPES.getOrDefault(type, Component.CNI_PLUGIN);
-    if (type.equals("bridge") || component == Component.FLANNEL) {
-      YamlNode bridge = component == Component.FLANNEL ? plugin.get("delegate") : plugin;
+    NetworkComponent component = TYPES.getOrDefault(type, NetworkComponent.CNI_PLUGIN);
+    if (type.equals("bridge") || component == NetworkComponent.FLANNEL) {
+      YamlNode bridge = component == NetworkComponent.FLANNEL ? plugin.get("delegate") : plugin;
       boolean delegated =
           bridge.get("type").isPresent() && !bridge.get("type").text().equals("bridge");
       settings.add(
@@ -49,9 +49,9 @@ final class CniReader {
               bridge
                   .get("ipMasq")
                   .bool()
-                  .filter(on -> on.value() || component != Component.FLANNEL),
+                  .filter(on -> on.value() || component != NetworkComponent.FLANNEL),
               span));
-    } else if (ROUTED.contains(type) || component != Component.CNI_PLUGIN) {
+    } else if (ROUTED.contains(type) || component != NetworkComponent.CNI_PLUGIN) {
       settings.plugin(component, plugin.get("ipMasq").bool(), span);
     }
     YamlNode ipam = plugin.get("ipam");
@@ -62,7 +62,8 @@ final class CniReader {
               ipam.get("ranges").items().stream().flatMap(set -> set.items().stream()))
           .forEach(
               range ->
-                  settings.range(Use.NODE_PODS, Component.CNI_PLUGIN, range.get("subnet").word()));
+                  settings.range(
+                      Use.NODE_PODS, NetworkComponent.CNI_PLUGIN, range.get("subnet").word()));
     }
   }
 }

@@ -1,8 +1,8 @@
 package dev.whydns.parsers.podnet;
 
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.parsers.yaml.YamlNode;
-import dev.whydns.podnet.AddressRange.Use;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
@@ -49,7 +49,9 @@ final class DocumentReader {
           spec.get("cidrs")
               .words()
               .forEach(
-                  cidr -> settings.range(Use.SERVICES, Component.CONTROL_PLANE, Optional.of(cidr)));
+                  cidr ->
+                      settings.range(
+                          Use.SERVICES, NetworkComponent.CONTROL_PLANE, Optional.of(cidr)));
       case "" -> withoutKind(root);
       default -> {}
     }
@@ -59,9 +61,9 @@ final class DocumentReader {
     if (CniReader.recognises(root)) {
       CniReader.read(root, settings);
     } else if (root.get("Network").isPresent() && root.get("Backend").isMapping()) {
-      settings.range(Use.PODS, Component.FLANNEL, root.get("Network").word());
-      settings.range(Use.PODS, Component.FLANNEL, root.get("IPv6Network").word());
-      settings.plugin(Component.FLANNEL, Optional.empty(), root.get("Network").span());
+      settings.range(Use.PODS, NetworkComponent.FLANNEL, root.get("Network").word());
+      settings.range(Use.PODS, NetworkComponent.FLANNEL, root.get("IPv6Network").word());
+      settings.plugin(NetworkComponent.FLANNEL, Optional.empty(), root.get("Network").span());
     } else if (root.key("clusterCIDR").isPresent()) {
       kubeProxy(root);
     } else {
@@ -71,8 +73,9 @@ final class DocumentReader {
   }
 
   private void kubeadm(YamlNode root) {
-    settings.range(Use.PODS, Component.KUBEADM, root.get("networking", "podSubnet").word());
-    settings.range(Use.SERVICES, Component.KUBEADM, root.get("networking", "serviceSubnet").word());
+    settings.range(Use.PODS, NetworkComponent.KUBEADM, root.get("networking", "podSubnet").word());
+    settings.range(
+        Use.SERVICES, NetworkComponent.KUBEADM, root.get("networking", "serviceSubnet").word());
     if (root.get("kubeProxy", "config").isMapping()) {
       kubeProxy(root.get("kubeProxy", "config"));
     }
@@ -102,8 +105,8 @@ final class DocumentReader {
         .word()
         .ifPresent(
             cidr -> {
-              settings.range(Use.PODS, Component.CALICO, Optional.of(cidr));
-              settings.plugin(Component.CALICO, masquerades, cidr.span());
+              settings.range(Use.PODS, NetworkComponent.CALICO, Optional.of(cidr));
+              settings.plugin(NetworkComponent.CALICO, masquerades, cidr.span());
             });
   }
 
@@ -112,13 +115,14 @@ final class DocumentReader {
     // With Azure's CNI plugin, pods take their addresses from the nodes' own subnet.
     if (!config.get("networkPlugin").text().equals("azure")
         && !config.get("networkPolicy").text().equals("azure")) {
-      settings.range(Use.PODS, Component.ACS_ENGINE, config.get("clusterSubnet").word());
+      settings.range(Use.PODS, NetworkComponent.ACS_ENGINE, config.get("clusterSubnet").word());
     }
     settings.range(
         Use.SERVICES,
-        Component.ACS_ENGINE,
+        NetworkComponent.ACS_ENGINE,
         config.get("serviceCidr").word().or(() -> config.get("serviceCIDR").word()));
-    settings.range(Use.DOCKER, Component.ACS_ENGINE, config.get("dockerBridgeSubnet").word());
+    settings.range(
+        Use.DOCKER, NetworkComponent.ACS_ENGINE, config.get("dockerBridgeSubnet").word());
   }
 
   static YamlNode apiModelConfig(YamlNode root) {

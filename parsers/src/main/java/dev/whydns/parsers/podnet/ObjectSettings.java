@@ -1,12 +1,12 @@
 package dev.whydns.parsers.podnet;
 
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ConfigMap;
 import dev.whydns.kubernetes.Container;
 import dev.whydns.kubernetes.Workload;
 import dev.whydns.parsers.yaml.YamlParser;
-import dev.whydns.podnet.AddressRange.Use;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Word;
@@ -28,13 +28,13 @@ final class ObjectSettings {
           "net-conf.json");
 
   /** Canal comes first: it runs flannel, but attaches pods as Calico does. */
-  private static final List<Map.Entry<Pattern, Component>> AGENTS =
+  private static final List<Map.Entry<Pattern, NetworkComponent>> AGENTS =
       List.of(
-          agent("(?:rke2-)?canal|calico-node", Component.CALICO),
-          agent("kube-flannel", Component.FLANNEL),
-          agent("cilium", Component.CILIUM),
-          agent("weave-net", Component.WEAVE),
-          agent("aws-node(?!-termination)|kindnet", Component.CNI_PLUGIN));
+          agent("(?:rke2-)?canal|calico-node", NetworkComponent.CALICO),
+          agent("kube-flannel", NetworkComponent.FLANNEL),
+          agent("cilium", NetworkComponent.CILIUM),
+          agent("weave-net", NetworkComponent.WEAVE),
+          agent("aws-node(?!-termination)|kindnet", NetworkComponent.CNI_PLUGIN));
 
   private static final Pattern COMPONENT =
       Pattern.compile(
@@ -42,7 +42,7 @@ final class ObjectSettings {
 
   private ObjectSettings() {}
 
-  private static Map.Entry<Pattern, Component> agent(String names, Component plugin) {
+  private static Map.Entry<Pattern, NetworkComponent> agent(String names, NetworkComponent plugin) {
     return Map.entry(Pattern.compile("(?:" + names + ")(?:-.*)?"), plugin);
   }
 
@@ -60,7 +60,8 @@ final class ObjectSettings {
     cluster.all(ConfigMap.class).forEach(map -> configMap(map, limits, settings));
     // Calico reads its variable only to make the first pool.
     boolean poolShown =
-        settings.build().ranges().stream().anyMatch(range -> range.setBy() == Component.CALICO);
+        settings.build().ranges().stream()
+            .anyMatch(range -> range.setBy() == NetworkComponent.CALICO);
     workloads.stream()
         .filter(workload -> COMPONENT.matcher(workload.name()).find())
         .flatMap(workload -> workload.spec().stream())
@@ -81,11 +82,11 @@ final class ObjectSettings {
       Function<String, Optional<Word>> value =
           key -> Optional.ofNullable(map.data().get(key)).map(text -> Word.at(text.whole()));
       settings.plugin(
-          Component.CILIUM,
+          NetworkComponent.CILIUM,
           value.apply("enable-ipv4-masquerade").map(word -> word.holding(word.is("true"))),
           map.metadata().span());
       if (value.apply("ipam").map(ipam -> ipam.is("cluster-pool")).orElse(true)) {
-        settings.range(Use.PODS, Component.CILIUM, value.apply("cluster-pool-ipv4-cidr"));
+        settings.range(Use.PODS, NetworkComponent.CILIUM, value.apply("cluster-pool-ipv4-cidr"));
       }
       value
           .apply("kube-proxy-replacement")
@@ -106,11 +107,13 @@ final class ObjectSettings {
     ProgramFlags.read(container.arguments(), settings);
     Map<String, Optional<Word>> variables = container.environment();
     settings.range(
-        Use.PODS, Component.WEAVE, variables.getOrDefault("IPALLOC_RANGE", Optional.empty()));
+        Use.PODS,
+        NetworkComponent.WEAVE,
+        variables.getOrDefault("IPALLOC_RANGE", Optional.empty()));
     if (!poolShown) {
       settings.range(
           Use.PODS,
-          Component.CALICO,
+          NetworkComponent.CALICO,
           variables.getOrDefault("CALICO_IPV4POOL_CIDR", Optional.empty()));
     }
   }

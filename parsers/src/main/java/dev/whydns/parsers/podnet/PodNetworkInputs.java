@@ -1,5 +1,8 @@
 package dev.whydns.parsers.podnet;
 
+import dev.whydns.cluster.AddressRange;
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.KubeletSettings;
@@ -17,9 +20,6 @@ import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.yaml.YamlNode;
 import dev.whydns.parsers.yaml.YamlParser;
-import dev.whydns.podnet.AddressRange;
-import dev.whydns.podnet.AddressRange.Use;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.NetworkSettings;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.snapshot.Observation;
@@ -94,13 +94,17 @@ public final class PodNetworkInputs implements InputFamily {
         .forEach(pair -> variables.put(pair.get(0).text(), pair.get(1)));
     for (String prefix : List.of("FLANNEL_", "FLANNEL_IPV6_")) {
       settings.range(
-          Use.PODS, Component.FLANNEL, Optional.ofNullable(variables.get(prefix + "NETWORK")));
+          Use.PODS,
+          NetworkComponent.FLANNEL,
+          Optional.ofNullable(variables.get(prefix + "NETWORK")));
       settings.range(
-          Use.NODE_PODS, Component.FLANNEL, Optional.ofNullable(variables.get(prefix + "SUBNET")));
+          Use.NODE_PODS,
+          NetworkComponent.FLANNEL,
+          Optional.ofNullable(variables.get(prefix + "SUBNET")));
     }
     // Where flannel does not masquerade, its CNI plugin tells the bridge plugin to.
     settings.plugin(
-        Component.FLANNEL,
+        NetworkComponent.FLANNEL,
         Optional.ofNullable(variables.get("FLANNEL_IPMASQ"))
             .filter(word -> word.is("true"))
             .map(word -> word.holding(true)),
@@ -119,8 +123,8 @@ public final class PodNetworkInputs implements InputFamily {
     SettingsDraft settings = new SettingsDraft();
     Parsed<List<YamlNode>> documents = YamlParser.parse(text, snapshot.limits());
     for (YamlNode root : documents.value()) {
-      settings.range(Use.PODS, Component.K3S, root.get("cluster-cidr").word());
-      settings.range(Use.SERVICES, Component.K3S, root.get("service-cidr").word());
+      settings.range(Use.PODS, NetworkComponent.K3S, root.get("cluster-cidr").word());
+      settings.range(Use.SERVICES, NetworkComponent.K3S, root.get("service-cidr").word());
     }
     return new Parsed<>(settings.build(), documents.problems());
   }
@@ -146,7 +150,7 @@ public final class PodNetworkInputs implements InputFamily {
                 int at = invocation.command().text().indexOf(subnet);
                 settings.range(
                     Use.DOCKER,
-                    Component.DOCKER,
+                    NetworkComponent.DOCKER,
                     Optional.of(at)
                         .filter(found -> found >= 0)
                         .map(
@@ -166,7 +170,7 @@ public final class PodNetworkInputs implements InputFamily {
       output
           .whole()
           .split(" \t\r\n\"'[]")
-          .forEach(word -> settings.range(Use.NODE_PODS, Component.NODE, Optional.of(word)));
+          .forEach(word -> settings.range(Use.NODE_PODS, NetworkComponent.NODE, Optional.of(word)));
     } else if (invocation.runs("kubectl", "grep", "cat") && !invocation.isWhole()) {
       pickedLines(output, settings);
     }
@@ -187,9 +191,9 @@ public final class PodNetworkInputs implements InputFamily {
                     && !(row.size() > 5 && row.get(5).is("true")))
         .forEach(
             row -> {
-              settings.range(Use.PODS, Component.CALICO, Optional.of(row.get(1)));
+              settings.range(Use.PODS, NetworkComponent.CALICO, Optional.of(row.get(1)));
               settings.plugin(
-                  Component.CALICO,
+                  NetworkComponent.CALICO,
                   Optional.of(row.get(2))
                       .filter(nat -> nat.is("true") || nat.is("false"))
                       .map(nat -> nat.holding(nat.is("true"))),
@@ -207,11 +211,12 @@ public final class PodNetworkInputs implements InputFamily {
         Optional<Word> value =
             Optional.of(words.get(words.get(1).is(":") ? Math.min(2, words.size() - 1) : 1));
         switch (words.get(0).text()) {
-          case "podSubnet:" -> settings.range(Use.PODS, Component.KUBEADM, value);
-          case "serviceSubnet:" -> settings.range(Use.SERVICES, Component.KUBEADM, value);
-          case "clusterCIDR:" -> settings.range(Use.PODS, Component.KUBE_PROXY, value);
-          case "Network" -> settings.range(Use.PODS, Component.FLANNEL, value);
-          case "podCIDR:", "PodCIDR:" -> settings.range(Use.NODE_PODS, Component.NODE, value);
+          case "podSubnet:" -> settings.range(Use.PODS, NetworkComponent.KUBEADM, value);
+          case "serviceSubnet:" -> settings.range(Use.SERVICES, NetworkComponent.KUBEADM, value);
+          case "clusterCIDR:" -> settings.range(Use.PODS, NetworkComponent.KUBE_PROXY, value);
+          case "Network" -> settings.range(Use.PODS, NetworkComponent.FLANNEL, value);
+          case "podCIDR:", "PodCIDR:" ->
+              settings.range(Use.NODE_PODS, NetworkComponent.NODE, value);
           default -> {}
         }
       }
@@ -297,7 +302,8 @@ public final class PodNetworkInputs implements InputFamily {
         .forEach(
             range ->
                 settings.add(
-                    new AddressRange(Use.NODE_PODS, range.value(), Component.NODE, range.span())));
+                    new AddressRange(
+                        Use.NODE_PODS, range.value(), NetworkComponent.NODE, range.span())));
     return settings.build();
   }
 }

@@ -1,7 +1,7 @@
 package dev.whydns.parsers.podnet;
 
-import dev.whydns.podnet.AddressRange.Use;
-import dev.whydns.podnet.Component;
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
@@ -12,24 +12,27 @@ import java.util.stream.Stream;
 
 /** Reads the network settings on the command line of one of the cluster's programs. */
 final class ProgramFlags {
-  private record RangeFlag(String program, String flag, Use use, Component setBy) {}
+  private record RangeFlag(String program, String flag, Use use, NetworkComponent setBy) {}
 
   private static final List<RangeFlag> RANGES =
       List.of(
-          new RangeFlag("kubeadm", "pod-network-cidr", Use.PODS, Component.KUBEADM),
-          new RangeFlag("kubeadm", "service-cidr", Use.SERVICES, Component.KUBEADM),
+          new RangeFlag("kubeadm", "pod-network-cidr", Use.PODS, NetworkComponent.KUBEADM),
+          new RangeFlag("kubeadm", "service-cidr", Use.SERVICES, NetworkComponent.KUBEADM),
           new RangeFlag(
-              "kube-controller-manager", "cluster-cidr", Use.PODS, Component.CONTROL_PLANE),
+              "kube-controller-manager", "cluster-cidr", Use.PODS, NetworkComponent.CONTROL_PLANE),
           new RangeFlag(
               "kube-controller-manager",
               "service-cluster-ip-range",
               Use.SERVICES,
-              Component.CONTROL_PLANE),
+              NetworkComponent.CONTROL_PLANE),
           new RangeFlag(
-              "kube-apiserver", "service-cluster-ip-range", Use.SERVICES, Component.CONTROL_PLANE),
-          new RangeFlag("k3s", "cluster-cidr", Use.PODS, Component.K3S),
-          new RangeFlag("k3s", "service-cidr", Use.SERVICES, Component.K3S),
-          new RangeFlag("dockerd", "bip", Use.DOCKER, Component.DOCKER));
+              "kube-apiserver",
+              "service-cluster-ip-range",
+              Use.SERVICES,
+              NetworkComponent.CONTROL_PLANE),
+          new RangeFlag("k3s", "cluster-cidr", Use.PODS, NetworkComponent.K3S),
+          new RangeFlag("k3s", "service-cidr", Use.SERVICES, NetworkComponent.K3S),
+          new RangeFlag("dockerd", "bip", Use.DOCKER, NetworkComponent.DOCKER));
 
   private final List<Word> words;
 
@@ -70,7 +73,7 @@ final class ProgramFlags {
         .filter(range -> range.program().equals(program))
         .forEach(range -> settings.range(range.use(), range.setBy(), value(range.flag())));
     if (program.equals("flanneld")) {
-      settings.plugin(Component.FLANNEL, bool("ip-masq"), span);
+      settings.plugin(NetworkComponent.FLANNEL, bool("ip-masq"), span);
     } else if (program.equals("kube-proxy")
         && value("config").isEmpty()
         && words.stream().anyMatch(word -> word.text().startsWith("--"))) {

@@ -1,10 +1,10 @@
 package dev.whydns.parsers.podnet;
 
+import dev.whydns.cluster.AddressRange;
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.net.Cidr;
-import dev.whydns.podnet.AddressRange;
-import dev.whydns.podnet.AddressRange.Use;
 import dev.whydns.podnet.Cni;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.podnet.NetworkSettings;
 import dev.whydns.source.Located;
@@ -29,20 +29,20 @@ final class SettingsDraft {
         .toList();
   }
 
-  void range(Use use, Component setBy, Optional<Word> value) {
+  void range(Use use, NetworkComponent setBy, Optional<Word> value) {
     cidrs(value)
         .forEach(cidr -> ranges.add(new AddressRange(use, cidr.value(), setBy, cidr.span())));
   }
 
   /** Adds a plugin that attaches pods in its usual way. */
-  void plugin(Component plugin, Optional<Located<Boolean>> masquerades, Span span) {
-    Map<Component, String> bridges =
+  void plugin(NetworkComponent plugin, Optional<Located<Boolean>> masquerades, Span span) {
+    Map<NetworkComponent, String> bridges =
         Map.of(
-            Component.FLANNEL,
+            NetworkComponent.FLANNEL,
             "cni0",
-            Component.WEAVE,
+            NetworkComponent.WEAVE,
             "weave",
-            Component.KUBE_ROUTER,
+            NetworkComponent.KUBE_ROUTER,
             "kube-bridge");
     add(new Cni(plugin, Optional.ofNullable(bridges.get(plugin)), masquerades, span));
   }
@@ -62,7 +62,8 @@ final class SettingsDraft {
         .forEach(
             cidr ->
                 ranges.add(
-                    new AddressRange(Use.PODS, cidr.value(), Component.KUBE_PROXY, cidr.span())));
+                    new AddressRange(
+                        Use.PODS, cidr.value(), NetworkComponent.KUBE_PROXY, cidr.span())));
   }
 
   void addAll(NetworkSettings other) {

@@ -2,10 +2,10 @@ package dev.whydns.parsers.podnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.parsers.assembly.Pastes;
 import dev.whydns.podnet.Cni;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.snapshot.Place;
@@ -21,7 +21,7 @@ class PodNetworkInputsTest {
 
   private static List<String> ranges(String paste) {
     return network(paste).ranges().stream()
-        .map(range -> range.setBy().name() + " " + range.use().name() + " " + range.span().text())
+        .map(range -> range.setBy().name() + " " + range.use() + " " + range.span().text())
         .toList();
   }
 
@@ -38,9 +38,9 @@ class PodNetworkInputsTest {
                   serviceSubnet: 10.96.0.0/12
                 """))
         .containsExactly(
-            "KUBEADM PODS 10.244.0.0/16",
-            "KUBEADM PODS fd00:10:244::/56",
-            "KUBEADM SERVICES 10.96.0.0/12");
+            "KUBEADM pod range 10.244.0.0/16",
+            "KUBEADM pod range fd00:10:244::/56",
+            "KUBEADM service range 10.96.0.0/12");
   }
 
   @Test
@@ -52,7 +52,7 @@ class PodNetworkInputsTest {
                 $ sudo kubeadm reset
                 $ sudo kubeadm init --pod-network-cidr 10.244.0.0/16 --service-cidr="10.96.0.0/12"
                 """))
-        .containsExactly("KUBEADM PODS 10.244.0.0/16", "KUBEADM SERVICES 10.96.0.0/12");
+        .containsExactly("KUBEADM pod range 10.244.0.0/16", "KUBEADM service range 10.96.0.0/12");
   }
 
   @Test
@@ -90,7 +90,7 @@ class PodNetworkInputsTest {
         """;
 
     assertThat(ranges(paste))
-        .containsExactly("KUBE_PROXY PODS 10.2.0.0/16", "CONTROL_PLANE PODS 10.3.0.0/16");
+        .containsExactly("KUBE_PROXY pod range 10.2.0.0/16", "CONTROL_PLANE pod range 10.3.0.0/16");
     assertThat(network(paste).kubeProxy().flatMap(KubeProxy::masqueradeAll).map(Located::value))
         .contains(true);
   }
@@ -144,7 +144,7 @@ class PodNetworkInputsTest {
         new    10.0.0.0/16      false  Always     Never       false      all()
         """;
 
-    assertThat(ranges(paste)).containsExactly("CALICO PODS 10.0.0.0/16");
+    assertThat(ranges(paste)).containsExactly("CALICO pod range 10.0.0.0/16");
     assertThat(network(paste).cni().orElseThrow().isBridged()).isFalse();
     assertThat(network(paste).cni().flatMap(Cni::masquerades).map(Located::value)).contains(false);
   }
@@ -160,7 +160,7 @@ class PodNetworkInputsTest {
                     """)
                 .cni()
                 .map(Cni::plugin))
-        .contains(Component.FLANNEL);
+        .contains(NetworkComponent.FLANNEL);
   }
 
   @Test
@@ -176,8 +176,8 @@ class PodNetworkInputsTest {
                 192.168.0.0/24 192.168.1.0/24
                 """))
         .containsExactly(
-            "CONTROL_PLANE PODS 192.168.0.0/16", "FLANNEL PODS 10.244.0.0/16",
-            "NODE NODE_PODS 192.168.0.0/24", "NODE NODE_PODS 192.168.1.0/24");
+            "CONTROL_PLANE pod range 192.168.0.0/16", "FLANNEL pod range 10.244.0.0/16",
+            "NODE node subnet 192.168.0.0/24", "NODE node subnet 192.168.1.0/24");
   }
 
   @Test
@@ -192,9 +192,9 @@ class PodNetworkInputsTest {
 
     assertThat(ranges(paste))
         .containsExactly(
-            "ACS_ENGINE PODS 10.244.0.0/16",
-            "ACS_ENGINE SERVICES 10.0.0.0/16",
-            "ACS_ENGINE DOCKER 172.17.0.1/16");
+            "ACS_ENGINE pod range 10.244.0.0/16",
+            "ACS_ENGINE service range 10.0.0.0/16",
+            "ACS_ENGINE container range 172.17.0.1/16");
     assertThat(
             Pastes.read(paste)
                 .shared(KubeletSettings.class)

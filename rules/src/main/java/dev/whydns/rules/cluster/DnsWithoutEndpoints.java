@@ -1,40 +1,58 @@
 package dev.whydns.rules.cluster;
 
+import dev.whydns.cluster.NoEndpoints;
+import dev.whydns.cluster.NoEndpoints.Reason;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.Endpoints;
-import dev.whydns.kubernetes.Metadata;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.kubernetes.Port;
-import dev.whydns.kubernetes.Service;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ManifestEdits;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.kubernetes.Backends;
-import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.NoEndpoints;
-import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
+import dev.whydns.trace.Trace;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.ServiceView;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The DNS service has no ready endpoint for UDP port 53. */
 public final class DnsWithoutEndpoints extends Diagnosis {
-  static final Rule RULE = Rule.of("cluster-dns-no-endpoints", DnsWithoutEndpoints::check);
+  static final Rule RULE =
+      ClusterTopics.OBJECTS
+          .or(ClusterTopics.PODS)
+          .rule("cluster-dns-no-endpoints", DnsWithoutEndpoints::check);
 
-  private static final Set<SeenLookup.Result> REPLIED =
-      Set.of(SeenLookup.Result.ANSWERED, SeenLookup.Result.NXDOMAIN, SeenLookup.Result.NO_DATA);
+  private static final Set<SeenLookup.Result> DENIALS =
+      Set.of(SeenLookup.Result.NXDOMAIN, SeenLookup.Result.NO_DATA);
+
+  /** What to do for each reason. {@code %s} stands for the service's namespace. */
+  private static final Map<Reason, String> ADVICE =
+      Map.of(
+          Reason.NO_SUCH_PORT,
+          "give the service a port 53 with protocol UDP",
+          Reason.TARGET_PORT_UNMATCHED,
+          "set the UDP port's targetPort to the number on which the server listens, or to the name"
+              + " of its UDP port",
+          Reason.SELECTOR_UNMATCHED,
+          "make the service's selector match the labels of the DNS pods",
+          Reason.SCALED_TO_ZERO,
+          "scale the DNS server up to at least one replica",
+          Reason.NOT_READY,
+          "find out why the pods are not ready, with 'kubectl -n %s describe pods' and their logs",
+          Reason.NO_PODS,
+          "see that the DNS pods run and match the selector: kubectl -n %s get pods --show-labels");
 
   private final String service;
 
@@ -48,163 +66,99 @@ public final class DnsWithoutEndpoints extends Diagnosis {
     return service;
   }
 
-  private static Stream<DnsWithoutEndpoints> check(Context context) {
-    Cluster cluster = Cluster.of(context.snapshot());
-    Stream<Service> reached =
-        context
-            .plannedTraces()
-            .filter(trace -> trace.outcome().isFailure())
-            .flatMap(trace -> trace.decisions(NoEndpoints.class))
-            .map(NoEndpoints::service);
-    List<Service> own =
-        cluster.dnsServices().isEmpty()
-            ? implied(context, cluster).stream().toList()
-            : cluster.dnsServices();
-    return Stream.concat(own.stream(), reached)
-        .distinct()
-        .flatMap(service -> diagnose(context, service).stream());
-  }
-
-  /** A paste often shows the endpoints or the pods, and not the service itself. */
-  private static Optional<Service> implied(Context context, Cluster cluster) {
-    Stream<Metadata> endpoints =
-        cluster.all(Endpoints.class).stream()
-            .map(
-                set ->
-                    new Metadata(
-                        Service.KIND,
-                        set.namespace(),
-                        set.service(),
-                        Map.of(),
-                        set.metadata().span()));
-    boolean failing =
-        !PodLookups.failures(PodLookups.where(context, DnsWithoutEndpoints::gotNoReply)).isEmpty();
-    Stream<Metadata> pods =
-        DnsPods.servers(context.snapshot()).stream()
-            .filter(any -> failing)
-            .flatMap(place -> Pod.of(place).stream())
-            .map(
-                pod ->
-                    new Metadata(
-                        Service.KIND,
-                        pod.namespace(),
-                        "kube-dns",
-                        Map.of(),
-                        pod.metadata().span()));
-    return Stream.concat(endpoints, pods)
-        .map(
-            metadata ->
-                new Service(
-                    metadata,
-                    List.of(),
-                    false,
-                    Optional.empty(),
-                    List.of(
-                        new Port(
-                            "",
-                            Endpoint.DNS_PORT,
-                            Port.Transport.UDP,
-                            Optional.empty(),
-                            metadata.span())),
-                    Optional.empty(),
-                    false,
-                    false))
-        .filter(Service::isClusterDns)
-        .findFirst();
-  }
-
-  private static boolean gotNoReply(Sighting sighting) {
-    return !REPLIED.contains(sighting.seen().result());
-  }
-
-  private static Optional<DnsWithoutEndpoints> diagnose(Context context, Service service) {
-    Backends backends =
-        new Backends(context.snapshot(), service, Endpoint.DNS_PORT, Port.Transport.UDP);
-    if (backends.lack().isEmpty()) {
-      return Optional.empty();
+  private static List<DnsWithoutEndpoints> check(Context context) {
+    View view = context.view();
+    List<DnsWithoutEndpoints> found = new ArrayList<>();
+    for (ServiceView service : servicesAsked(view)) {
+      service.dnsOutage().flatMap(outage -> diagnose(view, service, outage)).ifPresent(found::add);
     }
-    Backends.Lack lack = backends.lack().get();
-    List<Sighting> through =
-        PodLookups.where(
-            context, sighting -> !sighting.seen().tcp() && goesThrough(sighting, service));
+    return found;
+  }
+
+  /** Returns the cluster's DNS service, and any other at which a lookup ends. */
+  private static Set<ServiceView> servicesAsked(View view) {
+    ClusterView cluster = ClusterView.of(view);
+    Set<ServiceView> services = new LinkedHashSet<>(cluster.dns().services());
+    cluster.dns().impliedService().ifPresent(services::add);
+    view.plannedTraces().stream()
+        .filter(trace -> trace.outcome().isFailure())
+        .flatMap(trace -> trace.decisions(NoEndpoints.class))
+        .map(NoEndpoints::service)
+        .forEach(
+            asked -> cluster.service(asked.namespace(), asked.name()).ifPresent(services::add));
+    return services;
+  }
+
+  private static Optional<DnsWithoutEndpoints> diagnose(
+      View view, ServiceView service, NoEndpoints outage) {
+    PodLookups sent = PodLookups.all(view).where(lookup -> isSentTo(lookup, service));
     List<Evidence> symptoms =
-        PodLookups.failures(through.stream().filter(DnsWithoutEndpoints::gotNoReply).toList());
-    boolean unproven = lack.need().isPresent();
-    if (unproven
-        && (PodLookups.anyAnswered(through)
-            || (symptoms.isEmpty() && lack.decision().reason() == NoEndpoints.Reason.NO_PODS))) {
+        sent.where(lookup -> !DENIALS.contains(lookup.seen().result())).failures();
+    // A list without DNS pods is the weakest sign, since they may go by any name.
+    boolean needsSymptom = outage.reason() == Reason.NO_PODS && symptoms.isEmpty();
+    if (outage.doubt().isPresent() && (sent.anyAnswered() || needsSymptom)) {
       return Optional.empty();
     }
+    String message =
+        "%s has no ready endpoint for UDP port 53, because %s, so lookups sent to it fail"
+            .formatted(service, outage.cause());
+    String name = service.object().qualifiedName();
     Draft draft =
-        Diagnosis.error(
-                service.metadata()
-                    + " has no ready endpoint for UDP port 53, because "
-                    + lack.decision().cause()
-                    + ", so lookups sent to it fail")
-            .about(service.metadata().qualifiedName())
-            .citing(lack.evidence())
+        error(message)
+            .about(name)
+            .citing(outage.evidence())
             .explaining(symptoms)
-            .fix(Fix.of(fix(lack.decision())).editing(edits(lack, backends)));
-    lack.need().ifPresent(draft::toBeConfirmedBy);
-    // What keeps CoreDNS from running lies on the way of its own queries, and is then the cause of
-    // this.
-    backends.pods().stream()
-        .filter(any -> lack.decision().reason() == NoEndpoints.Reason.NOT_READY)
-        .flatMap(pod -> CoreDnsServer.at(context.snapshot(), pod).stream())
+            .fix(fix(view, service, outage));
+    outage.doubt().ifPresent(draft::toBeConfirmedBy);
+    if (outage.reason() == Reason.NOT_READY) {
+      queryOfCoreDns(view, service).ifPresent(draft::breaking);
+    }
+    return Optional.of(new DnsWithoutEndpoints(draft, name));
+  }
+
+  private static boolean isSentTo(Sighting lookup, ServiceView service) {
+    if (lookup.seen().tcp()) {
+      return false;
+    }
+    if (lookup
+        .trace()
+        .decisions(NoEndpoints.class)
+        .anyMatch(step -> step.service().equals(service.object()))) {
+      return true;
+    }
+    return service.addresses().isEmpty()
+        ? !lookup.seen().serverChosen()
+        : service.addresses().stream()
+            .anyMatch(address -> PodLookups.asks(lookup, address.value()));
+  }
+
+  /** A fault that this trace meets, such as a loop, is ranked as the cause of the unready pods. */
+  private static Optional<Trace> queryOfCoreDns(View view, ServiceView service) {
+    return service.pods().stream()
+        .flatMap(pod -> CoreDnsServer.at(view.snapshot(), pod).stream())
         .flatMap(server -> server.probe(View.OUTSIDE_NAME).stream())
-        .limit(1)
-        .map(context::trace)
-        .forEach(draft::breaking);
-    return Optional.of(new DnsWithoutEndpoints(draft, service.metadata().qualifiedName()));
+        .findFirst()
+        .map(view::trace);
   }
 
-  private static boolean goesThrough(Sighting sighting, Service service) {
-    return sighting
-            .trace()
-            .decisions(NoEndpoints.class)
-            .anyMatch(step -> step.service().equals(service))
-        || (service.addresses().isEmpty()
-            ? !sighting.seen().serverChosen()
-            : service.addresses().stream()
-                .anyMatch(address -> PodLookups.asks(sighting, address.value())));
+  private static Fix fix(View view, ServiceView service, NoEndpoints outage) {
+    String namespace = Printable.shellWord(service.object().namespace());
+    Fix fix = Fix.of(Objects.requireNonNull(ADVICE.get(outage.reason())).formatted(namespace));
+    Span blamed = outage.evidence().get(0).span();
+    if (outage.reason() == Reason.SCALED_TO_ZERO) {
+      return fix.editing(ManifestEdits.setNumber(blamed, 1));
+    }
+    if (outage.reason() == Reason.TARGET_PORT_UNMATCHED) {
+      return fix.editing(ManifestEdits.setNumber(blamed, udpPortOfPods(view, service)));
+    }
+    return fix;
   }
 
-  private static String fix(NoEndpoints step) {
-    String namespace = Printable.shellWord(step.service().namespace());
-    return switch (step.reason()) {
-      case NO_SUCH_PORT -> "give the service a port 53 with protocol UDP";
-      case TARGET_PORT_UNMATCHED ->
-          "set the UDP port's targetPort to the number on which the server listens, or to the name"
-              + " of its UDP port";
-      case SELECTOR_UNMATCHED -> "make the service's selector match the labels of the DNS pods";
-      case SCALED_TO_ZERO -> "scale the DNS server up to at least one replica";
-      case NOT_READY ->
-          "find out why the pods are not ready, with 'kubectl -n "
-              + namespace
-              + " describe pods' and their logs";
-      case NO_PODS ->
-          "see that the DNS pods run and match the selector: kubectl -n "
-              + namespace
-              + " get pods --show-labels";
-    };
-  }
-
-  private static List<Edit> edits(Backends.Lack lack, Backends backends) {
-    Span blamed = lack.evidence().get(0).span();
-    return switch (lack.decision().reason()) {
-      case TARGET_PORT_UNMATCHED ->
-          ManifestEdits.setNumber(
-              blamed,
-              backends.pods().stream()
-                  .flatMap(place -> Pod.of(place).stream())
-                  .flatMap(pod -> pod.containers().stream())
-                  .flatMap(container -> container.ports().stream())
-                  .filter(port -> port.transport() == Port.Transport.UDP)
-                  .map(Port::number)
-                  .findFirst()
-                  .orElse(Endpoint.DNS_PORT));
-      case SCALED_TO_ZERO -> ManifestEdits.setNumber(blamed, 1);
-      default -> List.of();
-    };
+  private static int udpPortOfPods(View view, ServiceView service) {
+    return service.pods().stream()
+        .flatMap(place -> ClusterView.of(view).pod(place).stream())
+        .flatMap(pod -> pod.udpPorts().stream())
+        .findFirst()
+        .orElse(Endpoint.DNS_PORT);
   }
 }

@@ -1,41 +1,41 @@
 package dev.whydns.rules.cluster;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import dev.whydns.cluster.KubeletView;
+import dev.whydns.cluster.PodFailure;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.KubeletSettings;
-import dev.whydns.kubernetes.PodFailure;
-import dev.whydns.machine.Activity;
-import dev.whydns.machine.Inode;
 import dev.whydns.rules.edits.ManifestEdits;
-import dev.whydns.simulation.kubernetes.Kubelet;
+import dev.whydns.rules.topic.ClusterTopics;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Program;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * The kubelet's resolvConf names a file that does not exist, so it can start no pod, whatever the
  * pod's policy.
  */
 public final class KubeletResolvConfMissing extends Diagnosis {
-  static final Rule RULE = Rule.of("kubelet-resolv-conf-missing", KubeletResolvConfMissing::check);
+  static final Rule RULE =
+      ClusterTopics.KUBELET
+          .or(Topic.of(PodFailure.ResolvConfNotFound.class))
+          .rule("kubelet-resolv-conf-missing", KubeletResolvConfMissing::check);
 
   private static final FilePath RESOLVED_FOLDER = FilePath.of("/run/systemd/resolve");
 
@@ -51,108 +51,92 @@ public final class KubeletResolvConfMissing extends Diagnosis {
     return path;
   }
 
-  private static Stream<KubeletResolvConfMissing> check(Context context) {
-    Map<FilePath, List<Evidence>> events = new TreeMap<>();
+  private static List<KubeletResolvConfMissing> check(Context context) {
+    ListMultimap<FilePath, Evidence> events = MultimapBuilder.treeKeys().arrayListValues().build();
     context
         .places()
         .flatMap(place -> place.all(PodFailure.ResolvConfNotFound.class).stream())
-        .forEach(
-            event ->
-                events
-                    .computeIfAbsent(event.path(), path -> new ArrayList<>())
-                    .add(event.evidence()));
-    Map<Object, KubeletResolvConfMissing> found = new LinkedHashMap<>();
-    Set<FilePath> settled = new HashSet<>();
+        .forEach(event -> events.put(event.path(), event.evidence()));
     List<Place> nodes = context.places().filter(place -> place.kind() == Place.Kind.NODE).toList();
+    List<KubeletResolvConfMissing> found = new ArrayList<>();
+    // Nodes that share a setting share the fault.
+    Set<Span> blamed = new HashSet<>();
     for (Place node : nodes) {
-      Fact<Word> setting = Kubelet.of(context.snapshot(), node).resolvConfSetting();
-      boolean own =
-          setting.assumptions().isEmpty()
-              && (setting.isKnown() || !node.all(KubeletSettings.class).isEmpty());
-      if (!own
-          || setting
-              .value()
-              .filter(word -> word.is("") || Placeholders.isIn(word.text()))
-              .isPresent()) {
-        continue;
-      }
-      FilePath path =
-          setting.value().map(word -> FilePath.of(word.text())).orElse(FilePath.RESOLV_CONF);
-      // With one node, an event about a file that is there, or is no longer named, is a past one.
-      settled.addAll(nodes.size() == 1 && setting.isKnown() ? events.keySet() : Set.of());
-      onNode(context.snapshot(), node, setting, path, events.getOrDefault(path, List.of()))
-          .ifPresent(
-              diagnosis -> {
-                found.putIfAbsent(diagnosis.evidence().get(0).span(), diagnosis);
-                settled.add(path);
-              });
+      checkNode(context.view(), node, events)
+          .filter(fault -> blamed.add(fault.evidence().get(0).span()))
+          .ifPresent(found::add);
     }
-    events.forEach(
-        (path, lines) -> {
-          boolean there = nodes.size() == 1 && nodes.get(0).file(path).isKnown();
-          if (!settled.contains(path) && !there) {
-            found.put(
-                path,
-                new KubeletResolvConfMissing(
-                    withFixes(draft("the kubelet", path).explaining(lines), path, List.of()),
-                    path));
-          }
-        });
-    return found.values().stream();
+    for (FilePath path : events.keySet()) {
+      boolean reported = found.stream().anyMatch(fault -> fault.path.equals(path));
+      if (!reported && !(nodes.size() == 1 && isOutdated(context.view(), nodes.get(0), path))) {
+        Draft draft = describe("the kubelet", path).explaining(events.get(path));
+        found.add(new KubeletResolvConfMissing(addFixes(draft, path, List.of()), path));
+      }
+    }
+    return found;
   }
 
-  private static Optional<KubeletResolvConfMissing> onNode(
-      Snapshot snapshot, Place node, Fact<Word> setting, FilePath path, List<Evidence> events) {
-    Fact<Source> file = node.file(path);
-    Fact<Boolean> resolved = Activity.of(node, Program.RESOLVED);
-    boolean ownerStopped =
-        Inode.resolve(node, path).folder().equals(RESOLVED_FOLDER) && resolved.is(false);
-    if (file.isKnown() || (file.isUnknown() && events.isEmpty() && !ownerStopped)) {
+  private static Optional<KubeletResolvConfMissing> checkNode(
+      View view, Place node, ListMultimap<FilePath, Evidence> allEvents) {
+    KubeletView kubelet = ClusterView.of(view).kubelet(node);
+    if (kubelet.resolvConfPath().isEmpty()) {
       return Optional.empty();
     }
+    FilePath path = kubelet.resolvConfPath().get();
+    Fact<Source> file = node.file(path);
+    List<Evidence> events = allEvents.get(path);
+    Fact<Boolean> resolved = kubelet.resolvConfWriterRuns();
+    boolean writerStopped = resolved.is(false);
+    if (file.isKnown() || (file.isUnknown() && events.isEmpty() && !writerStopped)) {
+      return Optional.empty();
+    }
+    Fact<Word> setting = kubelet.resolvConfSetting();
     Draft draft =
-        draft(node.name().equals("host") ? "the kubelet" : "the kubelet of " + node.name(), path)
-            .at(node);
+        describe(
+            node.name().equals("host") ? "the kubelet" : "the kubelet of " + node.name(), path);
     setting
         .value()
         .ifPresent(word -> draft.citing(word.span(), "the kubelet reads this file for every pod"));
     draft
+        .at(node)
         .citing(file.evidence())
-        .citing(ownerStopped ? resolved.evidence() : List.of())
+        .citing(writerStopped ? resolved.evidence() : List.of())
         .explaining(events);
     if (events.isEmpty()) {
       file.need().or(setting::need).ifPresent(draft::toBeConfirmedBy);
     }
-    return Optional.of(
-        new KubeletResolvConfMissing(
-            withFixes(
-                draft, path, ManifestEdits.setResolvConf(snapshot, node, FilePath.RESOLV_CONF)),
-            path));
+    List<Edit> toUsualFile =
+        ManifestEdits.setResolvConf(view.snapshot(), kubelet, FilePath.RESOLV_CONF);
+    return Optional.of(new KubeletResolvConfMissing(addFixes(draft, path, toUsualFile), path));
   }
 
-  private static Draft draft(String kubelet, FilePath path) {
-    return Diagnosis.error(
-            kubelet
-                + " takes the pods' resolver settings from "
-                + path
-                + ", which does not exist, so it can start no pod")
-        .about(path);
+  /** An event is from the past if its file exists now, or if the kubelet now names another. */
+  private static boolean isOutdated(View view, Place onlyNode, FilePath path) {
+    KubeletView kubelet = ClusterView.of(view).kubelet(onlyNode);
+    return onlyNode.file(path).isKnown()
+        || (kubelet.resolvConfSetting().isKnown() && kubelet.resolvConfPath().isPresent());
   }
 
-  private static Draft withFixes(Draft draft, FilePath path, List<Edit> toUsualFile) {
+  private static Draft describe(String kubelet, FilePath path) {
+    String message =
+        "%s takes the pods' resolver settings from %s, which does not exist, so it can start no"
+            + " pod";
+    return error(message.formatted(kubelet, path)).about(path);
+  }
+
+  private static Draft addFixes(Draft draft, FilePath path, List<Edit> toUsualFile) {
     if (path.equals(FilePath.RESOLV_CONF)) {
       return draft.fix("create " + path + " with the node's nameservers");
     }
-    draft.fix(
-        Fix.of(
-                "set the kubelet's resolvConf to a file that lists the real upstream servers, such"
-                    + " as /etc/resolv.conf, and restart it")
-            .editing(toUsualFile));
-    return draft.fix(
+    String setOther =
+        "set the kubelet's resolvConf to a file that lists the real upstream servers, such as"
+            + " /etc/resolv.conf, and restart it";
+    Fix create =
         path.folder().equals(RESOLVED_FOLDER)
             ? Fix.of("enable and start systemd-resolved, which writes this file")
                 .costing("it may take over the node's own lookups")
             : Fix.of("create " + path)
-                .costing("it must be kept in step with the node's nameservers"));
+                .costing("it must be kept in step with the node's nameservers");
+    return draft.fix(Fix.of(setOther).editing(toUsualFile)).fix(create);
   }
 }

@@ -1,31 +1,19 @@
 package dev.whydns.rules.cluster;
 
+import com.google.common.collect.Multimaps;
+import dev.whydns.cluster.ApiObject;
+import dev.whydns.cluster.NetworkComponent;
+import dev.whydns.cluster.PolicyCutOff;
+import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.ClusterDefaults;
-import dev.whydns.kubernetes.ClusterResolver;
-import dev.whydns.kubernetes.Metadata;
-import dev.whydns.kubernetes.NetworkPolicy;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.kubernetes.Port;
-import dev.whydns.kubernetes.Workload;
 import dev.whydns.net.Cidr;
-import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.podnet.Component;
-import dev.whydns.podnet.PodNetwork;
 import dev.whydns.rules.edits.PolicyEdits;
-import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.PodClasses;
-import dev.whydns.simulation.kubernetes.PodResolver;
-import dev.whydns.simulation.policy.Party;
-import dev.whydns.simulation.policy.Policies;
-import dev.whydns.simulation.policy.PolicyLayer;
-import dev.whydns.simulation.policy.PolicyVerdict;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -37,19 +25,18 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** NetworkPolicies leave a pod no way to its nameserver. */
 public final class PolicyBlocksDns extends Diagnosis {
-  static final Rule RULE = Rule.of("network-policy-blocks-dns", PolicyBlocksDns::check);
+  static final Rule RULE =
+      ClusterTopics.POLICIES.rule("network-policy-blocks-dns", PolicyBlocksDns::check);
 
   private final String policy;
   private final List<Place> pods;
@@ -70,111 +57,40 @@ public final class PolicyBlocksDns extends Diagnosis {
     return pods;
   }
 
-  private record Block(
-      PolicyVerdict verdict,
-      Optional<Place> pod,
-      Optional<Located<IpAddress>> server,
-      List<Evidence> symptoms) {
+  private record Block(PolicyCutOff cutOff, List<Evidence> symptoms) {
     /** Copies of one policy in many namespaces are one fault. */
     Object fault() {
-      return List.of(
-          verdict.policy().name(), verdict.egress(), verdict.onNode(), server.map(Located::value));
+      PolicyVerdict verdict = cutOff.verdict();
+      Optional<IpAddress> server = cutOff.nameserver().map(Located::value);
+      return List.of(verdict.policy().name(), verdict.isEgress(), verdict.isServerOnNode(), server);
     }
   }
 
-  private static Stream<PolicyBlocksDns> check(Context context) {
-    Policies policies = new Policies(context.snapshot());
-    if (policies.isEmpty()) {
-      return Stream.empty();
-    }
+  private static List<PolicyBlocksDns> check(Context context) {
+    List<Evidence> strays = straySilences(context);
     List<Block> blocks = new ArrayList<>();
-    for (List<Place> members : PodClasses.of(context.snapshot())) {
-      List<Located<IpAddress>> servers = DnsPods.nameserversOf(context.snapshot(), members.get(0));
-      List<Boolean> clusterDns =
-          servers.stream()
-              .map(
-                  server ->
-                      DnsPods.isGivenToPods(context.snapshot(), members.get(0), server.value()))
-              .toList();
-      members.forEach(pod -> ofPod(policies, pod, servers, clusterDns).ifPresent(blocks::add));
+    for (PolicyCutOff cutOff : ClusterView.of(context.view()).policyCutOffs()) {
+      List<Evidence> symptoms = cutOff.pod().map(PolicyBlocksDns::silences).orElse(strays);
+      if (cutOff.verdict().doubt().isEmpty() || !symptoms.isEmpty()) {
+        blocks.add(new Block(cutOff, symptoms));
+      }
     }
-    blocks.addAll(ofUnseenPods(context, policies));
-    return blocks.stream()
-        .filter(block -> block.verdict().doubt().isEmpty() || !block.symptoms().isEmpty())
-        .sorted(Comparator.comparing(block -> block.symptoms().isEmpty()))
-        .collect(Collectors.groupingBy(Block::fault, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(same -> diagnose(context, policies, same));
+    blocks.sort(Comparator.comparing(block -> block.symptoms().isEmpty()));
+    return Multimaps.asMap(Multimaps.index(blocks, Block::fault)).values().stream()
+        .map(alike -> describe(context.view(), alike))
+        .toList();
   }
 
-  private static Optional<Block> ofPod(
-      Policies policies, Place pod, List<Located<IpAddress>> servers, List<Boolean> clusterDns) {
-    Optional<Party> party = Party.of(pod);
-    if (party.isEmpty() || servers.isEmpty() || PolicyLayer.wasRepliedTo(pod, false)) {
-      return Optional.empty();
-    }
-    List<Optional<PolicyVerdict>> verdicts =
-        IntStream.range(0, servers.size())
-            .mapToObj(
-                at ->
-                    policies.judge(
-                        party.get(),
-                        Endpoint.dns(servers.get(at).value()),
-                        Port.Transport.UDP,
-                        clusterDns.get(at)))
-            .toList();
-    return verdicts.contains(Optional.empty())
-        ? Optional.empty()
-        : Optional.of(
-            new Block(
-                verdicts.get(0).orElseThrow(),
-                Optional.of(pod),
-                Optional.of(servers.get(0)),
-                silences(pod)));
-  }
-
-  /** A policy whose pods are not shown still cuts off whichever pods it selects. */
-  private static List<Block> ofUnseenPods(Context context, Policies policies) {
-    Snapshot snapshot = context.snapshot();
-    Map<String, List<Party>> shown =
-        context
-            .places()
-            .flatMap(place -> Party.of(place).stream())
-            .collect(Collectors.groupingBy(party -> party.namespace().orElse("")));
-    // Output that was pasted without its kubectl exec belongs to no pod.
-    List<Place> strays =
-        context
-            .places()
-            .filter(place -> Pod.of(place).isEmpty())
-            .filter(
-                place ->
-                    ClusterResolver.seenIn(place).isPresent()
-                        || place.file(FilePath.RESOLV_CONF).isUnknown())
-            .toList();
-    List<Evidence> symptoms = strays.stream().flatMap(place -> silences(place).stream()).toList();
-    Optional<Located<IpAddress>> server =
-        Stream.concat(
-                GivenToPods.nameservers(snapshot).stream().map(GivenToPods::value),
-                ClusterDefaults.of(snapshot).dnsAddress().stream())
-            .flatMap(word -> IpAddress.parse(word.text()).map(word::holding).stream())
-            .findFirst();
-    Endpoint endpoint = Endpoint.dns(server.map(Located::value).orElse(PodResolver.USUAL_ADDRESS));
-    return Cluster.of(snapshot).all(NetworkPolicy.class).stream()
+  /** Output that was pasted without its kubectl exec may come from a pod that is not shown. */
+  private static List<Evidence> straySilences(Context context) {
+    ClusterView cluster = ClusterView.of(context.view());
+    return context
+        .places()
+        .filter(place -> cluster.pod(place).isEmpty())
         .filter(
-            policy ->
-                policy.egress().isPresent()
-                    && Cluster.of(snapshot).listing(Workload.POD, policy.namespace()).isEmpty())
-        .filter(
-            policy ->
-                shown.getOrDefault(policy.namespace(), List.of()).stream()
-                    .noneMatch(pod -> Policies.maySelect(policy, pod)))
-        .flatMap(
-            policy ->
-                policies
-                    .judge(Party.selectedBy(policy), endpoint, Port.Transport.UDP, true)
-                    .stream())
-        .map(verdict -> new Block(verdict, Optional.empty(), server, symptoms))
+            place ->
+                cluster.dns().isResolverOf(place) || place.file(FilePath.RESOLV_CONF).isUnknown())
+        .flatMap(place -> silences(place).stream())
         .toList();
   }
 
@@ -186,97 +102,71 @@ public final class PolicyBlocksDns extends Diagnosis {
         .toList();
   }
 
-  private static PolicyBlocksDns diagnose(Context context, Policies policies, List<Block> blocks) {
-    Block first = blocks.get(0);
+  private static PolicyBlocksDns describe(View view, List<Block> alike) {
+    PolicyCutOff first = alike.get(0).cutOff();
     PolicyVerdict verdict = first.verdict();
-    Metadata policy = verdict.policy().metadata();
-    List<Place> pods = blocks.stream().flatMap(block -> block.pod().stream()).toList();
-    List<Evidence> symptoms = blocks.stream().flatMap(block -> block.symptoms().stream()).toList();
-    boolean whole = policies.areAllShownBeside(verdict.policy());
+    ApiObject policy = verdict.policy();
+    List<Place> pods = alike.stream().flatMap(block -> block.cutOff().pod().stream()).toList();
+    List<Evidence> symptoms = alike.stream().flatMap(block -> block.symptoms().stream()).toList();
+    boolean allListed = ClusterView.of(view).listsAll(ApiObject.NETWORK_POLICY, policy.namespace());
     // flannel by itself enforces no policy.
     boolean enforced =
-        PodNetwork.of(context.snapshot())
-            .cni()
-            .filter(cni -> cni.plugin() == Component.FLANNEL)
-            .isEmpty();
+        !ClusterView.of(view).network().plugin().equals(Optional.of(NetworkComponent.FLANNEL));
+    Severity severity =
+        !symptoms.isEmpty() || (allListed && enforced) ? Severity.ERROR : Severity.INFO;
     Draft draft =
-        Diagnosis.draft(
-                symptoms.isEmpty() && !(whole && enforced) ? Severity.INFO : Severity.ERROR,
-                policy
-                    + " in "
-                    + policy.namespace()
-                    + (verdict.doubt().isPresent() ? " may leave " : " leaves ")
-                    + first.pod().map(Place::toString).orElse("the pods that it selects")
-                    + (pods.size() > 1
-                        ? " (like " + Prose.count(pods.size() - 1, "other pod", "other pods") + ")"
-                        : "")
-                    + " no way to "
-                    + first
-                        .server()
-                        .map(server -> "the nameserver " + server)
-                        .orElse("the cluster's DNS")
-                    + (verdict.onNode()
-                        ? ", which runs on the node, where no selector matches it"
-                        : "")
-                    + (whole ? "" : ", unless a policy that is not shown allows it"))
+        draft(severity, message(first, pods.size() - 1, allListed))
             .about(policy.qualifiedName())
             .citing(verdict.evidence())
-            .explaining(symptoms);
-    first
-        .pod()
-        .ifPresent(
-            pod -> {
-              draft.at(pod);
-              pod.file(FilePath.RESOLV_CONF)
-                  .value()
-                  .flatMap(any -> first.server())
-                  .ifPresent(server -> draft.citing(server.span(), "the pod asks this server"));
-            });
-    verdict.doubt().ifPresent(draft::toBeConfirmedBy);
-    if (!whole) {
-      draft.toBeConfirmedBy(
-          new Need(
-              "kubectl -n "
-                  + Printable.shellWord(policy.namespace())
-                  + " get networkpolicy -o yaml"));
-    } else if (symptoms.isEmpty() && (first.pod().isEmpty() || verdict.onNode())) {
-      draft.toBeConfirmedBy(
-          new Need(
-              "kubectl -n "
-                  + Printable.shellWord(policy.namespace())
-                  + " exec POD -- nslookup kubernetes.default"));
+            .explaining(symptoms)
+            .fix(fix(view.snapshot(), first));
+    first.pod().ifPresent(draft::at);
+    if (first.pod().flatMap(pod -> pod.file(FilePath.RESOLV_CONF).value()).isPresent()) {
+      first
+          .nameserver()
+          .ifPresent(server -> draft.citing(server.span(), "the pod asks this server"));
     }
-    return new PolicyBlocksDns(draft.fix(fix(context, first)), policy.qualifiedName(), pods);
+    verdict.doubt().ifPresent(draft::toBeConfirmedBy);
+    String kubectl = "kubectl -n " + Printable.shellWord(policy.namespace());
+    if (!allListed) {
+      draft.toBeConfirmedBy(new Need(kubectl + " get networkpolicy -o yaml"));
+    } else if (symptoms.isEmpty() && (first.pod().isEmpty() || verdict.isServerOnNode())) {
+      draft.toBeConfirmedBy(new Need(kubectl + " exec POD -- nslookup kubernetes.default"));
+    }
+    return new PolicyBlocksDns(draft, policy.qualifiedName(), pods);
   }
 
-  private static Fix fix(Context context, Block block) {
-    PolicyVerdict verdict = block.verdict();
+  private static String message(PolicyCutOff cutOff, int otherPods, boolean allListed) {
+    PolicyVerdict verdict = cutOff.verdict();
+    String leaves = verdict.doubt().isPresent() ? "may leave" : "leaves";
+    String pod = cutOff.pod().map(Place::toString).orElse("the pods that it selects");
+    String others =
+        otherPods > 0 ? " (like " + Prose.count(otherPods, "other pod", "other pods") + ")" : "";
+    String server =
+        cutOff.nameserver().map(address -> "the nameserver " + address).orElse("the cluster's DNS");
+    return "%s in %s %s %s no way to %s"
+            .formatted(verdict.policy(), verdict.policy().namespace(), leaves, pod + others, server)
+        + (verdict.isServerOnNode() ? ", which runs on the node, where no selector matches it" : "")
+        + (allListed ? "" : ", unless a policy that is not shown allows it");
+  }
+
+  private static Fix fix(Snapshot snapshot, PolicyCutOff cutOff) {
+    PolicyVerdict verdict = cutOff.verdict();
     String ports = "UDP and TCP port " + verdict.port();
-    if (!verdict.egress()) {
+    if (!verdict.isEgress()) {
       return Fix.of("allow ingress to the DNS pods on " + ports + " from every namespace")
           .loweringSecurity();
     }
+    boolean selectable = cutOff.asksClusterDns() && !verdict.isServerOnNode();
     Optional<Cidr> range =
-        block
-            .server()
-            .map(Located::value)
-            .filter(
-                address ->
-                    verdict.onNode()
-                        || block
-                            .pod()
-                            .filter(pod -> !DnsPods.isGivenToPods(context.snapshot(), pod, address))
-                            .isPresent())
-            .map(address -> new Cidr(address, address.bitLength()));
-    return Fix.of(
-            "allow egress on "
-                + ports
-                + range
-                    .map(cidr -> " to an ipBlock with the cidr " + cidr)
-                    .orElse(
-                        " to the DNS pods, with one peer that selects both their namespace, by the"
-                            + " label kubernetes.io/metadata.name, and their labels"))
+        selectable ? Optional.empty() : cutOff.nameserver().map(server -> Cidr.of(server.value()));
+    String peer =
+        range.isPresent()
+            ? "an ipBlock with the cidr " + range.get()
+            : "the DNS pods, with one peer that selects both their namespace, by the label"
+                + " kubernetes.io/metadata.name, and their labels";
+    return Fix.of("allow egress on " + ports + " to " + peer)
         .loweringSecurity()
-        .editing(PolicyEdits.allowEgress(verdict.policy(), range, verdict.port()));
+        .editing(PolicyEdits.allowEgress(snapshot, verdict.policy(), range, verdict.port()));
   }
 }

@@ -1,51 +1,40 @@
 package dev.whydns.rules.cluster;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.common.collect.Multimaps;
+import dev.whydns.cluster.ResolverSource;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.ClusterResolver;
-import dev.whydns.kubernetes.DnsPolicy;
-import dev.whydns.kubernetes.MentionedHosts;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.resolv.ResolvConf;
-import dev.whydns.resolv.ResolvReader;
+import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Network;
-import dev.whydns.simulation.kubernetes.Kubelet;
-import dev.whydns.simulation.kubernetes.PodResolver;
-import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
-import dev.whydns.source.FilePath;
+import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
-import dev.whydns.symptom.SeenLookup;
-import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
-import dev.whydns.view.Sighting;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterDns;
+import dev.whydns.view.cluster.ClusterNaming;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.PodView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A pod that needs cluster names gets the node's resolver. */
 public final class PolicyBypassesCluster extends Diagnosis {
-  static final Rule RULE = Rule.of("pod-dns-policy-bypasses-cluster", PolicyBypassesCluster::check);
+  static final Rule RULE =
+      ClusterTopics.PODS.rule("pod-dns-policy-bypasses-cluster", PolicyBypassesCluster::check);
 
   private final DomainName neededName;
   private final List<Place> pods;
@@ -66,198 +55,123 @@ public final class PolicyBypassesCluster extends Diagnosis {
     return pods;
   }
 
-  private record Bypass(
-      Place place, Pod pod, Fact<DnsPolicy> policy, Word name, List<Evidence> symptoms) {
-    boolean onHostNetwork() {
-      return Network.sharesHostNetwork(place);
-    }
-
+  private record Bypass(PodView pod, Word name, List<Evidence> symptoms) {
+    /** Pods that miss one name for one reason are one fault. */
     Object fault() {
-      return List.of(name.text(), onHostNetwork(), pod.spec().map(PodSpec::policy));
+      return List.of(name.text(), pod.usesHostNetwork(), pod.resolverSource().value());
     }
   }
 
-  private static Stream<PolicyBypassesCluster> check(Context context) {
-    Set<String> clusterServers = new HashSet<>();
-    GivenToPods.nameservers(context.snapshot())
-        .forEach(given -> clusterServers.add(given.value().text()));
-    Cluster.of(context.snapshot())
-        .dnsServices()
-        .forEach(
-            service ->
-                service.addresses().forEach(address -> clusterServers.add(address.toString())));
-    return context
-        .places()
-        .flatMap(
-            place ->
-                Pod.of(place)
-                    .filter(pod -> !pod.isDnsServer())
-                    .flatMap(pod -> bypass(context, place, pod, clusterServers))
-                    .stream())
-        .collect(groupingBy(Bypass::fault, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .stream()
-        .map(PolicyBypassesCluster::diagnose);
+  private static List<PolicyBypassesCluster> check(Context context) {
+    List<Bypass> found = new ArrayList<>();
+    for (PodView pod : ClusterView.of(context.view()).pods()) {
+      if (!pod.isDnsServer() && pod.bypassesClusterDns().is(true)) {
+        find(context.view(), pod).ifPresent(found::add);
+      }
+    }
+    return Multimaps.asMap(Multimaps.index(found, Bypass::fault)).values().stream()
+        .map(PolicyBypassesCluster::describe)
+        .toList();
   }
 
-  private static Optional<Bypass> bypass(
-      Context context, Place place, Pod pod, Set<String> clusterServers) {
-    Fact<DnsPolicy> policy = PodResolver.policy(place, pod);
-    boolean seenOutside =
-        !policy.isKnown()
-            && lacksClusterSearch(place)
-            && Kubelet.of(context.snapshot(), place)
-                .clusterDns()
-                .value()
-                .map(words -> !words.isEmpty())
-                .orElse(true);
-    if (!seenOutside
-        && (!policy.isKnown()
-            || policy.is(DnsPolicy.CLUSTER_FIRST)
-            || ClusterResolver.seenIn(place).isPresent())) {
+  private static Optional<Bypass> find(View view, PodView pod) {
+    PodLookups seen = PodLookups.at(view, pod.place()).throughResolvConf().forClusterNames();
+    if (seen.anyAnswered() || hasChosenServer(ClusterView.of(view).dns(), pod)) {
       return Optional.empty();
     }
-    Cluster cluster = Cluster.of(context.snapshot());
-    List<Sighting> seen =
-        context.view().at(place).sightings().stream()
-            .filter(
-                sighting ->
-                    !sighting.seen().serverChosen()
-                        && PodLookups.isForClusterName(context, sighting))
-            .toList();
-    Stream<Word> failed =
-        seen.stream()
-            .map(Sighting::seen)
-            .filter(SeenLookup::isFailure)
-            .map(lookup -> new Word(lookup.name(), lookup.span()));
-    Stream<Word> mentioned =
-        pod.containers().stream()
-            .flatMap(container -> MentionedHosts.in(container).stream())
-            .filter(
-                host ->
-                    PodLookups.isClusterName(cluster, DomainName.of(host.text()), pod.namespace()));
-    Optional<Word> needed =
-        Stream.concat(failed, mentioned)
-            .filter(
-                name ->
-                    Layers.hostsFile(context.snapshot(), place)
-                        .value()
-                        .map(hosts -> hosts.linesNaming(DomainName.of(name.text())).isEmpty())
-                        .orElse(true))
-            .findFirst();
-    if (needed.isEmpty()
-        || PodLookups.anyAnswered(seen)
-        || mayReachCluster(context, place, pod, policy, needed.get(), clusterServers)) {
-      return Optional.empty();
+    return firstNeededName(view, pod, seen)
+        .filter(name -> !reachesCluster(view, pod, name.text()))
+        .map(name -> new Bypass(pod, name, seen.failures()));
+  }
+
+  /** Returns a cluster name that failed or that the manifest mentions, and that hosts lacks. */
+  private static Optional<Word> firstNeededName(View view, PodView pod, PodLookups seen) {
+    List<Word> names = new ArrayList<>();
+    seen.failed()
+        .forEach(lookup -> names.add(new Word(lookup.seen().name(), lookup.seen().span())));
+    names.addAll(pod.neededNames());
+    for (Word word : names) {
+      DomainName name = DomainName.of(word.text());
+      if (ClusterView.of(view).names().isClusterName(name, pod.place())
+          && !isInHosts(view.at(pod.place()), name)) {
+        return Optional.of(word);
+      }
     }
-    return Optional.of(new Bypass(place, pod, policy, needed.get(), PodLookups.failures(seen)));
+    return Optional.empty();
   }
 
-  private static boolean lacksClusterSearch(Place place) {
-    return place
-        .file(FilePath.RESOLV_CONF, ResolvConf.class)
-        .value()
-        .map(ResolvReader.go()::read)
-        .filter(
-            settings ->
-                !settings.searchUnknown()
-                    && settings.searchWords().stream()
-                        .noneMatch(domain -> domain.text().contains("svc.")))
-        .isPresent();
+  private static boolean isInHosts(PlaceView pod, DomainName name) {
+    return pod.hostsFile().value().filter(hosts -> !hosts.linesNaming(name).isEmpty()).isPresent();
   }
 
-  /**
-   * A node's resolver may itself lead to the cluster's DNS, and a server that the pod's author
-   * chose probably does.
-   */
-  private static boolean mayReachCluster(
-      Context context,
-      Place place,
-      Pod pod,
-      Fact<DnsPolicy> policy,
-      Word name,
-      Set<String> clusterServers) {
-    List<Word> servers =
-        Layers.resolvConf(context.snapshot(), place)
-            .value()
-            .map(conf -> ResolvReader.go().read(conf).nameserverWords())
-            .orElse(List.of());
-    boolean chosen =
-        pod.spec().stream()
-            .flatMap(spec -> spec.dnsConfig().nameservers().stream())
-            .anyMatch(
-                word ->
-                    clusterServers.contains(word.text())
-                        || IpAddress.parse(word.text())
-                            .map(
-                                address ->
-                                    (address.isPrivate() || address.isLoopback())
-                                        && (policy.is(DnsPolicy.NONE) || clusterServers.isEmpty()))
-                            .orElse(true));
-    boolean qualified =
-        DomainName.of(name.text()).labels().contains("svc") && !name.text().endsWith(".svc");
-    if (chosen
-        || (qualified
-            && servers.stream()
-                .anyMatch(
-                    word ->
-                        clusterServers.contains(word.text())
-                            || word.is(PodResolver.USUAL_ADDRESS.toString())))) {
+  /** A private server that the pod's author chose probably leads to the cluster's DNS. */
+  private static boolean hasChosenServer(ClusterDns dns, PodView pod) {
+    boolean anyPrivateWillDo =
+        pod.resolverSource().is(ResolverSource.DNS_CONFIG) || dns.addresses().isEmpty();
+    for (Word word : pod.ownNameservers()) {
+      IpAddress server = IpAddress.parse(word.text()).orElse(null);
+      if (server == null
+          || dns.addresses().contains(server)
+          || (anyPrivateWillDo && (server.isPrivate() || server.isLoopback()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The node's resolver may itself list the cluster's DNS, or forward to it. */
+  private static boolean reachesCluster(View view, PodView pod, String name) {
+    ClusterDns dns = ClusterView.of(view).dns();
+    ClusterNaming names = ClusterView.of(view).names();
+    boolean needsNoSearch = names.isUnderServices(DomainName.of(name)) && !name.endsWith(".svc");
+    List<Located<IpAddress>> servers =
+        pod.resolver().value().map(ResolverSettings::nameservers).orElse(List.of());
+    if (needsNoSearch
+        && Located.values(servers).stream()
+            .anyMatch(server -> dns.addresses().contains(server) || dns.address().is(server))) {
       return true;
     }
-    Trace trace = context.trace(Lookup.of(name.text()).from(place));
+    Trace trace = view.at(pod.place()).trace(name);
     return trace.outcome() == Outcome.ANSWERED
         || trace
             .decisions(Query.class)
-            .anyMatch(
-                query ->
-                    clusterServers.contains(query.server().address().toString())
-                        && query.name().labels().contains("svc"));
+            .filter(query -> names.isUnderServices(query.name()))
+            .anyMatch(query -> dns.addresses().contains(query.server().address()));
   }
 
-  private static PolicyBypassesCluster diagnose(List<Bypass> all) {
-    Bypass first = all.get(0);
-    List<Evidence> symptoms = all.stream().flatMap(bypass -> bypass.symptoms().stream()).toList();
-    DnsPolicy wanted =
-        first.onHostNetwork() || !first.policy().isKnown()
-            ? DnsPolicy.CLUSTER_FIRST_WITH_HOST_NET
-            : DnsPolicy.CLUSTER_FIRST;
+  private static PolicyBypassesCluster describe(List<Bypass> alike) {
+    PodView pod = alike.get(0).pod();
+    Word name = alike.get(0).name();
+    List<Place> pods = alike.stream().map(bypass -> bypass.pod().place()).toList();
+    List<Evidence> symptoms = alike.stream().flatMap(bypass -> bypass.symptoms().stream()).toList();
+    String count = pods.size() > 1 ? " (" + pods.size() + " pods or workloads in all)" : "";
     String gets =
-        first.policy().is(DnsPolicy.NONE)
+        pod.resolverSource().is(ResolverSource.DNS_CONFIG)
             ? "asks only the servers of its dnsConfig"
             : "gets the node's resolver";
+    String message =
+        "%s%s needs the cluster name %s, but %s and not the cluster's DNS"
+            .formatted(pod.specifiedBy(), count, name, gets);
     Draft draft =
-        Diagnosis.draft(
-                symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR,
-                first.pod().specifiedBy()
-                    + (all.size() > 1 ? " (" + all.size() + " pods or workloads in all)" : "")
-                    + " needs the cluster name "
-                    + first.name()
-                    + ", but "
-                    + gets
-                    + " and not the cluster's DNS")
-            .at(first.place())
-            .about(first.name())
-            .citing(first.policy().evidence())
-            .explaining(symptoms);
-    if (!first.policy().isKnown()) {
-      first.place().file(FilePath.RESOLV_CONF, ResolvConf.class).value().stream()
-          .flatMap(conf -> conf.lines("nameserver").stream())
-          .limit(1)
-          .forEach(line -> draft.citing(line.span(), "this file lacks the cluster's search list"));
-      draft.toBeConfirmedBy(
-          new Need("kubectl get " + first.pod().metadata().kubectlArguments() + " -o yaml"));
+        draft(symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR, message)
+            .at(pod.place())
+            .about(name)
+            .citing(pod.bypassesClusterDns().evidence())
+            .citing(name.span(), "only the cluster's DNS holds this name")
+            .explaining(symptoms)
+            .fix(fix(pod, pods));
+    if (!pod.resolverSource().isKnown()) {
+      draft.toBeConfirmedBy(pod.manifest());
     }
-    draft
-        .citing(first.name().span(), "only the cluster's DNS holds this name")
-        .fix(
-            Fix.of("set dnsPolicy to " + wanted)
-                .editing(
-                    Words.together(
-                        all.stream()
-                            .map(bypass -> ManifestEdits.setDnsPolicy(bypass.place(), wanted))
-                            .toList())));
-    return new PolicyBypassesCluster(
-        draft, DomainName.of(first.name().text()), all.stream().map(Bypass::place).toList());
+    return new PolicyBypassesCluster(draft, DomainName.of(name.text()), pods);
+  }
+
+  /** ClusterFirstWithHostNet is right with or without host networking. */
+  private static Fix fix(PodView first, List<Place> pods) {
+    boolean mayUseHostNetwork = first.usesHostNetwork() || !first.resolverSource().isKnown();
+    String wanted = mayUseHostNetwork ? "ClusterFirstWithHostNet" : "ClusterFirst";
+    List<List<Edit>> edits =
+        pods.stream().map(pod -> ManifestEdits.setDnsPolicy(pod, wanted)).toList();
+    return Fix.of("set dnsPolicy to " + wanted).editing(Words.together(edits));
   }
 }

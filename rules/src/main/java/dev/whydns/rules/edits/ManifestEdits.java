@@ -1,6 +1,6 @@
 package dev.whydns.rules.edits;
 
-import dev.whydns.kubernetes.DnsPolicy;
+import dev.whydns.cluster.KubeletView;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
@@ -25,7 +25,7 @@ public final class ManifestEdits {
   private ManifestEdits() {}
 
   /** Sets the policy where it is written, or else beside {@code hostNetwork}. */
-  public static List<Edit> setDnsPolicy(Place place, DnsPolicy policy) {
+  public static List<Edit> setDnsPolicy(Place place, Object policy) {
     Optional<PodSpec> spec = Pod.of(place).flatMap(Pod::spec).filter(PodSpec::isWhole);
     return spec.flatMap(PodSpec::dnsPolicy)
         .map(written -> List.of(Edit.replace(written.span(), policy.toString())))
@@ -48,11 +48,16 @@ public final class ManifestEdits {
 
   /** Points the kubelet of a place at another resolv.conf. */
   public static List<Edit> setResolvConf(Snapshot snapshot, Place place, FilePath path) {
-    Fact<Word> now = Kubelet.of(snapshot, place).resolvConfSetting();
+    return setResolvConf(snapshot, Kubelet.of(snapshot, place), path);
+  }
+
+  /** Points a kubelet at another resolv.conf. */
+  public static List<Edit> setResolvConf(Snapshot snapshot, KubeletView kubelet, FilePath path) {
+    Fact<Word> now = kubelet.resolvConfSetting();
     if (now.value().isPresent()) {
       return replaceKubeletValue(snapshot, now.value().get(), path);
     }
-    return Kubelet.of(snapshot, place).clusterDomain().value().stream()
+    return kubelet.clusterDomain().value().stream()
         .filter(sibling -> isConfigured(snapshot, sibling))
         .flatMap(sibling -> addField(sibling.span(), "resolvConf", path).stream())
         .toList();

@@ -1,7 +1,10 @@
 package dev.whydns.rules.edits;
 
+import dev.whydns.cluster.ApiObject;
+import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.net.Cidr;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
 import java.util.List;
@@ -26,7 +29,15 @@ public final class PolicyEdits {
   private PolicyEdits() {}
 
   /** Lets DNS out to a range or, without one, to the cluster's DNS pods by their usual labels. */
-  public static List<Edit> allowEgress(NetworkPolicy policy, Optional<Cidr> range, int port) {
+  public static List<Edit> allowEgress(
+      Snapshot snapshot, ApiObject policy, Optional<Cidr> range, int port) {
+    return Cluster.of(snapshot).policiesIn(policy.namespace()).stream()
+        .filter(written -> written.metadata().equals(policy))
+        .flatMap(written -> allowEgress(written, range, port).stream())
+        .toList();
+  }
+
+  private static List<Edit> allowEgress(NetworkPolicy policy, Optional<Cidr> range, int port) {
     Span spec = policy.span();
     if (!opensLine(spec) || !OPENS_WITH_KEY.matcher(spec.text()).lookingAt()) {
       return List.of();

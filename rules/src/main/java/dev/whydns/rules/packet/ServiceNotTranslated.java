@@ -1,12 +1,12 @@
 package dev.whydns.rules.packet;
 
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.datapath.Way;
 import dev.whydns.snapshot.Need;
@@ -85,7 +85,7 @@ public final class ServiceNotTranslated extends Diagnosis {
             failure ->
                 PodNetwork.of(context.snapshot())
                     .cni()
-                    .filter(cni -> cni.plugin() == Component.CILIUM)
+                    .filter(cni -> cni.plugin() == NetworkComponent.CILIUM)
                     .isEmpty())
         .limit(1)
         .map(

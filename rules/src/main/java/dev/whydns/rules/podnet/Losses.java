@@ -1,46 +1,43 @@
 package dev.whydns.rules.podnet;
 
 import dev.whydns.coredns.log.LogEntry;
-import dev.whydns.diagnosis.Context;
-import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** The symptoms that lost packets leave. */
 final class Losses {
+  private static final Set<LogEntry.Cause> LOST =
+      Set.of(LogEntry.Cause.TIMEOUT, LogEntry.Cause.NO_ROUTE, LogEntry.Cause.UNSTATED);
+
   private Losses() {}
 
-  /** Returns the failures in pods, and in CoreDNS's log wherever that was pasted. */
-  static List<Evidence> inPods(Context context) {
-    return context
-        .places()
-        .flatMap(
-            place ->
-                place.all(Symptom.class).stream()
-                    .filter(
-                        symptom ->
-                            symptom instanceof LogEntry
-                                || place.kind() == Place.Kind.POD
-                                || ClusterResolver.seenIn(place).isPresent()))
-        .filter(Losses::isLoss)
-        .map(Symptom::evidence)
-        .toList();
+  /** Returns the losses in pods, and in CoreDNS's log wherever that was pasted. */
+  static List<Evidence> inPods(View view) {
+    List<Evidence> losses = new ArrayList<>();
+    for (Place place : view.snapshot().places()) {
+      boolean pod =
+          place.kind() == Place.Kind.POD || ClusterView.of(view).dns().isResolverOf(place);
+      for (Symptom symptom : place.all(Symptom.class)) {
+        if (isLoss(symptom) && (pod || symptom instanceof LogEntry)) {
+          losses.add(symptom.evidence());
+        }
+      }
+    }
+    return losses;
   }
 
   static boolean isLoss(Symptom symptom) {
     if (symptom instanceof SeenLookup seen) {
       return seen.mayHaveGotNoReply() || seen.result() == SeenLookup.Result.SERVFAIL;
     }
-    return (symptom instanceof LogEntry.UpstreamFailure upstream && isLoss(upstream.cause()))
-        || (symptom instanceof LogEntry.ApiFailure api && isLoss(api.cause()));
-  }
-
-  private static boolean isLoss(LogEntry.Cause cause) {
-    return cause == LogEntry.Cause.TIMEOUT
-        || cause == LogEntry.Cause.NO_ROUTE
-        || cause == LogEntry.Cause.UNSTATED;
+    return (symptom instanceof LogEntry.UpstreamFailure upstream && LOST.contains(upstream.cause()))
+        || (symptom instanceof LogEntry.ApiFailure api && LOST.contains(api.cause()));
   }
 }

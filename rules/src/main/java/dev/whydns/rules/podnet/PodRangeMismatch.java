@@ -1,49 +1,51 @@
 package dev.whydns.rules.podnet;
 
+import static dev.whydns.cluster.NetworkComponent.ACS_ENGINE;
+import static dev.whydns.cluster.NetworkComponent.CALICO;
+import static dev.whydns.cluster.NetworkComponent.CILIUM;
+import static dev.whydns.cluster.NetworkComponent.CNI_PLUGIN;
+import static dev.whydns.cluster.NetworkComponent.CONTROL_PLANE;
+import static dev.whydns.cluster.NetworkComponent.FLANNEL;
+import static dev.whydns.cluster.NetworkComponent.K3S;
+import static dev.whydns.cluster.NetworkComponent.KUBEADM;
+import static dev.whydns.cluster.NetworkComponent.KUBE_PROXY;
+
+import dev.whydns.cluster.AddressRange;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Pod;
 import dev.whydns.net.Cidr;
-import dev.whydns.podnet.AddressRange;
-import dev.whydns.podnet.Component;
-import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.Network;
-import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.podnet.Links;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.PodNetworkView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** The cluster, the CNI plugin and kube-proxy disagree on the pods' addresses. */
 public final class PodRangeMismatch extends Diagnosis {
-  static final Rule RULE = Rule.of("pod-cidr-mismatch", PodRangeMismatch::check);
+  static final Rule RULE =
+      ClusterTopics.POD_RANGES.rule("pod-cidr-mismatch", PodRangeMismatch::check);
 
-  /** Whose range is checked against the others', and what a wrong one costs. Worst first. */
-  private static final List<Map.Entry<Component, String>> EFFECTS =
-      List.of(
-          Map.entry(Component.FLANNEL, "flannel neither routes nor masquerades their queries"),
-          Map.entry(
-              Component.KUBE_PROXY,
-              "kube-proxy takes their queries for traffic from outside the cluster"),
-          Map.entry(Component.KUBEADM, "the rules for that range do not apply to their queries"),
-          Map.entry(Component.K3S, "the rules for that range do not apply to their queries"),
-          Map.entry(
-              Component.CONTROL_PLANE, "the rules for that range do not apply to their queries"),
-          Map.entry(Component.ACS_ENGINE, "the rules for that range do not apply to their queries"),
-          Map.entry(Component.CALICO, "Calico neither routes nor masquerades their queries"));
+  /** Whose range is checked against the pods' addresses. A wrong one costs most in the first. */
+  private static final List<NetworkComponent> CHECKED =
+      List.of(FLANNEL, KUBE_PROXY, KUBEADM, K3S, CONTROL_PLANE, ACS_ENGINE, CALICO);
 
-  /** These plugins hand out addresses from their own range, whatever the nodes are given. */
-  private static final Set<Component> OWN_ADDRESSES =
-      Set.of(Component.CALICO, Component.CILIUM, Component.WEAVE);
+  private static final Map<NetworkComponent, String> EFFECTS =
+      Map.of(
+          FLANNEL, "flannel neither routes nor masquerades their queries",
+          CALICO, "Calico neither routes nor masquerades their queries",
+          KUBE_PROXY, "kube-proxy takes their queries for traffic from outside the cluster");
+
+  private static final int MOST_RANGES = 6;
 
   private final Cidr expected;
   private final Cidr actual;
@@ -65,158 +67,113 @@ public final class PodRangeMismatch extends Diagnosis {
   }
 
   /** Addresses that pods get, and who gives them. A pod's own address has no known giver. */
-  private record Allotment(Cidr cidr, Optional<Component> givenBy, Evidence evidence) {}
+  private record Allotment(Cidr cidr, Optional<NetworkComponent> giver, Evidence evidence) {}
 
-  private static Stream<PodRangeMismatch> check(Context context) {
-    List<AddressRange> ranges = PodNetwork.of(context.snapshot()).podRanges();
-    if (ranges.isEmpty()) {
-      return Stream.empty();
+  private static List<PodRangeMismatch> check(Context context) {
+    ClusterView cluster = ClusterView.of(context.view());
+    List<Allotment> pods = addressesOfDnsPods(cluster);
+    List<Allotment> allotments = new ArrayList<>();
+    for (AddressRange range : cluster.network().allottedRanges()) {
+      allotments.add(new Allotment(range.cidr(), Optional.of(range.setBy()), range.evidence()));
     }
-    List<Allotment> uses = uses(context);
-    return EFFECTS.stream()
-        .flatMap(
-            effect ->
-                uses.stream()
-                    .flatMap(
-                        use -> {
-                          List<AddressRange> expected =
-                              ranges.stream()
-                                  .filter(
-                                      range ->
-                                          range.setBy() == effect.getKey()
-                                              && range.cidr().network().isV6()
-                                                  == use.cidr().network().isV6())
-                                  .toList();
-                          return expected.isEmpty()
-                                  || expected.stream()
-                                      .anyMatch(range -> range.cidr().overlaps(use.cidr()))
-                              ? Stream.<PodRangeMismatch>empty()
-                              : diagnose(context, expected.get(0), use, effect.getValue(), uses)
-                                  .stream();
-                        }))
-        .limit(1);
+    allotments.addAll(pods);
+    for (NetworkComponent component : CHECKED) {
+      for (Allotment actual : allotments) {
+        Optional<PodRangeMismatch> found =
+            missedRange(cluster.network(), component, actual.cidr())
+                .flatMap(expected -> diagnose(context.view(), expected, actual, pods));
+        if (found.isPresent()) {
+          return List.of(found.get());
+        }
+      }
+    }
+    return List.of();
   }
 
-  /** Returns what decides the pods' addresses: settings first, then what was seen of them. */
-  private static List<Allotment> uses(Context context) {
-    PodNetwork network = PodNetwork.of(context.snapshot());
-    boolean flannel =
-        network.podRanges().stream().anyMatch(range -> range.setBy() == Component.FLANNEL);
-    boolean ownAddresses =
-        !flannel
-            && (network.cni().filter(cni -> OWN_ADDRESSES.contains(cni.plugin())).isPresent()
-                || network.podRanges().stream()
-                    .anyMatch(range -> OWN_ADDRESSES.contains(range.setBy())));
-    Stream<AddressRange> configured =
-        network.ranges().stream()
-            .filter(
-                range ->
-                    range.use() == AddressRange.Use.PODS
-                        || range.use() == AddressRange.Use.NODE_PODS)
-            .filter(
-                range ->
-                    ownAddresses
-                        ? OWN_ADDRESSES.contains(range.setBy())
-                        : range.setBy() != Component.KUBE_PROXY)
-            .filter(
-                range ->
-                    range.setBy() != Component.FLANNEL
-                        || range.use() == AddressRange.Use.NODE_PODS);
-    Stream<AddressRange> bridges =
-        context
-            .places()
-            .takeWhile(place -> place.kind() == Place.Kind.NODE && !ownAddresses)
-            .flatMap(node -> Links.ranges(node).stream())
-            .filter(range -> range.use() == AddressRange.Use.NODE_PODS);
-    // A table does not tell which other pods are on the host's network.
-    Stream<Allotment> pods =
-        DnsPods.servers(context.snapshot()).stream()
-            .filter(place -> !Network.sharesHostNetwork(place))
-            .flatMap(
-                place ->
-                    Pod.of(place).orElseThrow().status().addresses().stream()
-                        .filter(
-                            address ->
-                                Network.hostOf(
-                                        context.snapshot(),
-                                        place.node().orElse(place),
-                                        address.value())
-                                    .filter(host -> host.kind() == Place.Kind.NODE)
-                                    .isEmpty()))
-            .map(
-                address ->
-                    new Allotment(
-                        new Cidr(address.value(), address.value().bitLength()),
-                        Optional.empty(),
-                        new Evidence(address.span(), "the DNS pod has this address")));
-    return Stream.concat(
-            Stream.concat(configured, bridges)
-                .map(
-                    range ->
-                        new Allotment(range.cidr(), Optional.of(range.setBy()), range.evidence())),
-            pods)
+  /** Other pods do not count, since a table does not tell which of them use the host's network. */
+  private static List<Allotment> addressesOfDnsPods(ClusterView cluster) {
+    return cluster.dns().pods().stream()
+        .flatMap(place -> cluster.pod(place).orElseThrow().addresses().stream())
+        .map(
+            ip ->
+                new Allotment(
+                    Cidr.of(ip.value()),
+                    Optional.empty(),
+                    new Evidence(ip.span(), "the DNS pod has this address")))
         .toList();
   }
 
+  /** Returns a component's pod range of the same family, if none of them meets these addresses. */
+  private static Optional<AddressRange> missedRange(
+      PodNetworkView network, NetworkComponent component, Cidr actual) {
+    List<AddressRange> ranges =
+        network.podRanges().stream()
+            .filter(range -> range.setBy() == component)
+            .filter(range -> range.cidr().network().isV6() == actual.network().isV6())
+            .toList();
+    boolean met = ranges.stream().anyMatch(range -> range.cidr().overlaps(actual));
+    return met ? Optional.empty() : ranges.stream().findFirst();
+  }
+
   private static Optional<PodRangeMismatch> diagnose(
-      Context context, AddressRange expected, Allotment use, String effect, List<Allotment> all) {
-    List<Evidence> symptoms = Losses.inPods(context);
-    PodNetwork network = PodNetwork.of(context.snapshot());
-    List<Allotment> pods = all.stream().filter(each -> each.givenBy().isEmpty()).toList();
+      View view, AddressRange expected, Allotment actual, List<Allotment> pods) {
+    PodNetworkView network = ClusterView.of(view).network();
+    List<Evidence> losses = Losses.inPods(view);
     boolean podsFit =
         !pods.isEmpty() && pods.stream().allMatch(pod -> expected.cidr().contains(pod.cidr()));
-    boolean cilium = network.cni().filter(cni -> cni.plugin() == Component.CILIUM).isPresent();
     // A CNI file or a bridge may be left over and unused, and Cilium translates for itself.
-    boolean leftOver = use.givenBy().equals(Optional.of(Component.CNI_PLUGIN)) && podsFit;
-    if (symptoms.isEmpty() && (cilium || leftOver)) {
+    boolean leftOver = podsFit && actual.giver().equals(Optional.of(CNI_PLUGIN));
+    if (losses.isEmpty() && (leftOver || network.plugin().equals(Optional.of(CILIUM)))) {
       return Optional.empty();
     }
-    boolean fatal = !symptoms.isEmpty() || (expected.setBy() == Component.FLANNEL && !podsFit);
+    boolean fatal = !losses.isEmpty() || (expected.setBy() == FLANNEL && !podsFit);
     Draft draft =
-        Diagnosis.draft(
-                fatal ? Severity.ERROR : Severity.WARNING,
-                use.givenBy()
-                        .map(giver -> giver + " gives pods addresses in " + use.cidr())
-                        .orElse("the DNS pod has the address " + use.cidr().network())
-                    + ", outside "
-                    + expected
-                    + ", so "
-                    + effect)
+        draft(fatal ? Severity.ERROR : Severity.WARNING, message(expected, actual))
             .about(expected.setBy().name())
-            .citing(List.of(expected.evidence(), use.evidence()))
-            .citing(network.podRanges().stream().map(AddressRange::evidence).limit(6).toList())
+            .citing(List.of(expected.evidence(), actual.evidence()))
+            .citing(
+                network.podRanges().stream()
+                    .map(AddressRange::evidence)
+                    .limit(MOST_RANGES)
+                    .toList())
             .citing(pods.stream().map(Allotment::evidence).limit(1).toList())
-            .explaining(symptoms);
-    if (leftOver || (use.givenBy().isEmpty() && symptoms.isEmpty())) {
+            .explaining(losses);
+    if (leftOver || (actual.giver().isEmpty() && losses.isEmpty())) {
       draft.toBeConfirmedBy(new Need("kubectl get pods -A -o wide; ls /etc/cni/net.d"));
     }
-    boolean settable = use.givenBy().filter(giver -> giver != Component.CNI_PLUGIN).isPresent();
-    if (settable
-        && (expected.setBy() == Component.FLANNEL || expected.setBy() == Component.KUBE_PROXY)) {
+    addFixes(draft, network, expected, actual);
+    return Optional.of(new PodRangeMismatch(draft, expected.cidr(), actual.cidr()));
+  }
+
+  private static String message(AddressRange expected, Allotment actual) {
+    String given =
+        actual.giver().isPresent()
+            ? actual.giver().get() + " gives pods addresses in " + actual.cidr()
+            : "the DNS pod has the address " + actual.cidr().network();
+    String effect =
+        EFFECTS.getOrDefault(
+            expected.setBy(), "the rules for that range do not apply to their queries");
+    return given + ", outside " + expected + ", so " + effect;
+  }
+
+  private static void addFixes(
+      Draft draft, PodNetworkView network, AddressRange expected, Allotment actual) {
+    NetworkComponent giver = actual.giver().orElse(CNI_PLUGIN);
+    if (giver != CNI_PLUGIN && (expected.setBy() == FLANNEL || expected.setBy() == KUBE_PROXY)) {
       Fix fix =
           Fix.of(
-              "set the pod range of "
-                  + expected.setBy()
-                  + " to one that covers "
-                  + use.cidr()
-                  + ", and restart its pods");
+              "set the pod range of %s to one that covers %s, and restart its pods"
+                  .formatted(expected.setBy(), actual.cidr()));
       // A node's subnet does not tell the whole range.
       boolean whole =
-          network.podRanges().stream().anyMatch(range -> range.cidr().equals(use.cidr()));
-      draft.fix(whole ? fix.editing(Edit.replace(expected.span(), use.cidr().toString())) : fix);
+          network.podRanges().stream().anyMatch(range -> range.cidr().equals(actual.cidr()));
+      draft.fix(whole ? fix.editing(Edit.replace(expected.span(), actual.cidr().toString())) : fix);
     }
-    draft.fix(
-        Fix.of(
-                settable
-                    ? "make "
-                        + use.givenBy().orElseThrow()
-                        + " give out addresses in "
-                        + expected.cidr()
-                    : "leave in /etc/cni/net.d only the file of the cluster's own CNI plugin, set"
-                        + " to "
-                        + expected.cidr()
-                        + ", and delete any old bridge")
-            .costing("every pod must be recreated"));
-    return Optional.of(new PodRangeMismatch(draft, expected.cidr(), use.cidr()));
+    String movePods =
+        giver == CNI_PLUGIN
+            ? "leave in /etc/cni/net.d only the file of the cluster's own CNI plugin, set to %s, and delete any old bridge"
+                .formatted(expected.cidr())
+            : "make " + giver + " give out addresses in " + expected.cidr();
+    draft.fix(Fix.of(movePods).costing("every pod must be recreated"));
   }
 }

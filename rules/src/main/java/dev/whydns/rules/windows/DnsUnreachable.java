@@ -1,25 +1,21 @@
 package dev.whydns.rules.windows;
 
-import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Planner;
-import dev.whydns.source.Located;
 import dev.whydns.trace.Client;
+import dev.whydns.trace.Lookup;
 import dev.whydns.windows.WindowsLookup;
+import dev.whydns.windows.WindowsLookup.Result;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.Set;
 
 /** A Windows pod's queries to the right server time out. */
 public final class DnsUnreachable extends Diagnosis {
-  static final Rule RULE =
-      Rule.of(
-          "windows-dns-unreachable",
-          context -> WindowsPod.all(context).flatMap(pod -> diagnose(context, pod).stream()));
+  static final Rule RULE = WindowsPod.rule("windows-dns-unreachable", DnsUnreachable::check);
 
   private final Optional<IpAddress> server;
 
@@ -33,58 +29,63 @@ public final class DnsUnreachable extends Diagnosis {
     return server;
   }
 
-  private static Optional<DnsUnreachable> diagnose(Context context, WindowsPod pod) {
-    List<IpAddress> right = WindowsPod.clusterServers(context.snapshot());
-    Optional<IpAddress> own = pod.server().map(Located::value);
-    Function<WindowsLookup, Optional<IpAddress>> asked = lookup -> lookup.server().or(() -> own);
+  private static Optional<DnsUnreachable> check(WindowsPod pod) {
     List<WindowsLookup> timeouts =
-        pod.failed(WindowsLookup.Result.TIMED_OUT).stream()
-            .filter(
-                lookup ->
-                    asked
-                        .apply(lookup)
-                        .map(
-                            address ->
-                                right.isEmpty()
-                                    ? own.map(address::equals).orElse(true)
-                                    : right.contains(address))
-                        .orElse(true))
-            // A server that replies for other names is reached, and waits for its own upstream.
-            .filter(
-                lookup ->
-                    pod.lookups().stream()
-                        .noneMatch(
-                            other ->
-                                other.gotReply() && asked.apply(other).equals(asked.apply(lookup))))
+        pod.failed(Result.TIMED_OUT).stream()
+            .filter(lookup -> mayBeClusterDns(pod, pod.askedBy(lookup)))
+            .filter(lookup -> !everReplies(pod, pod.askedBy(lookup)))
             .toList();
-    if (timeouts.isEmpty()) {
-      return Optional.empty();
+    return timeouts.isEmpty() ? Optional.empty() : Optional.of(describe(pod, timeouts));
+  }
+
+  private static boolean mayBeClusterDns(WindowsPod pod, Optional<IpAddress> asked) {
+    Set<IpAddress> known = pod.cluster().dns().addresses();
+    if (asked.isEmpty()) {
+      return true;
     }
-    Optional<IpAddress> server = asked.apply(timeouts.get(0));
+    if (known.isEmpty()) {
+      return pod.server().map(own -> own.value().equals(asked.get())).orElse(true);
+    }
+    return known.contains(asked.get());
+  }
+
+  /** A server that replies for other names is reached, and waits for its own upstream. */
+  private static boolean everReplies(WindowsPod pod, Optional<IpAddress> asked) {
+    return pod.lookups().stream()
+        .anyMatch(other -> other.gotReply() && pod.askedBy(other).equals(asked));
+  }
+
+  private static DnsUnreachable describe(WindowsPod pod, List<WindowsLookup> timeouts) {
+    Optional<IpAddress> server = pod.askedBy(timeouts.get(0));
     Draft draft =
-        Diagnosis.error(
+        error(
                 pod
-                    + " gets no reply from "
-                    + server.map(address -> "its DNS server " + address).orElse("its DNS server"))
+                    + " gets no reply from its DNS server"
+                    + server.map(address -> " " + address).orElse(""))
             .at(pod.place())
             .about("server")
             .citing(WindowsPod.evidence(timeouts))
             .explaining(WindowsPod.evidence(timeouts))
-            .explaining(WindowsPod.evidence(pod.failed(WindowsLookup.Result.FAILED)))
-            .fix(
-                "ask a DNS pod directly, with Resolve-DnsName -Server POD-ADDRESS: if it answers,"
-                    + " restart kube-proxy on the Windows node; if not, repair the routes between"
-                    + " the nodes")
-            .fix(
-                Fix.of("point the pod at the DNS pods' own addresses")
-                    .costing("they change whenever those pods are replaced"));
+            .explaining(WindowsPod.evidence(pod.failed(Result.FAILED)));
     pod.server().ifPresent(listed -> draft.citing(listed.span(), "the pod asks this server"));
-    server.ifPresentOrElse(
-        address ->
-            draft.breaking(
-                context.trace(
-                    Planner.outsideName(pod.place()).by(Client.DIG).at(Endpoint.dns(address)))),
-        () -> draft.toBeConfirmedBy(WindowsPod.IPCONFIG));
-    return Optional.of(new DnsUnreachable(draft, server));
+    if (server.isPresent()) {
+      Lookup query =
+          pod.view().at(pod.place()).outsideLookup().by(Client.DIG).at(Endpoint.dns(server.get()));
+      draft.breaking(pod.view().trace(query));
+    } else {
+      draft.toBeConfirmedBy(WindowsPod.IPCONFIG);
+    }
+    return new DnsUnreachable(addFixes(draft), server);
+  }
+
+  private static Draft addFixes(Draft draft) {
+    return draft
+        .fix(
+            "ask a DNS pod directly, with Resolve-DnsName -Server POD-ADDRESS: if it answers,"
+                + " restart kube-proxy on the Windows node; if not, repair the routes between"
+                + " the nodes")
+        .fix(
+            Fix.of("point the pod at the DNS pods' own addresses")
+                .costing("they change whenever those pods are replaced"));
   }
 }

@@ -1,32 +1,24 @@
 package dev.whydns.rules.windows;
 
-import dev.whydns.diagnosis.Context;
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.ClusterDefaults;
-import dev.whydns.kubernetes.MentionedHosts;
-import dev.whydns.kubernetes.Metadata;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.kubernetes.Service;
 import dev.whydns.net.DomainName;
-import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
 import dev.whydns.text.Printable;
+import dev.whydns.view.cluster.ClusterNaming;
+import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.windows.WindowsLookup;
+import dev.whydns.windows.WindowsLookup.Result;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A Windows pod does not append the suffix that a short service name needs. */
 public final class SuffixMissing extends Diagnosis {
-  static final Rule RULE =
-      Rule.of(
-          "windows-dns-suffix-missing",
-          context -> WindowsPod.all(context).flatMap(pod -> diagnose(context, pod).stream()));
+  static final Rule RULE = WindowsPod.rule("windows-dns-suffix-missing", SuffixMissing::check);
 
   private final DomainName fullName;
 
@@ -40,114 +32,92 @@ public final class SuffixMissing extends Diagnosis {
     return fullName;
   }
 
-  private static Optional<SuffixMissing> diagnose(Context context, WindowsPod pod) {
-    Cluster cluster = Cluster.of(context.snapshot());
-    Optional<Pod> object = Pod.of(pod.place());
-    String namespace = object.map(Pod::namespace).orElse(Metadata.DEFAULT_NAMESPACE);
-    DomainName services =
-        DomainName.of(
-            "svc."
-                + ClusterDefaults.of(context.snapshot())
-                    .domain()
-                    .map(Word::text)
-                    .orElse(PodResolver.USUAL_DOMAIN));
-    // Outside a known pod, any namespace's suffix may be the right one.
-    boolean hasSuffix =
-        pod.suffixes().stream()
-            .anyMatch(
-                suffix ->
-                    suffix.labels().indexOf("svc") == 1
-                        && (object.isEmpty() || suffix.labels().get(0).equals(namespace)));
+  private static Optional<SuffixMissing> check(WindowsPod pod) {
+    List<WindowsLookup> failures = failuresOfNames(pod);
+    List<Word> names = new ArrayList<>();
+    failures.forEach(lookup -> names.add(new Word(lookup.name(), lookup.span())));
+    if (pod.resolver().isPresent()) {
+      pod.cluster().pod(pod.place()).ifPresent(spec -> names.addAll(spec.neededNames()));
+    }
+    return names.stream().flatMap(name -> checkName(pod, name, failures).stream()).findFirst();
+  }
+
+  /** Where no server ever replies, a failure says nothing about the name. */
+  private static List<WindowsLookup> failuresOfNames(WindowsPod pod) {
     boolean silent =
-        !pod.failed(WindowsLookup.Result.NO_SERVERS, WindowsLookup.Result.TIMED_OUT).isEmpty()
+        !pod.failed(Result.NO_SERVERS, Result.TIMED_OUT).isEmpty()
             && pod.lookups().stream().noneMatch(WindowsLookup::gotReply);
-    List<WindowsLookup> failures =
-        silent
-            ? List.of()
-            : pod.failed(
-                WindowsLookup.Result.NXDOMAIN,
-                WindowsLookup.Result.FAILED,
-                WindowsLookup.Result.SERVER_FAILED);
-    Stream<Word> mentioned =
-        object.filter(any -> pod.resolver().isPresent()).stream()
-            .flatMap(found -> found.containers().stream())
-            .flatMap(container -> MentionedHosts.in(container).stream());
-    return Stream.concat(
-            failures.stream().map(lookup -> new Word(lookup.name(), lookup.span())), mentioned)
-        .filter(word -> !resolves(pod, DomainName.of(word.text())::equals))
-        .flatMap(
-            word -> {
-              DomainName name = DomainName.of(word.text());
-              boolean dotless = name.labelCount() == 1;
-              DomainName full =
-                  name.under(dotless ? DomainName.of(namespace).under(services) : services);
-              boolean fullWorks =
-                  resolves(
-                      pod,
-                      other ->
-                          other.absolute().startsWith(name.absolute())
-                              && other.labels().contains("svc"));
-              boolean exists =
-                  fullWorks
-                      || (full.parent().parent().equals(services)
-                          && (full.absolute().startsWith("kubernetes.default.")
-                              || cluster
-                                  .service(full.labels().get(1), full.labels().get(0))
-                                  .isPresent()));
-              boolean mayExist =
-                  dotless
-                      && pod.resolver().isPresent()
-                      && cluster.listing(Service.KIND, namespace).isEmpty()
-                      && failures.stream().anyMatch(lookup -> lookup.span().equals(word.span()));
-              boolean fullFails =
-                  failures.stream().anyMatch(lookup -> DomainName.of(lookup.name()).equals(full));
-              return name.labelCount() > 2
-                      || fullFails
-                      || (dotless && hasSuffix)
-                      || !(exists || mayExist)
-                  ? Stream.empty()
-                  : Stream.of(
-                      describe(
-                          pod,
-                          word,
-                          full,
-                          exists,
-                          failures.stream()
-                              .filter(lookup -> lookup.name().equals(word.text()))
-                              .toList()));
-            })
-        .findFirst();
+    return silent ? List.of() : pod.failed(Result.NXDOMAIN, Result.FAILED, Result.SERVER_FAILED);
   }
 
-  private static boolean resolves(WindowsPod pod, Predicate<DomainName> which) {
-    // nslookup has a resolver of its own, which appends suffixes where Windows does not.
+  private static Optional<SuffixMissing> checkName(
+      WindowsPod pod, Word word, List<WindowsLookup> failures) {
+    ClusterView cluster = pod.cluster();
+    DomainName name = DomainName.of(word.text());
+    DomainName full = cluster.names().fullName(name, pod.place()).orElse(null);
+    boolean dotless = name.labelCount() == 1;
+    if (full == null
+        || resolved(pod).contains(name)
+        || failures.stream().anyMatch(lookup -> lookup.domainName().equals(full))
+        || (dotless && hasSuffix(pod, full))) {
+      return Optional.empty();
+    }
+    List<WindowsLookup> own =
+        failures.stream().filter(lookup -> lookup.name().equals(word.text())).toList();
+    boolean exists = cluster.names().exists(full) || resolvesInFull(pod, name);
+    boolean mayExist =
+        dotless
+            && !own.isEmpty()
+            && pod.resolver().isPresent()
+            && !cluster.listsAll(ApiObject.SERVICE, namespaceOf(full));
+    if (!exists && !mayExist) {
+      return Optional.empty();
+    }
+    Draft draft = describe(pod, word, full, own);
+    if (!exists) {
+      draft.toBeConfirmedBy(new Need("Resolve-DnsName " + Printable.shellWord(full.toString())));
+    }
+    return Optional.of(new SuffixMissing(draft.fix("use the full name, " + full), full));
+  }
+
+  /** Outside a known pod, any namespace's suffix may be the right one. */
+  private static boolean hasSuffix(WindowsPod pod, DomainName full) {
+    boolean known = pod.cluster().pod(pod.place()).isPresent();
+    return pod.suffixes().stream()
+        .filter(suffix -> suffix.labels().indexOf("svc") == 1)
+        .anyMatch(suffix -> !known || suffix.labels().get(0).equals(namespaceOf(full)));
+  }
+
+  private static String namespaceOf(DomainName full) {
+    return full.labels().get(1);
+  }
+
+  private static boolean resolvesInFull(WindowsPod pod, DomainName name) {
+    return resolved(pod).stream()
+        .filter(pod.cluster().names()::isUnderServices)
+        .anyMatch(other -> other.absolute().startsWith(name.absolute()));
+  }
+
+  /** nslookup appends suffixes where Windows does not, so only its full names count. */
+  private static List<DomainName> resolved(WindowsPod pod) {
+    ClusterNaming names = pod.cluster().names();
     return pod.lookups().stream()
-        .anyMatch(
-            lookup ->
-                !lookup.isFailure()
-                    && which.test(DomainName.of(lookup.name()))
-                    && (!lookup.program().equals("nslookup") || lookup.name().contains(".svc.")));
+        .filter(lookup -> !lookup.isFailure())
+        .filter(lookup -> lookup.usesSystemResolver() || names.isUnderServices(lookup.domainName()))
+        .map(WindowsLookup::domainName)
+        .toList();
   }
 
-  private static SuffixMissing describe(
-      WindowsPod pod, Word name, DomainName full, boolean exists, List<WindowsLookup> failures) {
+  private static Draft describe(
+      WindowsPod pod, Word name, DomainName full, List<WindowsLookup> failures) {
     boolean dotless = !name.text().contains(".");
-    Draft draft =
-        Diagnosis.draft(
-                failures.isEmpty() ? Severity.WARNING : Severity.ERROR,
-                dotless
-                    ? pod
-                        + " lacks the DNS suffix "
-                        + full.parent()
-                        + ", so the short name "
-                        + name
-                        + " does not resolve"
-                    : pod
-                        + " does not resolve "
-                        + name
-                        + ", because Windows appends no suffix to a name that has a dot")
-            .at(pod.place())
-            .about(full.parent());
+    String message =
+        dotless
+            ? "%s lacks the DNS suffix %s, so the short name %s does not resolve"
+                .formatted(pod, full.parent(), name)
+            : "%s does not resolve %s, because Windows appends no suffix to a name that has a dot"
+                .formatted(pod, name);
+    Draft draft = draft(failures.isEmpty() ? Severity.WARNING : Severity.ERROR, message);
     if (dotless) {
       pod.resolver()
           .ifPresentOrElse(
@@ -156,13 +126,10 @@ public final class SuffixMissing extends Diagnosis {
       draft.fix(
           "upgrade the node's CNI plugin to one that gives each pod the suffix of its namespace");
     }
-    if (!exists) {
-      draft.toBeConfirmedBy(new Need("Resolve-DnsName " + Printable.shellWord(full.toString())));
-    }
-    draft
-        .explaining(WindowsPod.evidence(failures))
+    return draft
+        .at(pod.place())
+        .about(full.parent())
         .citing(name.span(), "this name needs the suffix")
-        .fix("use the full name, " + full);
-    return new SuffixMissing(draft, full);
+        .explaining(WindowsPod.evidence(failures));
   }
 }

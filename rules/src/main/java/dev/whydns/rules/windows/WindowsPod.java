@@ -1,67 +1,70 @@
 package dev.whydns.rules.windows;
 
-import dev.whydns.diagnosis.Context;
-import dev.whydns.kubernetes.ClusterDefaults;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.kubernetes.Kubelet;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterNaming;
+import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.windows.WindowsLookup;
+import dev.whydns.windows.WindowsLookup.Result;
 import dev.whydns.windows.WindowsResolver;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A Windows pod or container, with what it was seen to do. */
-record WindowsPod(Place place, Optional<WindowsResolver> resolver, List<WindowsLookup> lookups) {
+record WindowsPod(
+    View view, Place place, Optional<WindowsResolver> resolver, List<WindowsLookup> lookups) {
   static final Need IPCONFIG = new Need("ipconfig /all");
 
-  static Stream<WindowsPod> all(Context context) {
-    return context
-        .places()
-        .map(
-            place ->
-                new WindowsPod(
-                    place, place.latest(WindowsResolver.class), place.all(WindowsLookup.class)))
-        .filter(
-            pod ->
-                (pod.resolver.isPresent() || !pod.lookups.isEmpty())
-                    && pod.isContained(context.snapshot()));
+  /** Makes a rule that looks at one Windows pod at a time. */
+  static Rule rule(String id, Function<WindowsPod, Optional<? extends Diagnosis>> check) {
+    return Topic.of(WindowsResolver.class, WindowsLookup.class)
+        .ruleAtEachPlace(id, place -> at(place).flatMap(check));
+  }
+
+  ClusterView cluster() {
+    return ClusterView.of(view);
+  }
+
+  private static Optional<WindowsPod> at(PlaceView view) {
+    Place place = view.place();
+    WindowsPod pod =
+        new WindowsPod(
+            view.view(),
+            place,
+            place.latest(WindowsResolver.class),
+            place.all(WindowsLookup.class));
+    boolean windows = pod.resolver.isPresent() || !pod.lookups.isEmpty();
+    return windows && pod.isContained() ? Optional.of(pod) : Optional.empty();
   }
 
   /** A paste often leaves out the kubectl exec, so its output seems to come from a machine. */
-  private boolean isContained(Snapshot snapshot) {
+  private boolean isContained() {
+    ClusterNaming names = cluster().names();
     return place.kind() != Place.Kind.NODE
-        || !clusterServers(snapshot).isEmpty()
+        || !cluster().dns().addresses().isEmpty()
         || resolver.filter(WindowsResolver::virtual).isPresent()
-        || Stream.concat(
-                suffixes().stream(), lookups.stream().map(lookup -> DomainName.of(lookup.name())))
+        || !failed(Result.NO_SERVERS).isEmpty()
+        || Stream.concat(suffixes().stream(), lookups.stream().map(WindowsLookup::domainName))
             .anyMatch(
                 name ->
-                    name.labels().contains("svc")
-                        || name.absolute().startsWith("kubernetes.default."))
-        || !failed(WindowsLookup.Result.NO_SERVERS).isEmpty();
-  }
-
-  /** Returns the addresses of the cluster's DNS, as far as they are shown. */
-  static List<IpAddress> clusterServers(Snapshot snapshot) {
-    return Stream.concat(
-            Kubelet.all(snapshot).stream()
-                .flatMap(kubelet -> kubelet.clusterDns().value().orElse(List.of()).stream()),
-            ClusterDefaults.of(snapshot).dnsAddress().stream())
-        .flatMap(word -> IpAddress.parse(word.text()).stream())
-        .toList();
+                    names.isUnderServices(name)
+                        || (name.labelCount() > 1 && names.isClusterName(name, place)));
   }
 
   List<DomainName> suffixes() {
-    return resolver.stream()
-        .flatMap(shown -> shown.suffixes().stream())
+    return resolver.map(WindowsResolver::suffixes).orElse(List.of()).stream()
         .map(word -> DomainName.of(word.text()))
         .toList();
   }
@@ -70,10 +73,13 @@ record WindowsPod(Place place, Optional<WindowsResolver> resolver, List<WindowsL
     return resolver.flatMap(shown -> shown.servers().stream().findFirst());
   }
 
-  List<WindowsLookup> failed(WindowsLookup.Result... results) {
-    return lookups.stream()
-        .filter(lookup -> Arrays.asList(results).contains(lookup.result()))
-        .toList();
+  /** Returns the server that a lookup names, or else the pod's own. */
+  Optional<IpAddress> askedBy(WindowsLookup lookup) {
+    return lookup.server().or(() -> server().map(Located::value));
+  }
+
+  List<WindowsLookup> failed(Result... results) {
+    return lookups.stream().filter(lookup -> List.of(results).contains(lookup.result())).toList();
   }
 
   static List<Evidence> evidence(List<WindowsLookup> lookups) {

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.cluster.AddressRange;
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.kernel.Sysctl;
@@ -11,7 +12,6 @@ import dev.whydns.netfilter.TableKind;
 import dev.whydns.packet.Fate;
 import dev.whydns.packet.Outcome;
 import dev.whydns.packet.PacketStep;
-import dev.whydns.podnet.AddressRange;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.Network;
 import dev.whydns.simulation.datapath.Way.Ending;

@@ -112,7 +112,7 @@ public final class PacketLayer implements Layer {
                                 server.port(),
                                 question.tcp() ? Port.Transport.TCP : Port.Transport.UDP)
                             .lack())
-                .filter(lack -> lack.need().isEmpty())
+                .filter(lack -> lack.doubt().isEmpty())
                 .isPresent();
     boolean refused =
         way.ending() == Way.Ending.NO_ENDPOINTS

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.kubernetes.Cluster;
@@ -7,7 +8,6 @@ import dev.whydns.kubernetes.ClusterDefaults;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.podnet.Component;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.Network;
@@ -110,7 +110,7 @@ public final class Services {
         Stream.concat(
             PodNetwork.of(snapshot)
                 .cni(node)
-                .filter(cni -> cni.plugin() == Component.CILIUM)
+                .filter(cni -> cni.plugin() == NetworkComponent.CILIUM)
                 .map(cni -> new ForeignDatapath(ForeignDatapath.Kind.EBPF, cni.span()))
                 .stream(),
             mode

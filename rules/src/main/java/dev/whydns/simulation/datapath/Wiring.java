@@ -1,12 +1,12 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.cluster.AddressRange;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.packet.Machine;
-import dev.whydns.podnet.AddressRange;
 import dev.whydns.podnet.Cni;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.snapshot.Place;

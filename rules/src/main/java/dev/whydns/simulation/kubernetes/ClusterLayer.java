@@ -1,12 +1,12 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.kubernetes.Container;
-import dev.whydns.kubernetes.DnsPolicy;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.PodStatus;
@@ -162,7 +162,7 @@ public final class ClusterLayer implements Layer {
               }
               boolean cluster =
                   place.file(FilePath.RESOLV_CONF).isUnknown()
-                      ? PodResolver.policy(place, pod).is(DnsPolicy.CLUSTER_FIRST)
+                      ? PodResolver.source(place, pod).is(ResolverSource.CLUSTER)
                       : ClusterResolver.seenIn(place).isPresent();
               return cluster
                   ? Stream.of(Planner.outsideName(place), Lookup.of(API_SERVICE).from(place))

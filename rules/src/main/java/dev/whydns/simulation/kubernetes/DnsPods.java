@@ -1,8 +1,9 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.GivenToPods;
+import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.ClusterDefaults;
-import dev.whydns.kubernetes.DnsPolicy;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.machine.Memo;
@@ -102,7 +103,7 @@ public final class DnsPods {
             .filter(
                 pod ->
                     sender.file(FilePath.RESOLV_CONF).isUnknown()
-                        && PodResolver.policy(sender, pod).is(DnsPolicy.CLUSTER_FIRST))
+                        && PodResolver.source(sender, pod).is(ResolverSource.CLUSTER))
             .flatMap(pod -> PodResolver.of(snapshot, sender, pod).value())
             .stream()
             .flatMap(result -> result.file().lines("nameserver").stream().limit(1))
@@ -111,6 +112,15 @@ public final class DnsPods {
         && !address.isLinkLocal()
         && Stream.concat(given, assumed)
             .anyMatch(word -> IpAddress.parse(word.text()).filter(address::equals).isPresent());
+  }
+
+  /** Returns the address of the cluster's DNS, as a kubelet, a pod or the service shows it. */
+  public static Optional<Located<IpAddress>> shownAddress(Snapshot snapshot) {
+    return Stream.concat(
+            GivenValues.nameservers(snapshot).stream().map(GivenToPods::word),
+            ClusterDefaults.of(snapshot).dnsAddress().stream())
+        .flatMap(word -> IpAddress.parse(word.text()).map(word::holding).stream())
+        .findFirst();
   }
 
   /** Returns the nameservers in a pod's resolv.conf, whether that is shown or generated. */

@@ -1,10 +1,16 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.KubeletView;
+import dev.whydns.docker.ContainerRuntime;
+import dev.whydns.docker.Selinux;
 import dev.whydns.kubernetes.ClusterDefaults;
 import dev.whydns.kubernetes.KubeletSettings;
+import dev.whydns.machine.Activity;
 import dev.whydns.machine.FileState;
+import dev.whydns.machine.Inode;
 import dev.whydns.machine.Release;
 import dev.whydns.resolv.ResolvConf;
+import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
@@ -31,9 +37,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The settings in effect for one kubelet, and the files that it sees. */
-public final class Kubelet {
-  /** The command that shows a kubelet's settings. */
-  public static final Need SETTINGS = Assumption.KUBELET_RESOLV_CONF.settledBy();
+public final class Kubelet implements KubeletView {
+  static final String NAMESERVER_NOTE = "the kubelet gives pods this nameserver";
+  static final String DOMAIN_NOTE = "the kubelet makes the pods' search list from this domain";
+
+  private static final FilePath RESOLVED_FOLDER = FilePath.of("/run/systemd/resolve");
 
   private static final Version CURRENT = new Version(1, 36, 0);
 
@@ -131,26 +139,18 @@ public final class Kubelet {
         || settings.layer() == KubeletSettings.Layer.EXTRA_FLAGS;
   }
 
-  /** Returns the addresses that the kubelet gives to pods; absent if it is known to have none. */
+  @Override
   public Fact<List<Word>> clusterDns() {
-    return setting(
-            KubeletSettings::clusterDns,
-            Located::span,
-            "clusterDNS",
-            "the kubelet gives pods this nameserver")
+    return setting(KubeletSettings::clusterDns, Located::span, "clusterDNS", NAMESERVER_NOTE)
         .map(Located::value);
   }
 
-  /** Returns the cluster's domain; absent if it is known to have none. */
+  @Override
   public Fact<Word> clusterDomain() {
-    return setting(
-        KubeletSettings::clusterDomain,
-        Word::span,
-        "clusterDomain",
-        "the kubelet makes the pods' search list from this domain");
+    return setting(KubeletSettings::clusterDomain, Word::span, "clusterDomain", DOMAIN_NOTE);
   }
 
-  /** Returns the resolvConf setting as written; absent if it is known to have its default. */
+  @Override
   public Fact<Word> resolvConfSetting() {
     return setting(
         KubeletSettings::resolvConf,
@@ -159,7 +159,30 @@ public final class Kubelet {
         "the kubelet builds the pod's resolv.conf from this file");
   }
 
-  /** Returns the file from which the kubelet takes the node's resolver settings. */
+  @Override
+  public Optional<FilePath> resolvConfPath() {
+    Fact<Word> setting = resolvConfSetting();
+    if (setting.isKnown()) {
+      return setting
+          .value()
+          .map(Word::text)
+          .filter(text -> !text.isEmpty() && !Placeholders.isIn(text))
+          .map(FilePath::of);
+    }
+    boolean shown = node.filter(place -> !place.all(KubeletSettings.class).isEmpty()).isPresent();
+    return shown ? Optional.of(FilePath.RESOLV_CONF) : Optional.empty();
+  }
+
+  @Override
+  public Fact<Boolean> resolvConfWriterRuns() {
+    Optional<FilePath> target =
+        node.flatMap(place -> resolvConfPath().map(path -> Inode.resolve(place, path)));
+    return target.isPresent() && target.get().folder().equals(RESOLVED_FOLDER)
+        ? Activity.of(node.orElseThrow(), Program.RESOLVED)
+        : Fact.absent(Origin.configured());
+  }
+
+  @Override
   public Fact<ResolvConf> nodeResolvConf() {
     Fact<Word> setting = resolvConfSetting();
     Optional<Word> written = setting.value();
@@ -184,6 +207,51 @@ public final class Kubelet {
         : own;
   }
 
+  @Override
+  public Fact<Version> dockerVersion() {
+    Optional<ContainerRuntime> runtime = observed(ContainerRuntime.class);
+    if (runtime.isEmpty()) {
+      return Fact.unknown(new Need("docker version"));
+    }
+    Origin line =
+        Origin.observed(new Evidence(runtime.get().span(), "this is the node's container runtime"));
+    return runtime.get().name().equals(ContainerRuntime.DOCKER)
+        ? Fact.known(runtime.get().version(), line)
+        : Fact.absent(line);
+  }
+
+  @Override
+  public Fact<Boolean> selinux() {
+    Optional<Selinux> selinux = observed(Selinux.class);
+    if (selinux.isEmpty()) {
+      return Fact.unknown(new Need("getenforce"));
+    }
+    String note =
+        selinux.get().enabled()
+            ? "SELinux is enabled; permissive mode is enough"
+            : "SELinux is disabled";
+    return Fact.known(
+        selinux.get().enabled(), Origin.observed(new Evidence(selinux.get().span(), note)));
+  }
+
+  /** What this node does not show is taken from the one node that does. */
+  private <T> Optional<T> observed(Class<T> type) {
+    List<T> shown =
+        snapshot.places().stream()
+            .takeWhile(place -> place.kind() == Place.Kind.NODE)
+            .flatMap(place -> place.latest(type).stream())
+            .limit(2)
+            .toList();
+    return node.flatMap(place -> place.latest(type))
+        .or(() -> shown.size() == 1 ? Optional.of(shown.get(0)) : Optional.empty());
+  }
+
+  /** Returns how this release reads the node's resolv.conf. */
+  ResolvReader reader() {
+    return ResolvReader.kubelet(version().value().orElseThrow());
+  }
+
+  @Override
   public Fact<Version> version() {
     return Stream.concat(
             Stream.concat(node.stream(), sample.stream())

@@ -1,5 +1,7 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.KubeletView;
+import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.kubernetes.ClusterDefaults;
 import dev.whydns.kubernetes.DnsPolicy;
@@ -8,7 +10,6 @@ import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
-import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.simulation.Network;
 import dev.whydns.snapshot.Assumption;
@@ -47,11 +48,10 @@ public final class PodResolver {
   /**
    * How many search domains a pod may have, and how many characters with the blanks between them.
    */
-  public record SearchLimit(int domains, int characters) {}
+  private record SearchLimit(int domains, int characters) {}
 
   /** The file, and what the kubelet's limits cut from it. */
-  public record Result(
-      ResolvConf file, List<Word> lostServers, List<Word> lostDomains, SearchLimit limit) {}
+  public record Result(ResolvConf file, List<Word> lostServers, List<Word> lostDomains) {}
 
   private final Snapshot snapshot;
   private final Place place;
@@ -73,20 +73,15 @@ public final class PodResolver {
     return RESULTS.in(snapshot, place, () -> new PodResolver(snapshot, place, pod).build());
   }
 
-  /** Returns the policy in effect: ClusterFirst on the host's network comes to Default. */
-  public static Fact<DnsPolicy> policy(Place place, Pod pod) {
-    Optional<PodSpec> whole = pod.spec().filter(PodSpec::isWhole);
-    Need manifest = new Need("kubectl get " + pod.metadata().kubectlArguments() + " -o yaml");
-    if (whole.isEmpty()) {
-      if (pod.isDnsServer() || !place.all(Corefile.class).isEmpty()) {
-        return Fact.assumed(DnsPolicy.DEFAULT, Assumption.COREDNS_DNS_POLICY);
-      }
-      return Network.sharesHostNetwork(place)
-          ? Fact.unknown(manifest)
-          : Fact.assumed(DnsPolicy.CLUSTER_FIRST, Assumption.POD_DNS_POLICY);
+  /** Returns whose resolver a pod gets. ClusterFirst on the host's network comes to the node's. */
+  public static Fact<ResolverSource> source(Place place, Pod pod) {
+    if (pod.spec().filter(PodSpec::isWhole).isEmpty()) {
+      return assumedSource(place, pod);
     }
-    PodSpec spec = whole.get();
-    Span line = spec.dnsPolicy().map(Located::span).orElse(pod.specifiedBy().span());
+    PodSpec spec = pod.spec().get();
+    if (spec.policy() == DnsPolicy.UNKNOWN) {
+      return Fact.unknown(pod.manifest());
+    }
     String has =
         pod.specifiedBy()
             + (spec.dnsPolicy().isPresent()
@@ -95,41 +90,44 @@ public final class PodResolver {
             + spec.policy();
     if (spec.policy() == DnsPolicy.CLUSTER_FIRST && spec.usesHostNetwork()) {
       return Fact.known(
-          DnsPolicy.DEFAULT,
+          ResolverSource.NODE,
           Origin.configured(
               new Evidence(
                   spec.hostNetwork().orElseThrow().span(), pod.specifiedBy() + " has hostNetwork"),
               new Evidence(
-                  line, has + ", and with hostNetwork that gives it the node's resolver")));
+                  policyLine(pod),
+                  has + ", and with hostNetwork that gives it the node's resolver")));
     }
-    return switch (spec.policy()) {
-      case DEFAULT ->
-          Fact.known(
-              DnsPolicy.DEFAULT,
-              Origin.configured(new Evidence(line, has + ", so it gets the node's resolver")));
-      case NONE ->
-          Fact.known(
-              DnsPolicy.NONE,
-              Origin.configured(new Evidence(line, has + ", so it gets only its dnsConfig")));
-      case CLUSTER_FIRST, CLUSTER_FIRST_WITH_HOST_NET ->
-          Fact.known(
-              DnsPolicy.CLUSTER_FIRST,
-              Origin.configured(new Evidence(line, has + ", so it gets the cluster's DNS")));
-      case UNKNOWN, NOT_SHOWN -> Fact.unknown(manifest);
-    };
+    ResolverSource source =
+        switch (spec.policy()) {
+          case DEFAULT -> ResolverSource.NODE;
+          case NONE -> ResolverSource.DNS_CONFIG;
+          default -> ResolverSource.CLUSTER;
+        };
+    return Fact.known(
+        source, Origin.configured(new Evidence(policyLine(pod), has + ", so it gets " + source)));
+  }
+
+  private static Fact<ResolverSource> assumedSource(Place place, Pod pod) {
+    if (pod.isDnsServer() || !place.all(Corefile.class).isEmpty()) {
+      return Fact.assumed(ResolverSource.NODE, Assumption.COREDNS_DNS_POLICY);
+    }
+    return Network.sharesHostNetwork(place)
+        ? Fact.unknown(pod.manifest())
+        : Fact.assumed(ResolverSource.CLUSTER, Assumption.POD_DNS_POLICY);
   }
 
   private Fact<Result> build() {
-    Fact<DnsPolicy> policy = policy(place, pod);
+    Fact<ResolverSource> policy = source(place, pod);
     Optional<Need> missing = policy.need();
-    if (policy.is(DnsPolicy.CLUSTER_FIRST)) {
+    if (policy.is(ResolverSource.CLUSTER)) {
       Fact<List<Word>> addresses = clusterDns();
       inputs.add(addresses);
       missing =
           addresses.value().filter(found -> !found.isEmpty()).isPresent()
               ? fromCluster(addresses.value().orElseThrow())
               : fromNode();
-    } else if (policy.is(DnsPolicy.DEFAULT)) {
+    } else if (policy.is(ResolverSource.NODE)) {
       missing = fromNode();
     }
     if (missing.isPresent()) {
@@ -144,7 +142,8 @@ public final class PodResolver {
               search.addAll(config.searches());
               options.addAll(config.options());
             });
-    Fact<Result> result = Fact.known(limited(), Origin.generated(List.of()));
+    Fact<Result> result =
+        Fact.known(withinLimits(kubelet, servers, search, options), Origin.generated(List.of()));
     for (Fact<?> input : inputs) {
       result = result.derivedFrom(input);
     }
@@ -158,7 +157,7 @@ public final class PodResolver {
             .filter(found -> !found.nameserversUnknown() || !found.nameserverWords().isEmpty());
     if (settings.isEmpty()) {
       // Without its file the kubelet starts no pod, so there is no resolv.conf to speak of.
-      return file.need().or(() -> Optional.of(Kubelet.SETTINGS));
+      return file.need().or(() -> Optional.of(KubeletView.SETTINGS));
     }
     inputs.add(0, file);
     servers.addAll(settings.get().nameserverWords());
@@ -184,7 +183,7 @@ public final class PodResolver {
           Fact.assumed(
               ClusterDefaults.of(snapshot)
                   .domain()
-                  .orElseGet(() -> new Word(USUAL_DOMAIN, policyLine())),
+                  .orElseGet(() -> new Word(USUAL_DOMAIN, policyLine(pod))),
               Assumption.CLUSTER_DNS);
     }
     inputs.add(domain);
@@ -199,7 +198,7 @@ public final class PodResolver {
     node.ifPresentOrElse(
         settings -> search.addAll(settings.searchWords()),
         () -> inputs.add(Fact.assumed(true, Assumption.NO_NODE_SEARCH)));
-    options.add(new Word("ndots:5", policyLine()));
+    options.add(new Word("ndots:5", policyLine(pod)));
     return Optional.empty();
   }
 
@@ -230,24 +229,26 @@ public final class PodResolver {
         List.of(
             asked
                 .or(() -> ClusterDefaults.of(snapshot).dnsAddress())
-                .orElseGet(() -> new Word(USUAL_ADDRESS.toString(), policyLine()))),
+                .orElseGet(() -> new Word(USUAL_ADDRESS.toString(), policyLine(pod)))),
         Assumption.CLUSTER_DNS);
   }
 
   private Optional<ResolverSettings> read(Fact<ResolvConf> file) {
     return file.value()
-        .map(ResolvReader.kubelet(kubelet.version().value().orElseThrow())::read)
+        .map(kubelet.reader()::read)
         .filter(settings -> settings.refusal().isEmpty());
   }
 
-  private Span policyLine() {
+  private static Span policyLine(Pod pod) {
     return pod.spec()
         .flatMap(PodSpec::dnsPolicy)
         .map(Located::span)
         .orElse(pod.specifiedBy().span());
   }
 
-  private Result limited() {
+  /** Writes the file as a kubelet does: without repeats, and cut to its limits. */
+  static Result withinLimits(
+      Kubelet kubelet, List<Word> servers, List<Word> search, List<Word> options) {
     SearchLimit limit =
         kubelet.allowsLongSearchList() ? new SearchLimit(32, 2048) : new SearchLimit(6, 256);
     List<Word> allServers = distinct(servers);
@@ -268,8 +269,7 @@ public final class PodResolver {
     return new Result(
         ResolvConf.generated(allServers.subList(0, kept), domains, List.copyOf(byName.values())),
         allServers.subList(kept, allServers.size()),
-        allDomains.stream().filter(word -> !domains.contains(word)).toList(),
-        limit);
+        allDomains.stream().filter(word -> !domains.contains(word)).toList());
   }
 
   private static List<Word> distinct(List<Word> words) {

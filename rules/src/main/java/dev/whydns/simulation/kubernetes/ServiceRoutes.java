@@ -1,5 +1,6 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Port;
@@ -61,22 +62,7 @@ final class ServiceRoutes {
       return Optional.empty();
     }
     Optional<Reply> reply =
-        cluster.dnsServices().stream()
-            .findFirst()
-            .flatMap(this::through)
-            .or(
-                () ->
-                    standIn()
-                        .map(
-                            place ->
-                                arrive(
-                                    new Backends.Backend(
-                                        Optional.of(place),
-                                        Optional.empty(),
-                                        server.port(),
-                                        List.of()),
-                                    "the cluster's DNS service",
-                                    List.of())));
+        cluster.dnsServices().stream().findFirst().flatMap(this::through).or(this::toStandIn);
     reply.ifPresent(any -> walk.assume(Assumption.CLUSTER_DNS));
     return reply;
   }
@@ -88,14 +74,14 @@ final class ServiceRoutes {
             service,
             server.port(),
             question.tcp() ? Port.Transport.TCP : Port.Transport.UDP);
-    Optional<Backends.Lack> lack = backends.lack().filter(found -> found.need().isEmpty());
+    Optional<NoEndpoints> lack = backends.lack().filter(found -> found.doubt().isEmpty());
     if (lack.isPresent()) {
-      walk.note(sender, lack.get().decision(), lack.get().evidence());
+      walk.note(sender, lack.get(), lack.get().evidence());
       // kube-proxy rejects a port with no endpoints, and has no rule at all for a port that the
       // service lacks.
       return Optional.of(
           Reply.of(
-              lack.get().decision().reason() == NoEndpoints.Reason.NO_SUCH_PORT
+              lack.get().reason() == NoEndpoints.Reason.NO_SUCH_PORT
                   ? Reply.Kind.SILENCE
                   : Reply.Kind.UNREACHABLE));
     }
@@ -144,6 +130,14 @@ final class ServiceRoutes {
             .filter(found -> found.isV6() == server.address().isV6())
             .orElse(server.address());
     return walk.network().deliver(sender, place, new Endpoint(address, backend.port()), question);
+  }
+
+  private Optional<Reply> toStandIn() {
+    return standIn()
+        .map(
+            pod ->
+                new Backends.Backend(Optional.of(pod), Optional.empty(), server.port(), List.of()))
+        .map(backend -> arrive(backend, "the cluster's DNS service", List.of()));
   }
 
   private Optional<Place> standIn() {

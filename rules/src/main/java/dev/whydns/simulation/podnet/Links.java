@@ -1,16 +1,17 @@
 package dev.whydns.simulation.podnet;
 
+import dev.whydns.cluster.AddressRange;
+import dev.whydns.cluster.AddressRange.Use;
+import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Cidr;
-import dev.whydns.podnet.AddressRange;
-import dev.whydns.podnet.AddressRange.Use;
-import dev.whydns.podnet.Component;
 import dev.whydns.simulation.Network;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,7 +58,7 @@ public final class Links {
         .toList();
   }
 
-  /** Returns the real networks of a machine. A pod's prompt can make it pass for one. */
+  /** Returns the real networks of a machine, or none if it may be a pod whose prompt was pasted. */
   public static List<Link> outward(Place node) {
     List<Link> all = of(node);
     boolean mayBePod =
@@ -76,24 +77,20 @@ public final class Links {
             .filter(link -> PHYSICAL.matcher(link.device()).matches())
             .map(Link::network)
             .toList();
-    return of(place).stream()
-        .flatMap(
-            link -> {
-              // A macvlan network is the machine's own.
-              boolean docker =
-                  (place.kind() == Place.Kind.CONTAINER && !Network.sharesHostNetwork(place))
-                      ? !lans.contains(link.network())
-                      : DOCKER.matcher(link.device()).matches();
-              if (docker) {
-                return Stream.of(
-                    new AddressRange(Use.DOCKER, link.network(), Component.DOCKER, link.span()));
-              }
-              return POD_BRIDGE.matcher(link.device()).matches()
-                  ? Stream.of(
-                      new AddressRange(
-                          Use.NODE_PODS, link.network(), Component.CNI_PLUGIN, link.span()))
-                  : Stream.empty();
-            })
-        .toList();
+    boolean container = place.kind() == Place.Kind.CONTAINER;
+    boolean ownNetwork = container && !Network.sharesHostNetwork(place);
+    List<AddressRange> ranges = new ArrayList<>();
+    for (Link link : of(place)) {
+      // A container on a macvlan network is on the machine's own.
+      if (ownNetwork ? !lans.contains(link.network()) : DOCKER.matcher(link.device()).matches()) {
+        ranges.add(
+            new AddressRange(Use.DOCKER, link.network(), NetworkComponent.DOCKER, link.span()));
+      } else if (POD_BRIDGE.matcher(link.device()).matches()) {
+        ranges.add(
+            new AddressRange(
+                Use.NODE_PODS, link.network(), NetworkComponent.CNI_PLUGIN, link.span()));
+      }
+    }
+    return container ? ranges.stream().map(range -> range.seenIn(place)).toList() : ranges;
   }
 }

@@ -1,10 +1,10 @@
 package dev.whydns.simulation.podnet;
 
+import dev.whydns.cluster.AddressRange;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.podnet.AddressRange;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.Network;

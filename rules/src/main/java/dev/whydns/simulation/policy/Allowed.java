@@ -1,5 +1,6 @@
 package dev.whydns.simulation.policy;
 
+import com.google.common.collect.Comparators;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
@@ -18,7 +19,11 @@ enum Allowed {
     return answers.max(Comparator.naturalOrder()).orElse(NO);
   }
 
+  Allowed or(Allowed other) {
+    return Comparators.max(this, other);
+  }
+
   Allowed and(Allowed other) {
-    return compareTo(other) <= 0 ? this : other;
+    return Comparators.min(this, other);
   }
 }

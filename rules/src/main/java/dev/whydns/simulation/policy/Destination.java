@@ -2,7 +2,6 @@ package dev.whydns.simulation.policy;
 
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
-import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.net.Endpoint;
@@ -26,73 +25,65 @@ record Destination(
     Party party, int port, Port.Transport transport, IpAddress asked, boolean onNode) {
   private static final int OPENSHIFT_PORT = 5353;
 
+  /** A pod or other server, and the port on which it gets the query. */
+  private record Receiver(Party party, int port) {}
+
   static List<Destination> of(
       Snapshot snapshot, Endpoint server, Port.Transport transport, boolean clusterDns) {
     IpAddress address = server.address();
-    Cluster cluster = Cluster.of(snapshot);
     Optional<Place> cache =
         DnsPods.caches(snapshot).stream()
             .filter(place -> DnsPods.binds(place, address))
             .findFirst();
     if (cache.isPresent() || address.isLinkLocal()) {
-      return List.of(
-          new Destination(
-              cache.flatMap(Party::of).orElse(Party.outside(address)),
-              server.port(),
-              transport,
-              address,
-              true));
+      Party party = cache.flatMap(Party::of).orElse(Party.outside(address));
+      return List.of(new Destination(party, server.port(), transport, address, true));
     }
-    Optional<Service> service =
-        cluster
-            .serviceAt(address)
-            .or(() -> cluster.dnsServices().stream().filter(dns -> clusterDns).findFirst());
+    return receivers(snapshot, server, transport, clusterDns).stream()
+        .map(receiver -> new Destination(receiver.party, receiver.port, transport, address, false))
+        .toList();
+  }
+
+  private static List<Receiver> receivers(
+      Snapshot snapshot, Endpoint server, Port.Transport transport, boolean clusterDns) {
+    Cluster cluster = Cluster.of(snapshot);
+    Optional<Service> service = cluster.serviceAt(server.address());
     if (service.isEmpty() && !clusterDns) {
-      Party party =
-          snapshot.places().stream()
-              .filter(
-                  place ->
-                      Pod.of(place).filter(pod -> pod.addresses().contains(address)).isPresent())
-              .findFirst()
-              .flatMap(Party::of)
-              .orElse(Party.outside(address));
-      return List.of(new Destination(party, server.port(), transport, address, false));
+      return List.of(new Receiver(Party.at(snapshot, server.address()), server.port()));
     }
-    List<Destination> found = new ArrayList<>();
-    service.ifPresentOrElse(
-        known ->
-            new Backends(snapshot, known, server.port(), transport)
-                .ready()
-                .forEach(
-                    backend ->
-                        found.add(
-                            new Destination(
-                                backend
-                                    .place()
-                                    .flatMap(Party::of)
-                                    .orElse(Party.behind(service, backend.address())),
-                                known.detailed()
-                                    ? backend.port()
-                                    : usualPort(known, backend.port()),
-                                transport,
-                                address,
-                                false))),
-        () ->
-            DnsPods.servers(snapshot).stream()
-                .flatMap(place -> Party.of(place).stream())
-                .forEach(
-                    party ->
-                        found.add(
-                            new Destination(party, server.port(), transport, address, false))));
-    return found.isEmpty()
-        ? List.of(
-            new Destination(
-                Party.behind(service, Optional.empty()),
-                service.map(known -> usualPort(known, server.port())).orElse(server.port()),
-                transport,
-                address,
-                false))
-        : found;
+    service = service.or(() -> cluster.dnsServices().stream().findFirst());
+    if (service.isPresent()) {
+      return behind(snapshot, service.get(), server.port(), transport);
+    }
+    List<Receiver> pods =
+        DnsPods.servers(snapshot).stream()
+            .flatMap(place -> Party.of(place).stream())
+            .map(party -> new Receiver(party, server.port()))
+            .toList();
+    return pods.isEmpty()
+        ? List.of(new Receiver(Party.behind(Optional.empty(), Optional.empty()), server.port()))
+        : pods;
+  }
+
+  private static List<Receiver> behind(
+      Snapshot snapshot, Service service, int port, Port.Transport transport) {
+    List<Receiver> found = new ArrayList<>();
+    for (Backends.Backend backend : new Backends(snapshot, service, port, transport).ready()) {
+      Party party =
+          backend
+              .place()
+              .flatMap(Party::of)
+              .orElse(Party.behind(Optional.of(service), backend.address()));
+      found.add(
+          new Receiver(
+              party, service.detailed() ? backend.port() : usualPort(service, backend.port())));
+    }
+    if (found.isEmpty()) {
+      found.add(
+          new Receiver(
+              Party.behind(Optional.of(service), Optional.empty()), usualPort(service, port)));
+    }
+    return found;
   }
 
   private static int usualPort(Service service, int port) {

@@ -8,6 +8,7 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.Network;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
 import java.util.HashMap;
 import java.util.List;
@@ -39,9 +40,7 @@ public record Party(
                             ? Map.of("k8s-app", "node-local-dns")
                             : pod.isDnsServer() ? DNS_LABELS : Map.of()),
                     pod.addresses(),
-                    pod.containers().stream()
-                        .flatMap(container -> container.ports().stream())
-                        .toList()));
+                    pod.ports()));
   }
 
   /** Returns a pod of which nothing is known but that a policy selects it. */
@@ -70,8 +69,21 @@ public record Party(
         List.of());
   }
 
+  /** Returns the pod that has an address, or else something outside the pod network. */
+  static Party at(Snapshot snapshot, IpAddress address) {
+    return snapshot.places().stream()
+        .filter(place -> Pod.of(place).filter(pod -> pod.addresses().contains(address)).isPresent())
+        .findFirst()
+        .flatMap(Party::of)
+        .orElse(outside(address));
+  }
+
   static Party outside(IpAddress address) {
     return new Party(
         Optional.empty(), new Labels(Map.of(), true, Map.of()), List.of(address), List.of());
+  }
+
+  boolean maybeSelectedBy(NetworkPolicy policy) {
+    return labels.meet(policy.pods()) != Allowed.NO;
   }
 }

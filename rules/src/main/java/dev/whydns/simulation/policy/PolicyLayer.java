@@ -1,5 +1,6 @@
 package dev.whydns.simulation.policy;
 
+import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Port;
@@ -20,34 +21,28 @@ public final class PolicyLayer implements Layer {
   @Override
   public Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
     Snapshot snapshot = walk.snapshot();
-    if (Cluster.of(snapshot).all(NetworkPolicy.class).isEmpty()
-        || wasRepliedTo(sender, question.tcp())) {
+    Policies policies = new Policies(snapshot);
+    if (policies.isEmpty() || wasRepliedTo(sender, question.tcp())) {
       return Optional.empty();
     }
-    Policies policies = new Policies(snapshot);
+    Port.Transport transport = question.tcp() ? Port.Transport.TCP : Port.Transport.UDP;
+    boolean clusterDns = DnsPods.isGivenToPods(snapshot, sender, server.address());
     Optional<PolicyVerdict> verdict =
-        Party.of(sender)
-            .flatMap(
-                party ->
-                    policies.judge(
-                        party,
-                        server,
-                        question.tcp() ? Port.Transport.TCP : Port.Transport.UDP,
-                        DnsPods.isGivenToPods(snapshot, sender, server.address())));
+        Party.of(sender).flatMap(party -> policies.judge(party, server, transport, clusterDns));
     verdict.ifPresent(found -> walk.note(sender, found, found.evidence()));
-    return verdict
-        .filter(found -> found.doubt().isEmpty())
-        .map(
-            found -> {
-              if (!policies.areAllShownBeside(found.policy())) {
-                walk.assume(Assumption.ONLY_SHOWN_POLICIES);
-              }
-              return Reply.of(Reply.Kind.SILENCE);
-            });
+    if (verdict.isEmpty() || verdict.get().doubt().isPresent()) {
+      return Optional.empty();
+    }
+    if (Cluster.of(snapshot)
+        .listing(NetworkPolicy.KIND, verdict.get().policy().namespace())
+        .isEmpty()) {
+      walk.assume(Assumption.ONLY_SHOWN_POLICIES);
+    }
+    return Optional.of(Reply.of(Reply.Kind.SILENCE));
   }
 
   /** A reply shows that another policy allows the query, or that the plugin enforces none. */
-  public static boolean wasRepliedTo(Place pod, boolean tcp) {
+  static boolean wasRepliedTo(Place pod, boolean tcp) {
     return pod.all(SeenLookup.class).stream()
         .anyMatch(
             seen ->

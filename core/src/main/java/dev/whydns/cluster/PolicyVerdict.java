@@ -1,0 +1,39 @@
+package dev.whydns.cluster;
+
+import dev.whydns.snapshot.Need;
+import dev.whydns.source.Evidence;
+import dev.whydns.trace.Decision;
+import java.util.List;
+import java.util.Optional;
+
+/** NetworkPolicies stop a query, or may. */
+public interface PolicyVerdict extends Decision {
+  /** Returns the policy to blame: of those that isolate the pod, one that nearly allows DNS. */
+  ApiObject policy();
+
+  /** Tells whether the policy isolates the sender, and not the server. */
+  boolean isEgress();
+
+  /** Tells whether the server is on the pod's own node, where no selector matches it. */
+  boolean isServerOnNode();
+
+  /** Returns the port on which the server gets the query. */
+  int port();
+
+  /**
+   * Returns the rules that come near to allowing the query, then the lines that isolate the pod.
+   */
+  List<Evidence> evidence();
+
+  /** Returns what would settle it, if it turns on something that is not shown. */
+  Optional<Need> doubt();
+
+  @Override
+  default String describe() {
+    return policy()
+        + (isEgress() ? " isolates the pod" : " isolates the server")
+        + (doubt().isPresent()
+            ? ", and it is not known whether a rule allows the query"
+            : ", and no rule allows the query");
+  }
+}

@@ -1,0 +1,2 @@
+/** Kubernetes objects and kubelet settings, as they are written. */
+package dev.whydns.kubernetes;

@@ -1,0 +1,2 @@
+/** The settings of CNI plugins and kube-proxy, as they are written. */
+package dev.whydns.podnet;

@@ -1,0 +1,2 @@
+/** Rules about the resolver of Windows pods. */
+package dev.whydns.rules.windows;
