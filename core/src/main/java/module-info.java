@@ -26,6 +26,9 @@ module dev.whydns.core {
   exports dev.whydns.windows;
 
   // Shared inside whydns, and not promised.
+  exports dev.whydns.clue to
+      dev.whydns.parsers,
+      dev.whydns.rules;
   exports dev.whydns.coredns.instance to
       dev.whydns.parsers,
       dev.whydns.rules;

@@ -19,6 +19,7 @@ module dev.whydns.rules {
   exports dev.whydns.rules.coredns;
   exports dev.whydns.rules.coredns.release;
   exports dev.whydns.rules.hosts;
+  exports dev.whydns.rules.lookup;
   exports dev.whydns.rules.netfilter;
   exports dev.whydns.rules.nss;
   exports dev.whydns.rules.packet;
@@ -27,4 +28,5 @@ module dev.whydns.rules {
   exports dev.whydns.rules.resolved;
   exports dev.whydns.rules.windows;
   exports dev.whydns.view.cluster;
+  exports dev.whydns.view.names;
 }

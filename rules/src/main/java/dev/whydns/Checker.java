@@ -102,8 +102,7 @@ public final class Checker {
   }
 
   private List<DiagnosisId> ids() {
-    return Stream.concat(rules.stream().map(Rule::id), Stream.of(Policy.UNUSED_SUPPRESSION))
-        .toList();
+    return Stream.concat(rules.stream().map(Rule::id), Policy.ENGINE_IDS.stream()).toList();
   }
 
   private Set<DiagnosisId> known(String... wanted) {

@@ -1,5 +1,6 @@
 package dev.whydns;
 
+import com.google.common.base.Throwables;
 import dev.whydns.change.Differ;
 import dev.whydns.change.Verifier;
 import dev.whydns.diagnosis.Diff;
@@ -57,6 +58,18 @@ public final class WhyDns {
   /** Checks files and terminal transcripts with every built-in rule. */
   public static Report check(Source... sources) {
     return check(read(sources));
+  }
+
+  /**
+   * Tells why the lookup behind an exception failed. Its causes are read too.
+   *
+   * @param context files and transcripts of the place where it was thrown, if there are any
+   */
+  public static Report check(Throwable failure, Source... context) {
+    SnapshotBuilder builder = snapshot();
+    List.of(context).forEach(builder::add);
+    builder.add(Source.of("stack trace", Throwables.getStackTraceAsString(failure)));
+    return check(builder.build());
   }
 
   /** Checks a snapshot with every built-in rule. */

@@ -3,6 +3,7 @@ package dev.whydns.diagnosis;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
+import com.google.common.collect.Streams;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
@@ -38,8 +39,9 @@ public final class Baseline {
   /** Returns a baseline that accepts all that a report holds. */
   public static Baseline of(Report report) {
     return new Baseline(
-        Stream.concat(
+        Streams.concat(
             report.findings().stream().map(Baseline::entry),
+            report.inquiries().stream().map(failure -> oneLine(failure.key())),
             report.problems().stream()
                 .filter(problem -> problem.severity().isAtLeast(Severity.WARNING))
                 .flatMap(problem -> entry(problem).stream())));

@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 public final class NextCommand {
   private static final int MOST = 4;
 
-  /** A failure that was seen, or a fault that is suspected, counts for more than idle rules. */
+  /** A fault that is suspected counts for more than idle rules, and a failure for more still. */
   private static final double OF_A_SUSPICION = 10;
+
+  private static final double OF_A_FAILURE = 100;
 
   private final Need need;
   private final Set<String> settles = new LinkedHashSet<>();
@@ -33,21 +35,31 @@ public final class NextCommand {
       Stream<Need> guesses =
           diagnosis.assumptions().stream().filter(Assumption::isGuess).map(Assumption::settledBy);
       if (finding.certainty() == Certainty.LIKELY) {
+        double worth = diagnosis.symptoms().isEmpty() ? OF_A_SUSPICION : 2 * OF_A_FAILURE;
         Stream.concat(diagnosis.needs().stream(), guesses)
-            .forEach(need -> credit(commands, need, finding.id().toString(), OF_A_SUSPICION));
+            .forEach(need -> credit(commands, need, finding.id().toString(), worth));
       }
     }
-    for (Report.Unexplained failure : report.unexplained()) {
+    for (int at = 0; at < report.unexplained().size(); at++) {
+      List<Need> needs = report.unexplained().get(at).needs();
+      List<Suspect> suspects =
+          report.inquiries().isEmpty() ? List.of() : report.inquiries().get(at).suspects();
       // They come best first.
-      for (int rank = 0; rank < failure.needs().size(); rank++) {
+      for (int rank = 0; rank < needs.size(); rank++) {
         credit(
             commands,
-            failure.needs().get(rank),
-            "what is unexplained",
-            OF_A_SUSPICION / (rank + 1));
+            needs.get(rank),
+            whereToRun(needs.get(rank), suspects),
+            OF_A_FAILURE / (rank + 1));
       }
     }
-    report.unchecked().forEach(rule -> credit(commands, rule.needs(), rule.id().toString(), 1));
+    // Someone who brings a failure wants its cause, and not more lint.
+    boolean aboutAFailure =
+        !report.unexplained().isEmpty()
+            || report.findings().stream().anyMatch(it -> !it.diagnosis().symptoms().isEmpty());
+    if (!aboutAFailure) {
+      report.unchecked().forEach(rule -> credit(commands, rule.needs(), rule.id().toString(), 1));
+    }
     return commands.values().stream()
         .sorted(
             Comparator.<NextCommand>comparingDouble(command -> -command.worth)
@@ -56,12 +68,19 @@ public final class NextCommand {
         .toList();
   }
 
+  private static String whereToRun(Need need, List<Suspect> suspects) {
+    return suspects.stream()
+        .filter(suspect -> suspect.command().equals(need))
+        .map(Suspect::where)
+        .findFirst()
+        .orElse("where the lookup fails");
+  }
+
   private static void credit(
       Map<Need, NextCommand> commands, Need need, String question, double worth) {
     NextCommand command = commands.computeIfAbsent(need, NextCommand::new);
-    if (command.settles.add(question)) {
-      command.worth += worth;
-    }
+    command.worth =
+        command.settles.add(question) ? command.worth + worth : Math.max(command.worth, worth);
   }
 
   public Need need() {

@@ -70,17 +70,23 @@ public interface Report {
   /** Returns the observed failures that no finding accounts for. */
   List<Unexplained> unexplained();
 
+  /** Returns the reasoning and the suspects for each of {@link #unexplained}, in the same order. */
+  default List<Inquiry> inquiries() {
+    return List.of();
+  }
+
   /** Returns the rules that threw. */
   List<Crash> crashes();
 
-  /** Tells whether a rule crashed, or a finding or a problem is at least this severe. */
+  /** Tells whether a rule crashed, or a finding, problem or unexplained failure is this severe. */
   default boolean failsAt(Severity threshold) {
     return !crashes().isEmpty()
         || findings().stream().anyMatch(finding -> finding.severity().isAtLeast(threshold))
+        || inquiries().stream().anyMatch(failure -> failure.severity().isAtLeast(threshold))
         || problems().stream().anyMatch(problem -> problem.severity().isAtLeast(threshold));
   }
 
-  /** Tells whether a rule crashed, or a finding or a problem is an error. */
+  /** Tells whether a rule crashed, or a finding, problem or unexplained failure is an error. */
   default boolean hasErrors() {
     return failsAt(Severity.ERROR);
   }

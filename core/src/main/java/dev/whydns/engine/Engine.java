@@ -1,11 +1,10 @@
 package dev.whydns.engine;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Fix;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.machine.Cores;
@@ -13,8 +12,8 @@ import dev.whydns.machine.Memo;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
-import dev.whydns.symptom.BindFailure;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
@@ -58,7 +57,7 @@ public final class Engine {
       Function<Snapshot, Simulation> simulation,
       Collection<? extends Rule> rules,
       Policy policy) {
-    List<Report> reports =
+    List<EngineReport> reports =
         snapshot.parts().stream()
             .map(part -> new Engine(part, simulation.apply(part)).check(rules, policy))
             .toList();
@@ -85,7 +84,7 @@ public final class Engine {
     throw new IllegalArgumentException("this report was not made by a check");
   }
 
-  private Report check(Collection<? extends Rule> rules, Policy policy) {
+  private EngineReport check(Collection<? extends Rule> rules, Policy policy) {
     List<WeighedFinding> found = new ArrayList<>();
     List<Report.Crash> crashes = new ArrayList<>();
     Set<DiagnosisId> applicable = new TreeSet<>();
@@ -101,7 +100,10 @@ public final class Engine {
     crashes.removeIf(crash -> !policy.selected().test(crash.id()));
     unchecked.removeIf(item -> !policy.selected().test(item.id()));
     Silencer silencer = new Silencer(snapshot, policy);
-    Set<DiagnosisId> known = rules.stream().map(Rule::id).collect(toSet());
+    // A crashed rule might have explained anything, and the simulation may be what threw.
+    List<OpenFailure> open = crashes.isEmpty() ? unexplained(found, silencer) : List.of();
+    Set<DiagnosisId> known = new HashSet<>(Policy.ENGINE_IDS);
+    rules.forEach(rule -> known.add(rule.id()));
     List<Finding> findings =
         silencer.afterRanking(Ranking.rank(silencer.beforeRanking(found, known)));
     List<Report.Unchecked> sorted =
@@ -110,8 +112,6 @@ public final class Engine {
                 Comparator.comparing(Report.Unchecked::id)
                     .thenComparing(item -> item.needs().command()))
             .toList();
-    // A crashed rule might have explained anything, and the simulation may be what threw.
-    List<Report.Unexplained> unexplained = crashes.isEmpty() ? unexplained(found) : List.of();
     return new EngineReport(
         snapshot,
         findings,
@@ -119,7 +119,7 @@ public final class Engine {
         silencer.silenced(),
         rulesRun(applicable, found, crashes).filter(policy.selected()).toList(),
         sorted,
-        unexplained,
+        open,
         List.copyOf(crashes),
         List.copyOf(rules),
         policy,
@@ -148,26 +148,30 @@ public final class Engine {
     return run.stream();
   }
 
-  private List<Report.Unexplained> unexplained(List<WeighedFinding> findings) {
+  private List<OpenFailure> unexplained(List<WeighedFinding> findings, Silencer silencer) {
     Set<Span> explained = new HashSet<>();
     for (Finding finding : findings) {
       finding.diagnosis().evidence().forEach(line -> explained.add(line.span()));
     }
-    List<Report.Unexplained> left = new ArrayList<>();
+    // Most faults that stop a server do not cite the line that shows it down.
+    boolean causeFound = findings.stream().anyMatch(found -> found.severity() == Severity.ERROR);
+    List<OpenFailure> open = new ArrayList<>();
     for (Place place : snapshot.places()) {
-      for (Symptom symptom : place.all(Symptom.class)) {
-        // A failure to bind states its own cause, so one that no finding cites is over.
-        if (symptom.isFailure()
-            && !(symptom instanceof BindFailure)
-            && explained.add(symptom.span())) {
-          left.add(
-              new Report.Unexplained(
-                  symptom.evidence(), simulation.needsToExplain(place, symptom)));
+      List<Symptom> symptoms = new ArrayList<>(place.all(Symptom.class));
+      if (!causeFound) {
+        symptoms.addAll(simulation.outagesAt(place));
+      }
+      for (Symptom symptom : symptoms) {
+        if (symptom.callsForExplanation() && explained.add(symptom.span())) {
+          silencer
+              .admit(WeighedFinding.of(Inquiry.ID, OpenFailure.diagnose(place, symptom), snapshot))
+              .map(kept -> new OpenFailure(kept, simulation.reasonAbout(view.at(place), symptom)))
+              .ifPresent(open::add);
         }
       }
     }
-    left.sort(Comparator.comparing(item -> item.symptom().span(), Span.READING_ORDER));
-    return List.copyOf(left);
+    open.sort(Comparator.comparing(failure -> failure.symptom().span(), Span.READING_ORDER));
+    return List.copyOf(open);
   }
 
   /** One rule at work, and what it has said. */

@@ -3,6 +3,7 @@ package dev.whydns.engine;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Fix;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.snapshot.Snapshot;
@@ -23,7 +24,7 @@ record EngineReport(
     List<Finding> silenced,
     List<DiagnosisId> rulesRun,
     List<Report.Unchecked> unchecked,
-    List<Report.Unexplained> unexplained,
+    List<OpenFailure> open,
     List<Report.Crash> crashes,
     List<Rule> rules,
     Policy policy,
@@ -37,7 +38,7 @@ record EngineReport(
 
   /** Makes one report of those on a snapshot's parts. */
   static Report joining(
-      Snapshot whole, List<Report> parts, Collection<? extends Rule> rules, Policy policy) {
+      Snapshot whole, List<EngineReport> parts, Collection<? extends Rule> rules, Policy policy) {
     return new EngineReport(
         whole,
         all(parts, Report::findings).sorted(WORST_CAUSE_FIRST).toList(),
@@ -45,14 +46,14 @@ record EngineReport(
         all(parts, Report::silenced).toList(),
         all(parts, Report::rulesRun).sorted().toList(),
         all(parts, Report::unchecked).toList(),
-        all(parts, Report::unexplained).toList(),
+        parts.stream().flatMap(part -> part.open.stream()).toList(),
         all(parts, Report::crashes).toList(),
         List.copyOf(rules),
         policy,
         Set.of());
   }
 
-  private static <T> Stream<T> all(List<Report> parts, Function<Report, List<T>> items) {
+  private static <T> Stream<T> all(List<EngineReport> parts, Function<Report, List<T>> items) {
     return parts.stream().flatMap(part -> items.apply(part).stream()).distinct();
   }
 
@@ -64,11 +65,21 @@ record EngineReport(
         silenced,
         rulesRun,
         unchecked,
-        unexplained,
+        open,
         crashes,
         rules,
         policy,
         Set.copyOf(fixes));
+  }
+
+  @Override
+  public List<Report.Unexplained> unexplained() {
+    return open.stream().map(OpenFailure::unexplained).toList();
+  }
+
+  @Override
+  public List<Inquiry> inquiries() {
+    return List.copyOf(open);
   }
 
   @Override
@@ -81,7 +92,7 @@ record EngineReport(
     List<String> lines = new ArrayList<>();
     findings.forEach(finding -> lines.add(finding.toString()));
     problems().forEach(problem -> lines.add(problem.toString()));
-    unexplained.forEach(item -> lines.add("unexplained: " + item.symptom()));
+    open.forEach(failure -> lines.add(failure.toString()));
     crashes.forEach(
         crash -> lines.add(Printable.of("rule " + crash.id() + " crashed: " + crash.cause())));
     return lines.isEmpty() ? "no findings in " + snapshot : String.join("\n", lines);

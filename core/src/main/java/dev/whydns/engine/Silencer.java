@@ -41,7 +41,7 @@ final class Silencer {
   List<WeighedFinding> beforeRanking(List<WeighedFinding> found, Set<DiagnosisId> known) {
     List<WeighedFinding> kept = new ArrayList<>();
     for (WeighedFinding finding : found) {
-      if (isSuppressed(finding) || !policy.selected().test(finding.id())) {
+      if (isLeftOut(finding)) {
         silenced.add(finding);
       } else {
         kept.add(finding);
@@ -56,12 +56,24 @@ final class Silencer {
                 WeighedFinding.of(Policy.UNUSED_SUPPRESSION, unused(suppression, known), snapshot));
           }
         });
-    return kept.stream()
-        .map(
-            finding ->
-                finding.withSeverity(
-                    policy.severities().getOrDefault(finding.id(), finding.severity())))
-        .toList();
+    return kept.stream().map(this::withChosenSeverity).toList();
+  }
+
+  /** Applies the whole policy to a failure, which takes no part in the ranking. */
+  Optional<Finding> admit(WeighedFinding failure) {
+    if (isLeftOut(failure) || policy.baseline().accepts(failure)) {
+      silenced.add(failure);
+      return Optional.empty();
+    }
+    return Optional.of(withChosenSeverity(failure));
+  }
+
+  private boolean isLeftOut(Finding finding) {
+    return isSuppressed(finding) || !policy.selected().test(finding.id());
+  }
+
+  private WeighedFinding withChosenSeverity(WeighedFinding finding) {
+    return finding.withSeverity(policy.severities().getOrDefault(finding.id(), finding.severity()));
   }
 
   /** Applies the baseline, which holds the keys that a report shows. */

@@ -1,14 +1,17 @@
 package dev.whydns.engine;
 
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.PlaceView;
 import dev.whydns.view.model.EffectiveModel;
 import java.util.List;
 
 /** The model of how lookups travel, as the engine needs it. */
 public interface Simulation extends EffectiveModel {
 
-  /** Returns the inputs that would help most to explain a symptom. */
-  List<Need> needsToExplain(Place place, Symptom symptom);
+  /** Reasons back from a failure that no finding accounts for. */
+  Reasoning reasonAbout(PlaceView here, Symptom failure);
+
+  /** Returns the DNS servers that are seen to be down at a place. */
+  List<Symptom> outagesAt(Place place);
 }

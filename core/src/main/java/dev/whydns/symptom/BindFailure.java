@@ -21,6 +21,12 @@ public record BindFailure(String server, Endpoint endpoint, Span span) implement
     return List.of(BindFailure.class, server);
   }
 
+  /** The line states its own cause, so if no rule finds the conflict, it is over. */
+  @Override
+  public boolean callsForExplanation() {
+    return false;
+  }
+
   @Override
   public boolean isFailure() {
     return true;

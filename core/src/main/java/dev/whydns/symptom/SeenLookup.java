@@ -5,43 +5,19 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.snapshot.Place;
-import dev.whydns.source.Span;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * A lookup that the input shows, and how it ended.
- *
- * @param name the name as it was typed
- * @param program what asked, as the user knows it: "ping", "dig", "a Go program"
- * @param client the resolver behind that program; empty for the C library of the place
- * @param type the one type that was asked for, if there was only one
- * @param server the server that was asked, if the command or its output names it
- * @param serverChosen whether the command named the server, so that resolv.conf played no part
- * @param answerName the name under which the answer came, where the output shows it
- */
-public record SeenLookup(
-    String name,
-    String program,
-    Optional<Client> client,
-    Optional<RecordType> type,
-    Optional<Endpoint> server,
-    boolean serverChosen,
-    boolean tcp,
-    boolean root,
-    Result result,
-    List<IpAddress> addresses,
-    Optional<DomainName> answerName,
-    Span span)
-    implements Symptom {
+/** A lookup that the input shows, and how it ended. */
+public interface SeenLookup extends Symptom {
   /** The program of a lookup that Java makes for the machine's own name. */
-  public static final String GET_LOCAL_HOST = "Java's getLocalHost";
+  String GET_LOCAL_HOST = "Java's getLocalHost";
 
   /** How a lookup ended, as far as the program tells. */
-  public enum Result {
+  enum Result {
     ANSWERED("resolves"),
     NXDOMAIN("is told that there is no"),
     NO_DATA("gets an empty answer for"),
@@ -49,6 +25,8 @@ public record SeenLookup(
     REFUSED("is refused an answer for"),
     TIMED_OUT("times out on"),
     PORT_CLOSED("finds no server to ask for"),
+    /** The network is unreachable, or the machine's own firewall forbids the query. */
+    UNSENT("cannot send its query for"),
     /** libc's EAI_NONAME: "Name or service not known". */
     NOT_FOUND("does not find"),
     /** libc's EAI_AGAIN: "Temporary failure in name resolution". */
@@ -61,90 +39,120 @@ public record SeenLookup(
     Result(String verb) {
       this.verb = verb;
     }
+
+    /** Returns a phrase such as "ping does not find db". */
+    public String tell(String program, String name) {
+      return program + " " + verb + " " + name;
+    }
+
+    /**
+     * Tells whether a server must have replied.
+     *
+     * @param serverNamed whether the message names the server, as Go does with one that replied
+     */
+    public boolean provesReply(boolean serverNamed) {
+      return switch (this) {
+        case ANSWERED, NXDOMAIN, NO_DATA, SERVFAIL, REFUSED -> true;
+        case NOT_FOUND, TRY_AGAIN -> serverNamed;
+        case TIMED_OUT, PORT_CLOSED, UNSENT, FAILED -> false;
+      };
+    }
   }
 
-  public SeenLookup {
-    addresses = List.copyOf(addresses);
-  }
+  /** Returns the name as it was typed. */
+  String name();
 
-  public DomainName domainName() {
-    return DomainName.of(name);
+  /** Returns what asked, as the user knows it: "ping", "dig", "a Go program". */
+  String program();
+
+  /** Returns the resolver behind that program; empty for the C library of the place. */
+  Optional<Client> client();
+
+  /** Returns the one type that was asked for, if there was only one. */
+  Optional<RecordType> type();
+
+  /** Returns the server that was asked, if the command or its output names it. */
+  Optional<Endpoint> server();
+
+  /** Tells whether the command named the server, so that resolv.conf played no part. */
+  boolean serverChosen();
+
+  boolean tcp();
+
+  boolean root();
+
+  Result result();
+
+  List<IpAddress> addresses();
+
+  /** Returns the name under which the answer came, where the output shows it. */
+  Optional<DomainName> answerName();
+
+  default DomainName domainName() {
+    return DomainName.of(name());
   }
 
   /** Returns the name that was typed, with the search domain under which it was found. */
-  public DomainName answeredAs() {
-    return answerName
+  default DomainName answeredAs() {
+    return answerName()
         .filter(full -> full.absolute().startsWith(domainName().absolute()))
         .orElse(domainName());
   }
 
   /** Tells whether this asks for the address of a name. */
-  public boolean asksForAddress() {
-    return IpAddress.parse(name).isEmpty() && type.map(RecordType::isAddress).orElse(true);
+  default boolean asksForAddress() {
+    return IpAddress.parse(name()).isEmpty() && type().map(RecordType::isAddress).orElse(true);
   }
 
   /** Tells whether the result is a server's own reply, and not the sum of several sources. */
-  public boolean isDirect() {
-    return client
+  default boolean isDirect() {
+    return client()
         .filter(asker -> asker.equals(Client.DIG) || asker.equals(Client.NSLOOKUP))
         .isPresent();
   }
 
   /** Returns this as if its command had named the server that replied. */
-  public SeenLookup aimedAt(Endpoint replier) {
-    return new SeenLookup(
-        name,
-        program,
-        client,
-        type,
-        Optional.of(replier),
-        true,
-        tcp,
-        root,
-        result,
-        addresses,
-        answerName,
-        span);
-  }
+  SeenLookup aimedAt(Endpoint replier);
 
   /** Tells whether it ended as a lookup does whose queries are all lost. */
-  public boolean mayHaveGotNoReply() {
-    return result == Result.TIMED_OUT
-        || result == Result.PORT_CLOSED
-        || result == Result.TRY_AGAIN
-        || result == Result.FAILED;
+  default boolean mayHaveGotNoReply() {
+    return result() == Result.TIMED_OUT
+        || result() == Result.PORT_CLOSED
+        || result() == Result.TRY_AGAIN
+        || result() == Result.FAILED
+        || result() == Result.UNSENT;
   }
 
   /** Returns the same lookup, for the model to follow. */
-  public Lookup asLookup(Place place) {
-    Lookup lookup = Lookup.of(name).from(place);
-    lookup = client.map(lookup::by).orElse(lookup);
-    lookup = type.map(lookup::ofType).orElse(lookup);
-    lookup = server.filter(named -> serverChosen).map(lookup::at).orElse(lookup);
-    lookup = tcp ? lookup.overTcp() : lookup;
-    return root ? lookup.asRoot() : lookup;
+  default Lookup asLookup(Place place) {
+    Lookup lookup = Lookup.of(name()).from(place);
+    lookup = client().map(lookup::by).orElse(lookup);
+    lookup = type().map(lookup::ofType).orElse(lookup);
+    lookup = server().filter(named -> serverChosen()).map(lookup::at).orElse(lookup);
+    lookup = tcp() ? lookup.overTcp() : lookup;
+    return root() ? lookup.asRoot() : lookup;
   }
 
   @Override
-  public boolean isFailure() {
-    return result != Result.ANSWERED;
+  default boolean isFailure() {
+    return result() != Result.ANSWERED;
   }
 
   @Override
-  public Object subject() {
+  default Object subject() {
     return List.of(
-        SeenLookup.class, name, program, type, server.filter(named -> serverChosen), tcp, root);
+        SeenLookup.class,
+        name(),
+        program(),
+        type(),
+        server().filter(named -> serverChosen()),
+        tcp(),
+        root());
   }
 
   @Override
-  public String describe() {
-    return program
-        + " "
-        + result.verb
-        + " "
-        + name
-        + (addresses.isEmpty() || IpAddress.parse(name).isPresent()
-            ? ""
-            : " to " + Prose.list(addresses));
+  default String describe() {
+    boolean listed = !addresses().isEmpty() && IpAddress.parse(name()).isEmpty();
+    return result().tell(program(), name()) + (listed ? " to " + Prose.list(addresses()) : "");
   }
 }

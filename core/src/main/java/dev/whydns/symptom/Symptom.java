@@ -9,8 +9,13 @@ public interface Symptom extends Observation {
   /** Returns the line of output that shows it. */
   Span span();
 
-  /** Tells whether this shows something going wrong, and so calls for an explanation. */
+  /** Tells whether this shows something going wrong. */
   boolean isFailure();
+
+  /** Tells whether this is to be reported if no finding accounts for it. */
+  default boolean callsForExplanation() {
+    return isFailure();
+  }
 
   /** Returns a short phrase, such as "ping cannot resolve db". */
   String describe();

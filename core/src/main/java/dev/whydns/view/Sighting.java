@@ -2,7 +2,10 @@ package dev.whydns.view;
 
 import dev.whydns.snapshot.Place;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import java.util.Set;
 
 /** A lookup that the input shows, and the model's trace of the same lookup. */
 public final class Sighting {
@@ -26,5 +29,29 @@ public final class Sighting {
 
   public Trace trace() {
     return view.trace(seen.asLookup(place));
+  }
+
+  /**
+   * Tells whether the lookup failed as one does for a name that nobody has. Many servers fail a
+   * name of one label instead of denying it.
+   */
+  public boolean mayBeDenied() {
+    return switch (seen.result()) {
+      case NXDOMAIN, NOT_FOUND, FAILED -> true;
+      case SERVFAIL, TRY_AGAIN -> seen.domainName().labelCount() == 1;
+      default -> false;
+    };
+  }
+
+  /** Tells whether the lookup failed, and in a way that the trace does not contradict. */
+  public boolean failedAsTraced() {
+    Trace trace = trace();
+    if (trace.outcome() == Outcome.DENIED) {
+      return mayBeDenied() || seen.result() == Result.NO_DATA;
+    }
+    boolean denied =
+        seen.result().provesReply(seen.server().isPresent())
+            && Set.of(Result.NXDOMAIN, Result.NO_DATA, Result.NOT_FOUND).contains(seen.result());
+    return seen.isFailure() && !(denied && trace.outcome() == Outcome.FAILED);
   }
 }

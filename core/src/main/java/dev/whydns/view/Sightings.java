@@ -40,10 +40,13 @@ public final class Sightings implements Iterable<Sighting> {
     return new Sightings(stream().filter(test).toList());
   }
 
-  /** Returns the failed lookups whose traces pass a test: the symptoms of the fault it finds. */
+  /**
+   * Returns the symptoms of a fault: the lookups whose traces pass a test, and that failed as those
+   * traces say.
+   */
   public List<Evidence> failures(Predicate<Trace> affected) {
     return stream()
-        .filter(sighting -> sighting.seen().isFailure() && affected.test(sighting.trace()))
+        .filter(sighting -> sighting.failedAsTraced() && affected.test(sighting.trace()))
         .map(sighting -> sighting.seen().evidence())
         .toList();
   }

@@ -21,12 +21,12 @@ public final class ReportAssert extends AbstractAssert<ReportAssert, Report> {
     isNotNull();
   }
 
-  /** Demands that no finding or problem is an error. */
+  /** Demands that no finding, problem or unexplained failure is an error. */
   public ReportAssert hasNoErrors() {
     return hasNothingAt(Severity.ERROR, "no errors");
   }
 
-  /** Demands that no finding or problem is an error or a warning. */
+  /** Demands that no finding, problem or unexplained failure is an error or a warning. */
   public ReportAssert hasNoWarnings() {
     return hasNothingAt(Severity.WARNING, "no errors and no warnings");
   }

@@ -1,20 +1,27 @@
 package dev.whydns.render;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Certainty;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.FindingGroup;
 import dev.whydns.diagnosis.Fix;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.NextCommand;
 import dev.whydns.diagnosis.Report;
+import dev.whydns.diagnosis.Suspect;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.InputReading;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -27,6 +34,7 @@ import java.util.stream.Stream;
 /** The text form of a report. */
 final class ReportText {
   private static final int MOST_OF_A_KIND = 20;
+  private static final int MOST_INQUIRIES = 5;
 
   private final Style style;
   private final Report report;
@@ -46,10 +54,10 @@ final class ReportText {
         fault(fault);
       }
     }
-    shown.forEach((id, count) -> more(count, id + " findings"));
+    shown.forEach((id, count) -> more(count, MOST_OF_A_KIND, id + " findings"));
     List<Problem> problems = notDiagnosed(report.problems(), report.findings());
     problems.stream().limit(MOST_OF_A_KIND).forEach(problem -> out.problem(problem).line(""));
-    more(problems.size(), "problems");
+    more(problems.size(), MOST_OF_A_KIND, "problems");
     unexplained();
     for (Report.Crash crash : report.crashes()) {
       out.heading(
@@ -58,6 +66,7 @@ final class ReportText {
               "the rule " + crash.id() + " crashed, which is a fault in the rule: " + crash.cause())
           .line("");
     }
+    inputs();
     summary(faults, problems);
     nextCommands();
     return out.toString();
@@ -122,12 +131,12 @@ final class ReportText {
         .toList();
   }
 
-  private void more(int count, String things) {
-    if (count > MOST_OF_A_KIND) {
+  private void more(int count, int shown, String things) {
+    if (count > shown) {
       out.line(
               style.plain(
                   "... and "
-                      + (count - MOST_OF_A_KIND)
+                      + (count - shown)
                       + " more "
                       + things
                       + "; the JSON form has them all"))
@@ -135,21 +144,58 @@ final class ReportText {
     }
   }
 
+  /** Failures with the same suspects, such as one name from several programs, are told once. */
   private void unexplained() {
-    List<Report.Unexplained> all = report.unexplained();
-    if (all.isEmpty()) {
-      return;
-    }
+    Collection<Collection<Inquiry>> alike =
+        Multimaps.index(report.inquiries(), failure -> failure.proves() + failure.suspects())
+            .asMap()
+            .values();
+    alike.stream().limit(MOST_INQUIRIES).forEach(failures -> inquiry(List.copyOf(failures)));
+    more(alike.size(), MOST_INQUIRIES, "unexplained failures");
+  }
+
+  private void inquiry(List<Inquiry> alike) {
+    Inquiry first = alike.get(0);
     out.heading(
-        Severity.WARNING,
-        "unexplained",
-        "nothing in the input accounts for "
-            + (all.size() == 1 ? "this failure" : "these failures"));
+        first.severity(), first.severity() + "[" + Inquiry.ID + "]", first.symptom().note());
     out.lines(
-        Severity.WARNING,
-        all.stream().limit(MOST_OF_A_KIND).map(Report.Unexplained::symptom).toList());
+        first.severity(),
+        alike.stream()
+            .limit(MOST_INQUIRIES)
+            .map(it -> it.equals(first) ? new Evidence(it.symptom().span(), "") : it.symptom())
+            .toList());
+    out.remark("proves", first.proves());
+    first.ruledOut().forEach(cleared -> out.remark("ruled out", cleared));
+    first.clues().forEach(clue -> out.remark("assuming", clue.note()));
+    List<Suspect> suspects = first.suspects();
+    if (!suspects.isEmpty()) {
+      out.line("  " + style.bold("suspects:"));
+    }
+    for (int i = 0; i < suspects.size(); i++) {
+      Suspect suspect = suspects.get(i);
+      out.line(style.plain("    " + (i + 1) + ". " + suspect.message()));
+      out.line(
+          style.plain("       " + suspect.where() + ": ")
+              + style.bold(suspect.command().command()));
+    }
     out.line("");
-    more(all.size(), "unexplained failures");
+  }
+
+  /** Tells of what was not read. A source that was refused has its own error above. */
+  private void inputs() {
+    List<InputReading> unread =
+        report.snapshot().inputs().stream()
+            .filter(input -> input.status() != InputReading.Status.READ)
+            .toList();
+    for (InputReading input : Iterables.limit(unread, MOST_OF_A_KIND)) {
+      String parts = Prose.count(input.passedOver().size(), "part", "parts");
+      out.line(
+          style.plain(
+              input.status() == InputReading.Status.PARTIAL
+                  ? "Partly read: " + input.source().name() + " (" + parts + " passed over)"
+                  : "Skipped: " + input.source().name()));
+    }
+    more(unread.size(), MOST_OF_A_KIND, "sources not read in whole");
   }
 
   private void summary(List<FindingGroup> faults, List<Problem> problems) {
@@ -164,18 +210,28 @@ final class ReportText {
     count(counts, Collections.frequency(severities, Severity.ERROR), "error");
     count(counts, Collections.frequency(severities, Severity.WARNING), "warning");
     count(counts, report.unexplained().size(), "unexplained failure");
+    count(
+        counts,
+        faults.stream().filter(it -> it.first().severity() == Severity.INFO).count(),
+        "remark");
     List<Source> read = report.snapshot().sourcesRead();
     String where = read.isEmpty() ? "" : " in " + Prose.list(read);
-    if (read.isEmpty() && report.snapshot().places().isEmpty()) {
-      out.line(style.bold("Nothing was checked."));
-    } else if (counts.isEmpty()) {
+    boolean allRead =
+        report.snapshot().inputs().stream().allMatch(it -> it.status() == InputReading.Status.READ);
+    if (!counts.isEmpty()) {
+      out.line(style.bold("Found " + Prose.list(counts) + where + "."));
+    } else if (report.rulesRun().isEmpty()) {
+      out.line(style.bold("Nothing was checked" + where + ": no rule had the input it needs."));
+    } else if (!report.silenced().isEmpty()) {
+      out.line(style.good("Nothing new" + where + ": " + report.silenced().size() + " silenced."));
+    } else if (allRead) {
       out.line(style.good("No problems found" + where + "."));
     } else {
-      out.line(style.bold("Found " + Prose.list(counts) + "."));
+      out.line(style.good("No problems found in what was read of " + Prose.list(read) + "."));
     }
   }
 
-  private static void count(List<String> counts, int number, String noun) {
+  private static void count(List<String> counts, long number, String noun) {
     if (number > 0) {
       counts.add(Prose.count(number, noun, noun + "s"));
     }

@@ -30,6 +30,7 @@ import dev.whydns.rules.container.ContainerRules;
 import dev.whydns.rules.coredns.CoreDnsRules;
 import dev.whydns.rules.coredns.release.ReleaseRules;
 import dev.whydns.rules.hosts.HostsRules;
+import dev.whydns.rules.lookup.LookupRules;
 import dev.whydns.rules.netfilter.NetfilterRules;
 import dev.whydns.rules.nss.NssRules;
 import dev.whydns.rules.packet.PacketRules;
@@ -83,6 +84,7 @@ public final class BuiltInRules {
               about(Topic.of(NsswitchConf.class), NssRules.all()),
               about(Topic.of(HostsFile.class), HostsRules.all()),
               about(Topic.of(ResolvedConf.class, ResolvedStatus.class), ResolvedRules.all()),
+              LookupRules.all().stream(),
               about(CONTAINERS, ContainerRules.all()),
               about(COREDNS, CoreDnsRules.all()),
               about(COREDNS, ReleaseRules.all()),

@@ -193,7 +193,7 @@ final class KnownReplies {
       case SERVFAIL -> Optional.of(Reply.of(Reply.Kind.SERVFAIL));
       case REFUSED -> Optional.of(Reply.of(Reply.Kind.REFUSED));
       case TIMED_OUT -> Optional.of(Reply.of(Reply.Kind.SILENCE));
-      case PORT_CLOSED -> Optional.of(Reply.of(Reply.Kind.UNREACHABLE));
+      case PORT_CLOSED, UNSENT -> Optional.of(Reply.of(Reply.Kind.UNREACHABLE));
       case NOT_FOUND, TRY_AGAIN, FAILED -> Optional.empty();
     };
   }

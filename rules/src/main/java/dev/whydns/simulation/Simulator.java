@@ -1,5 +1,6 @@
 package dev.whydns.simulation;
 
+import dev.whydns.engine.Reasoning;
 import dev.whydns.engine.Simulation;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.machine.Libc;
@@ -7,28 +8,23 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.client.Clients;
-import dev.whydns.snapshot.Assumption;
+import dev.whydns.simulation.suspects.Reasoner;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
-import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
-import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
-import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.PlaceView;
 import dev.whydns.view.server.Server;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Follows lookups through the layers of one snapshot. */
 public record Simulator(Snapshot snapshot) implements Simulation {
-  private static final int MOST_NEEDS = 4;
 
   @Override
   public Trace trace(Lookup lookup) {
@@ -85,26 +81,13 @@ public record Simulator(Snapshot snapshot) implements Simulation {
   }
 
   @Override
-  public List<Need> needsToExplain(Place place, Symptom symptom) {
-    List<Need> needs = new ArrayList<>();
-    if (symptom instanceof SeenLookup seen) {
-      Trace trace = trace(seen.asLookup(place));
-      needs.addAll(trace.needs());
-      trace.assumptions().stream()
-          .filter(Assumption::isGuess)
-          .map(Assumption::settledBy)
-          .forEach(needs::add);
-      trace.upstreamQueries().stream().limit(1).map(Simulator::askDirectly).forEach(needs::add);
-    }
-    Layers.ALL.forEach(layer -> layer.needsToExplain(snapshot, place, symptom).forEach(needs::add));
-    return needs.stream().distinct().limit(MOST_NEEDS).toList();
+  public Reasoning reasonAbout(PlaceView here, Symptom failure) {
+    return Reasoner.about(here, failure);
   }
 
-  private static Need askDirectly(Query query) {
-    Endpoint server = query.server();
-    String port = server.port() == Endpoint.DNS_PORT ? "" : " -p " + server.port();
-    return new Need(
-        "dig @" + server.address() + port + " -q " + Printable.shellWord(query.name().absolute()));
+  @Override
+  public List<Symptom> outagesAt(Place place) {
+    return Reasoner.outagesAt(place);
   }
 
   private Place originOf(Lookup lookup) {

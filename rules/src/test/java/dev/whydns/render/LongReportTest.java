@@ -47,6 +47,6 @@ class LongReportTest {
                 at ->
                     "$ ping a%d.example\nping: a%d.example: Name or service not known\n"
                         .formatted(at, at)))
-        .contains("... and 1 more unexplained failures");
+        .contains("... and 16 more unexplained failures");
   }
 }

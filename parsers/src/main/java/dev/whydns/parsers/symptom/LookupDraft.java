@@ -7,8 +7,11 @@ import dev.whydns.net.RecordType;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
+import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.text.Numbers;
 import dev.whydns.trace.Client;
 import java.util.LinkedHashMap;
@@ -23,6 +26,10 @@ import java.util.regex.Pattern;
 /** A lookup while its command and output are being read. */
 final class LookupDraft {
   private static final Pattern NAME = Pattern.compile("[\\w*][\\w.*-]{0,253}+");
+
+  private record Untraced(
+      Optional<Word> asked, String program, Optional<Endpoint> server, Result result, Span span)
+      implements UntracedLookup {}
 
   private final String program;
   private final boolean root;
@@ -63,6 +70,10 @@ final class LookupDraft {
       case "REFUSED" -> Result.REFUSED;
       default -> Result.FAILED;
     };
+  }
+
+  String program() {
+    return program;
   }
 
   String name() {
@@ -159,7 +170,7 @@ final class LookupDraft {
         .filter(seen -> named && (server.isPresent() || !serverChosen))
         .map(
             seen ->
-                new SeenLookup(
+                new ShownLookup(
                     name,
                     program,
                     client,
@@ -174,6 +185,11 @@ final class LookupDraft {
                     seen.span()));
   }
 
+  /** Returns a failure that {@link #build} cannot follow. */
+  Optional<Symptom> untraced(Optional<Word> asked) {
+    return outcome.map(seen -> new Untraced(asked, program, server, seen.value(), seen.span()));
+  }
+
   /** Records the lookup, and tells whether there was one. */
   boolean recordAt(PlaceDraft place) {
     Optional<SeenLookup> seen = build();
@@ -186,7 +202,7 @@ final class LookupDraft {
                 .ifPresent(
                     whole ->
                         place.observe(
-                            new SeenLookup(
+                            new ShownLookup(
                                 name,
                                 program,
                                 client,
@@ -210,7 +226,7 @@ final class LookupDraft {
         .ifPresent(
             seen ->
                 place.observe(
-                    new SeenLookup(
+                    new ShownLookup(
                         name,
                         program,
                         client,

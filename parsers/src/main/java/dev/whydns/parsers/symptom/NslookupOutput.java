@@ -175,7 +175,7 @@ final class NslookupOutput {
       lookup.unchoose();
     } else {
       lookup.name(unresolved.group(1));
-      lookup.fail(FailureMessages.resultOf(line.text()), line);
+      lookup.fail(ResolverPhrases.resultOf(line.text()), line);
     }
   }
 }

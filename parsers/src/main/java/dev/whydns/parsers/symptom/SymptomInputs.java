@@ -1,19 +1,24 @@
 package dev.whydns.parsers.symptom;
 
+import dev.whydns.clue.ContainerName;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.Source;
-import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.UntracedLookup;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The lookups that tools show, and the lookup errors that programs log. */
 public final class SymptomInputs implements InputFamily {
+  private static final int MOST_SETTINGS = 20;
   private static final Pattern URL =
       Pattern.compile("(?:\\w++://)?(?:[^@/]++@)?([\\w-]++(?:\\.[\\w-]++){0,20}+)(?:[:/].*+)?");
 
@@ -25,6 +30,10 @@ public final class SymptomInputs implements InputFamily {
       case "host" -> HostOutput.read(invocation);
       case "ping", "ping4", "ping6" -> readPing(invocation);
       case "curl", "wget" -> readDownload(invocation);
+      case "docker", "docker-compose" -> {
+        return invocation.args().contains("ps")
+            && ContainerNames.read(invocation.output(), snapshot);
+      }
       case "hostname" -> {
         return SystemLookups.readOwnName(invocation);
       }
@@ -39,6 +48,7 @@ public final class SymptomInputs implements InputFamily {
       }
     }
     BindRemarks.readUnexpectedReplies(invocation.output(), invocation.place());
+    ServerComplaints.read(invocation.output(), invocation.place());
     return true;
   }
 
@@ -48,22 +58,49 @@ public final class SymptomInputs implements InputFamily {
     read |= NslookupOutput.readBare(text, place);
     read |= HostOutput.readBare(text, place);
     read |= BindRemarks.readUnexpectedReplies(text, place);
-    read |= FailureMessages.read(text, place, "", false);
+    read |= FailureMessages.read(text, line -> Askers.writerOf(line, place, snapshot), "", false);
+    read |= ServerComplaints.read(text, place);
+    read |= ContainerNames.read(text, snapshot);
     read |= SystemLookups.readValidationFailures(text, place);
     return read;
+  }
+
+  @Override
+  public void finish(SnapshotDraft snapshot) {
+    Repeats.drop(snapshot.places());
+    Askers.moveIntoTheOnlyPod(snapshot);
+    Set<Source> texts = new LinkedHashSet<>();
+    Set<String> names = new LinkedHashSet<>();
+    for (PlaceDraft place : snapshot.places()) {
+      for (Symptom symptom : place.all(Symptom.class)) {
+        if (symptom.isFailure()) {
+          texts.add(symptom.span().original().source());
+        }
+        if (symptom instanceof SeenLookup seen && seen.isFailure()) {
+          names.add(seen.name());
+        } else if (symptom instanceof UntracedLookup untraced) {
+          untraced.asked().filter(name -> !name.is("")).ifPresent(name -> names.add(name.text()));
+        }
+      }
+    }
+    texts.forEach(text -> Surroundings.readClues(text, snapshot));
+    snapshot.shared(ContainerName.class).forEach(own -> texts.add(own.name().span().source()));
+    names.stream()
+        .limit(MOST_SETTINGS)
+        .forEach(name -> Surroundings.readSetting(name, texts, snapshot));
   }
 
   private static void readPing(Invocation ping) {
     List<String> operands =
         ping.arguments("-c", "-i", "-I", "-s", "-t", "-w", "-W", "-M").operands();
     FailureMessages.read(
-        ping.output(), ping.place(), operands.size() == 1 ? operands.get(0) : "", ping.root());
+        ping.output(),
+        line -> ping.place(),
+        operands.size() == 1 ? operands.get(0) : "",
+        ping.root());
   }
 
   private static void readDownload(Invocation download) {
-    if (FailureMessages.read(download.output(), download.place(), "", download.root())) {
-      return;
-    }
     List<String> urls =
         download
             .arguments("-o", "-H", "-m", "-d", "-X", "-u", "-T", "--connect-timeout", "--max-time")
@@ -74,16 +111,11 @@ public final class SymptomInputs implements InputFamily {
             .filter(Matcher::matches)
             .map(url -> url.group(1))
             .findFirst();
-    Optional<Span> timeout =
-        download.output().lines().stream()
-            .filter(line -> line.text().contains("Resolving timed out"))
-            .findFirst();
-    if (host.isPresent() && timeout.isPresent()) {
-      LookupDraft lookup = new LookupDraft(download.program(), download.root());
-      lookup.name(host.get());
-      lookup.fail(SeenLookup.Result.TIMED_OUT, timeout.get());
-      lookup.recordAt(download.place());
-    } else if (host.isPresent() && !download.output().text().isBlank()) {
+    // curl does not repeat the name when resolving times out.
+    String typed = download.output().text().contains("Resolving timed out") ? host.orElse("") : "";
+    boolean read =
+        FailureMessages.read(download.output(), line -> download.place(), typed, download.root());
+    if (!read && host.isPresent() && !download.output().text().isBlank()) {
       // It got past the lookup this time, so an earlier failure no longer holds.
       download
           .place()

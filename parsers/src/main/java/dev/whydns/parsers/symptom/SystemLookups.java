@@ -79,7 +79,7 @@ final class SystemLookups {
     lookup.name(own.get());
     for (Span line : hostname.output().lines()) {
       if (line.text().startsWith("hostname: ")) {
-        lookup.fail(FailureMessages.resultOf(line.text()), line);
+        lookup.fail(ResolverPhrases.resultOf(line.text()), line);
       } else {
         line.words()
             .forEach(

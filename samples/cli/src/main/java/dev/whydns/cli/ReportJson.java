@@ -1,13 +1,17 @@
 package dev.whydns.cli;
 
+import com.google.common.collect.Streams;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.FindingGroup;
 import dev.whydns.diagnosis.Fix;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.NextCommand;
 import dev.whydns.diagnosis.Report;
+import dev.whydns.diagnosis.Suspect;
 import dev.whydns.render.Excerpt;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.InputReading;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
@@ -35,13 +39,40 @@ final class ReportJson {
                 .map(item -> new Json().with("id", item.id()).with("needs", item.needs())))
         .with(
             "unexplained",
-            report.unexplained().stream()
-                .map(item -> evidence(item.symptom()).with("needs", item.needs())))
+            Streams.zip(
+                report.unexplained().stream(), report.inquiries().stream(), ReportJson::failure))
+        .with("inputs", report.snapshot().inputs().stream().map(ReportJson::input))
         .with("nextCommands", report.nextCommands().stream().map(NextCommand::need))
         .with(
             "crashes",
             report.crashes().stream()
                 .map(crash -> new Json().with("id", crash.id()).with("message", crash.cause())));
+  }
+
+  private static Json failure(Report.Unexplained failure, Inquiry inquiry) {
+    return evidence(failure.symptom())
+        .with("needs", failure.needs())
+        .with("severity", inquiry.severity())
+        .with("key", inquiry.key())
+        .with("proves", inquiry.proves())
+        .with("ruledOut", inquiry.ruledOut())
+        .with("clues", inquiry.clues().stream().map(ReportJson::evidence))
+        .with("suspects", inquiry.suspects().stream().map(ReportJson::suspect));
+  }
+
+  private static Json suspect(Suspect suspect) {
+    return new Json()
+        .with("id", suspect.id())
+        .with("message", suspect.message())
+        .with("command", suspect.command())
+        .with("where", suspect.where());
+  }
+
+  private static Json input(InputReading input) {
+    return new Json()
+        .with("source", input.source().name())
+        .with("status", input.status())
+        .with("passedOver", input.passedOver().stream().map(ReportJson::evidence));
   }
 
   private static Json group(FindingGroup group, Predicate<Fix> isVerified) {

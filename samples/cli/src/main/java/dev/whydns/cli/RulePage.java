@@ -3,6 +3,7 @@ package dev.whydns.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.whydns.WhyDns;
+import dev.whydns.diagnosis.Inquiry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -15,7 +16,8 @@ record RulePage(String id, String markdown) {
   /** Returns the ids that have a page, in alphabetical order. */
   static List<String> ids() {
     return Stream.concat(
-            WhyDns.rules().stream().map(rule -> rule.id().text()), Stream.of("unused-suppression"))
+            WhyDns.rules().stream().map(rule -> rule.id().text()),
+            Stream.of(Inquiry.ID.text(), "unused-suppression"))
         .sorted()
         .toList();
   }

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Streams;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Fix;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
@@ -31,8 +33,9 @@ final class Sarif {
 
   static Json of(Report report) {
     Stream<String> ids =
-        Stream.concat(
+        Streams.concat(
             report.findings().stream().map(finding -> finding.id().text()),
+            report.inquiries().stream().map(failure -> Inquiry.ID.text()),
             report.problems().stream().map(problem -> PROBLEM));
     Json driver =
         new Json().with("name", "whydns").with("rules", ids.distinct().sorted().map(Sarif::rule));
@@ -43,8 +46,9 @@ final class Sarif {
             .with("invocations", List.of(invocation(report)))
             .with(
                 "results",
-                Stream.concat(
+                Streams.concat(
                     report.findings().stream().map(Sarif::result),
+                    report.inquiries().stream().map(Sarif::result),
                     report.problems().stream().map(Sarif::result)));
     return new Json().with("version", "2.1.0").with("runs", List.of(run));
   }
@@ -105,6 +109,14 @@ final class Sarif {
             new Json()
                 .with("certainty", finding.certainty())
                 .with("causedBy", finding.causedBy().map(Finding::id)));
+  }
+
+  private static Json result(Inquiry failure) {
+    String suspects = failure.suspects().stream().map(it -> "\nsuspect: " + it).collect(joining());
+    return remark(failure.severity(), failure.symptom().note() + suspects)
+        .with("ruleId", Inquiry.ID)
+        .with("locations", List.of(location(failure.symptom())))
+        .with("partialFingerprints", new Json().with("whydnsKey/v1", failure.key()));
   }
 
   private static Json result(Problem problem) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.WhyDns;
 import dev.whydns.assertions.WhyDnsAssertions;
+import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Source;
 import java.io.IOException;
@@ -49,8 +50,12 @@ class RulePagesTest {
     assertThat(page.matches()).as("the page of %s has the usual layout", id).isTrue();
     assertThat(page.group("id")).isEqualTo(id);
 
-    WhyDnsAssertions.assertThat(WhyDns.check(Source.of("broken.txt", page.group("broken"))))
-        .hasDiagnosis(id);
+    Report broken = WhyDns.check(Source.of("broken.txt", page.group("broken")));
+    if (id.equals(Inquiry.ID.text())) {
+      assertThat(broken.inquiries()).isNotEmpty();
+    } else {
+      WhyDnsAssertions.assertThat(broken).hasDiagnosis(id);
+    }
     Report fixed = WhyDns.check(Source.of("fixed.txt", page.group("fixed")));
     WhyDnsAssertions.assertThat(fixed).hasNoErrors();
     assertThat(fixed.findings()).noneMatch(finding -> finding.id().text().equals(id));

@@ -1,0 +1,57 @@
+package dev.whydns.parsers.symptom;
+
+import dev.whydns.parsers.draft.PlaceDraft;
+import dev.whydns.source.Source;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.UntracedLookup;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Drops the mentions of a failure that say less than another. A report repeats its error in its
+ * title, its prose and each layer of a stack trace.
+ */
+final class Repeats {
+  private static final String TYPED = "dig|nslookup|host|getent|ping|curl|wget|resolvectl|sudo";
+
+  private Repeats() {}
+
+  static void drop(List<PlaceDraft> places) {
+    Set<Source> withDetail = new HashSet<>();
+    Set<List<Object>> byKnownProgram = new HashSet<>();
+    for (PlaceDraft place : places) {
+      for (Symptom symptom : place.all(Symptom.class)) {
+        if (symptom.isFailure() && !isBare(symptom)) {
+          withDetail.add(sourceOf(symptom));
+        }
+        if (symptom instanceof SeenLookup seen && seen.isFailure() && !isVague(seen)) {
+          byKnownProgram.add(List.of(sourceOf(seen), seen.domainName()));
+        }
+      }
+    }
+    for (PlaceDraft place : places) {
+      place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
+      place.forget(
+          SeenLookup.class,
+          seen ->
+              isVague(seen) && byKnownProgram.contains(List.of(sourceOf(seen), seen.domainName())));
+    }
+  }
+
+  private static boolean isBare(Symptom symptom) {
+    return symptom instanceof UntracedLookup lookup && lookup.asked().isEmpty();
+  }
+
+  /** A tool that was run says little too, but where it ran matters. */
+  private static boolean isVague(SeenLookup seen) {
+    boolean cutShort = seen.result() == Result.FAILED && !seen.program().matches(TYPED);
+    return seen.isFailure() && (cutShort || seen.program().equals(Wordings.ANY_PROGRAM));
+  }
+
+  private static Source sourceOf(Symptom symptom) {
+    return symptom.span().original().source();
+  }
+}

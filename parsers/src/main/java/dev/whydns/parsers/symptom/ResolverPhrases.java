@@ -1,0 +1,176 @@
+package dev.whydns.parsers.symptom;
+
+import dev.whydns.symptom.SeenLookup.Result;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The words in which resolvers say that a lookup failed, whatever program passes them on. */
+final class ResolverPhrases {
+  /** A phrase that alone shows a failed lookup. */
+  record Phrase(String text, Result result) {}
+
+  /** The most telling come first. Words that begin a sentence lack their first letter. */
+  static final List<Phrase> ALL =
+      Stream.of(
+              ending(
+                  Result.TIMED_OUT,
+                  // c-ares, curl, dnspython, BIND's tools, hickory.
+                  "Timeout while contacting DNS servers",
+                  "Resolving timed out",
+                  "name lookup timed out",
+                  "The DNS operation timed out",
+                  "The resolution lifetime expired",
+                  "no servers could be reached",
+                  "DnsNameResolverTimeoutException"),
+              ending(
+                  Result.PORT_CLOSED,
+                  "Could not contact DNS servers",
+                  "Connection refused) while resolving"),
+              ending(Result.SERVFAIL, "DNS server returned general failure"),
+              ending(Result.REFUSED, "DNS server refused query"),
+              ending(Result.NO_DATA, "DNS server returned answer with no data"),
+              ending(
+                  Result.NXDOMAIN,
+                  "Domain name not found",
+                  "The DNS query name does not exist",
+                  "DNS name not found",
+                  "DNS problem: NXDOMAIN",
+                  "DNS_PROBE_FINISHED_NXDOMAIN"),
+              ending(
+                  Result.TRY_AGAIN,
+                  "emporary failure in name resolution",
+                  "EAI_AGAIN",
+                  "[Errno -3]",
+                  "getaddrinfo: Try again",
+                  "address information: Try again",
+                  // Boost.Asio, Windows, .NET on Linux, apk.
+                  "Host not found (non-authoritative)",
+                  "temporary error during hostname resolution",
+                  "(11): Resource temporarily unavailable",
+                  "temporary error (try again later)",
+                  "DNS: transient error",
+                  // glibc's translations.
+                  "Temporärer Fehler bei der Namensauflösung",
+                  "chec temporaire dans la résolution du nom",
+                  "Fallo temporal en la resolución del nombre",
+                  "na resolução de nome",
+                  "Errore temporaneo nella risoluzione del nome",
+                  "Tijdelijk probleem in naamsherleiding",
+                  "Odwzorowanie nazwy jest chwilowo niemożliwe",
+                  "Временный сбой в разрешении имен",
+                  "域名解析暂时失败",
+                  "名前解決に一時的に失敗しました",
+                  "name resolution에서 일시적인 실패"),
+              ending(
+                  Result.NOT_FOUND,
+                  "ame or service not known",
+                  "o address associated with hostname",
+                  "No address associated with name",
+                  // musl, the BSDs and macOS, Windows.
+                  "Name does not resolve",
+                  "Name has no usable address",
+                  "nor servname provided",
+                  "No such host is known",
+                  "The requested name is valid, but no data",
+                  "[Errno 11001]",
+                  "[Errno -2]",
+                  "[Errno -5]",
+                  "EAI_NONAME",
+                  "EAI_NODATA",
+                  "ENOTFOUND",
+                  ": no such host",
+                  "Host not found (authoritative)",
+                  // Erlang and Elixir.
+                  ":nxdomain",
+                  ",nxdomain}",
+                  ", nxdomain}",
+                  "non-existing domain",
+                  "Der Name oder der Dienst ist nicht bekannt",
+                  "Nom ou service inconnu",
+                  "Nombre o servicio desconocido",
+                  "Nome ou serviço desconhecido",
+                  "Nome o servizio sconosciuto",
+                  "Naam of dienst is niet bekend",
+                  "Ta nazwa lub usługa jest nieznana",
+                  "Неизвестное имя или служба",
+                  "未知的名称或服务",
+                  "名前またはサービスが不明です",
+                  "이름 혹은 서비스를 알 수 없습니다"),
+              ending(
+                  Result.FAILED,
+                  "ould not resolve host",
+                  "ouldn't resolve host",
+                  "nable to resolve host",
+                  "ailed to resolve host",
+                  "failed to lookup address information",
+                  "getaddrinfo failed",
+                  "getaddrinfo() failed",
+                  "php_network_getaddresses",
+                  "socket.gaierror: ",
+                  "java.net.UnknownHostException",
+                  "channels.UnresolvedAddressException",
+                  "The remote name could not be resolved",
+                  "ERR_NAME_NOT_RESOLVED",
+                  "ERR_NAME_RESOLUTION_FAILED",
+                  "DNS resolution failed",
+                  "DNS lookup error",
+                  "DNS lookup failed",
+                  "ame resolution failed",
+                  "No resolvable bootstrap urls",
+                  "All nameservers failed to answer",
+                  "No DNS servers configured for local system",
+                  "produced zero addresses"))
+          .flatMap(List::stream)
+          .toList();
+
+  /** Words that tell the ending only in a message that is known to be about a lookup. */
+  private static final List<Map.Entry<String, Result>> REASONS =
+      List.of(
+          Map.entry("i/o timeout", Result.TIMED_OUT),
+          Map.entry("timed out", Result.TIMED_OUT),
+          Map.entry("ETIMEOUT", Result.TIMED_OUT),
+          Map.entry("onnection refused", Result.PORT_CLOSED),
+          Map.entry("ECONNREFUSED", Result.PORT_CLOSED),
+          Map.entry("etwork is unreachable", Result.UNSENT),
+          Map.entry("no route to host", Result.UNSENT),
+          Map.entry("operation not permitted", Result.UNSENT),
+          Map.entry("cannot assign requested address", Result.UNSENT),
+          Map.entry("ESERVFAIL", Result.SERVFAIL),
+          Map.entry("2: Server failure", Result.SERVFAIL),
+          Map.entry("EREFUSED", Result.REFUSED),
+          Map.entry("5: Operation refused", Result.REFUSED),
+          Map.entry("ENODATA", Result.NO_DATA),
+          Map.entry("3: Host not found", Result.NXDOMAIN),
+          Map.entry("Temporary failure", Result.TRY_AGAIN),
+          Map.entry("temporarily unavailable", Result.TRY_AGAIN),
+          Map.entry("Try again", Result.TRY_AGAIN),
+          Map.entry("server misbehaving", Result.TRY_AGAIN),
+          Map.entry("no such host", Result.NOT_FOUND),
+          Map.entry("no record", Result.NOT_FOUND),
+          Map.entry("NXDOMAIN", Result.NOT_FOUND));
+
+  private ResolverPhrases() {}
+
+  private static List<Phrase> ending(Result result, String... texts) {
+    return Stream.of(texts).map(text -> new Phrase(text, result)).toList();
+  }
+
+  static Optional<Phrase> firstIn(String message, List<Phrase> phrases) {
+    return phrases.stream().filter(phrase -> message.contains(phrase.text())).findFirst();
+  }
+
+  /** Returns how the lookup of a message ended. */
+  static Result resultOf(String message) {
+    Result stated = firstIn(message, ALL).map(Phrase::result).orElse(Result.FAILED);
+    if (stated != Result.FAILED) {
+      return stated;
+    }
+    return REASONS.stream()
+        .filter(reason -> message.contains(reason.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(Result.FAILED);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.whydns.parsers.symptom;
+
+import dev.whydns.clue.Clue;
+import dev.whydns.clue.Clue.Circumstance;
+import dev.whydns.clue.NameSetting;
+import dev.whydns.clue.Platform;
+import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+import dev.whydns.source.Word;
+import java.util.Collection;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads the text around failures: for clues to where they happened, and for the failed names. */
+final class Surroundings {
+  /** Clues stand near the top of a report, and a long log only repeats them. */
+  private static final int MOST_CHARACTERS = 100_000;
+
+  private static final Map<Clue.Topic, String> WORDS =
+      Map.ofEntries(
+          Map.entry(Platform.OPENSHIFT, "openshift|okd|oc (?:get|logs|exec)"),
+          Map.entry(Platform.MICROK8S, "microk8s"),
+          Map.entry(Platform.K3S, "k3s|k3d|rke2"),
+          Map.entry(
+              Platform.KUBERNETES,
+              "kubectl|kubernetes|k8s|helm|kubeadm|minikube|kube-system|eks|gke|aks|statefulset"
+                  + "|daemonset|CrashLoopBackOff|pods?"),
+          Map.entry(Platform.PODMAN, "podman|aardvark"),
+          Map.entry(
+              Platform.DOCKER,
+              "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"),
+          Map.entry(Platform.WSL, "wsl2?"),
+          Map.entry(Platform.ANDROID, "android|termux"),
+          Map.entry(Circumstance.VPN, "(?:open)?vpn|wireguard|tailscale|anyconnect|gluetun"),
+          Map.entry(
+              Circumstance.PROXY,
+              "https?_proxy|(?:corporate|company|behind (?:an?|the|our)) (?:http"
+                  + " )?(?:proxy|firewall)"),
+          Map.entry(
+              Circumstance.NOW_AND_THEN,
+              "intermittent(?:ly)?|sometimes|occasional(?:ly)?|random(?:ly)?|sporadic(?:ally)?"
+                  + "|flak[ey]\\w*|from time to time|after a (?:while|few)|under (?:heavy )?load"),
+          Map.entry(
+              Circumstance.AT_BOOT, "(?:at|on|during) (?:re)?boot|after (?:a )?reboot|suspend"),
+          Map.entry(Circumstance.MUSL, "alpine|musl"),
+          Map.entry(
+              Circumstance.IMAGE_BUILD,
+              "(?:docker|podman|compose) build|Step \\d++/\\d++|(?-i:RUN)"),
+          Map.entry(
+              Circumstance.HOST_NETWORK,
+              "hostNetwork|network_mode: ['\"]?host|net(?:work)?[ =]host"),
+          Map.entry(
+              Circumstance.URL_AS_HOST,
+              "host(?:name)?['\"]?\\s?[:=]\\s?['\"](?:\\w++://|[\\w.-]++(?:/|:\\d))[^\\s'\"]*"),
+          Map.entry(
+              Circumstance.OWN_NAME,
+              "getLocalHost|gethostname|getfqdn|local host ?name|own host ?name|hostname -[fi]"),
+          Map.entry(
+              Circumstance.BY_RUNTIME,
+              "Error response from daemon|ErrImagePull|(?:failed|error) (?:to )?pull\\w*(?: and"
+                  + " unpack)? image|failed to resolve (?:reference|source metadata)|pinging"
+                  + " container registry|mount\\.\\w++|MountVolume|Unable to connect to the"
+                  + " server|cluster unreachable"));
+
+  private static final String SETTING_BEFORE = "(?:[=@]|://|: |- )['\"]?(";
+
+  private Surroundings() {}
+
+  static void readClues(Source text, SnapshotDraft snapshot) {
+    int end = Math.min(text.text().length(), MOST_CHARACTERS);
+    WORDS.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue())
+        .forEach(
+            topic -> {
+              Pattern words =
+                  Pattern.compile("(?i)(?<![a-z\\d])(?:" + topic.getValue() + ")(?![a-z])");
+              Matcher match = words.matcher(text.text()).region(0, end);
+              if (match.find()) {
+                Word found = Word.at(text.span(match.start(), match.end()));
+                snapshot.share(new Clue(topic.getKey(), found));
+              }
+            });
+  }
+
+  /** Finds the first line that gives a failed name as the value of a setting. */
+  static void readSetting(String name, Collection<Source> texts, SnapshotDraft snapshot) {
+    Pattern setting =
+        Pattern.compile(
+            "(?im)^[\\h\"'-]*+(?:export"
+                + " )?[\\w.]*(?:host|url|uri|addr|server|endpoint|dsn|broker)[\\w.]*+['\"]?\\h?[^\\n"
+                + "]{0,100}?"
+                + SETTING_BEFORE
+                + Pattern.quote(name)
+                + ")(?![\\w.-])");
+    for (Source text : texts) {
+      int end = Math.min(text.text().length(), MOST_CHARACTERS);
+      Matcher match = setting.matcher(text.text()).region(0, end);
+      while (match.find()) {
+        Span span = text.span(match.start(1), match.end(1));
+        if (isConfiguration(span.wholeLine().text())) {
+          snapshot.share(new NameSetting(Word.at(span)));
+          return;
+        }
+      }
+    }
+  }
+
+  /** The failure's own lines hold the name too. */
+  private static boolean isConfiguration(String line) {
+    return ResolverPhrases.firstIn(line, ResolverPhrases.ALL).isEmpty()
+        && !Wordings.FIELD_BELOW.matcher(line).find();
+  }
+}

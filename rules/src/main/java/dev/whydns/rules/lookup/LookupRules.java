@@ -1,0 +1,20 @@
+package dev.whydns.rules.lookup;
+
+import dev.whydns.diagnosis.Rule;
+import java.util.List;
+
+/** The rules that conclude from a failed lookup itself. */
+public final class LookupRules {
+  private LookupRules() {}
+
+  public static List<Rule> all() {
+    return List.of(
+        MalformedName.RULE,
+        NearMiss.RULE,
+        SearchSuffixInName.RULE,
+        ContainerNotFound.RULE,
+        ServiceNotFound.RULE,
+        ServerStatesCause.RULE,
+        PlaceholderNameserver.RULE);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.whydns.rules.lookup;
+
+import dev.whydns.diagnosis.Context;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.rules.topic.Topic;
+import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Severity;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.ServerComplaint;
+import dev.whydns.view.Sighting;
+import dev.whydns.view.Sightings;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A DNS server says why it fails, in its log or in an extended DNS error. */
+public final class ServerStatesCause extends Diagnosis {
+  static final Rule RULE =
+      Topic.of(ServerComplaint.class).rule("server-states-cause", ServerStatesCause::find);
+
+  private ServerStatesCause(Place place, ServerComplaint complaint, List<Evidence> failures) {
+    super(
+        Diagnosis.draft(failures.isEmpty() ? Severity.WARNING : Severity.ERROR, complaint.meaning())
+            .at(place)
+            .about(complaint.meaning())
+            .citing(List.of(complaint.evidence()))
+            .explaining(failures)
+            .fix(complaint.remedy()));
+  }
+
+  private static List<ServerStatesCause> find(Context context) {
+    Sightings lookups = context.view().sightings();
+    List<ServerStatesCause> found = new ArrayList<>();
+    for (Place place : context.snapshot().places()) {
+      for (ServerComplaint complaint : place.all(ServerComplaint.class)) {
+        List<Evidence> failures =
+            lookups.stream()
+                .map(Sighting::seen)
+                .filter(complaint::accountsFor)
+                .map(SeenLookup::evidence)
+                .toList();
+        // A healthy server turns some queries away, so beside other lookups that is no news.
+        boolean aboutOthers = complaint.zone().isPresent() && lookups.iterator().hasNext();
+        if (!failures.isEmpty() || !aboutOthers) {
+          found.add(new ServerStatesCause(place, complaint, failures));
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,223 @@
+package dev.whydns.simulation.suspects;
+
+import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
+import static dev.whydns.clue.Clue.Circumstance.MUSL;
+import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
+import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.Ending.DENIAL;
+import static dev.whydns.simulation.suspects.Ending.REFUSAL;
+import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
+import static dev.whydns.simulation.suspects.Ending.SILENCE;
+import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
+
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.coredns.instance.CoreDnsInstance;
+import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.Service;
+import dev.whydns.net.DomainName;
+import java.util.List;
+import java.util.Optional;
+
+/** The ways in which a cluster loses a pod's lookup. */
+final class ClusterSuspects {
+  static final String ANYWHERE = "wherever you reach the cluster";
+  private static final String NODE = "on the pod's node";
+
+  /** The parts of a name such as db-0.db.prod.svc.cluster.local, as far as it has them. */
+  private record ServiceName(
+      boolean ofPod, String service, Optional<String> namespace, String domain) {
+    static ServiceName of(DomainName name) {
+      List<String> labels = name.labels();
+      int svc = labels.indexOf("svc");
+      int end = svc > 1 ? svc : labels.size();
+      String domain = svc > 1 ? String.join(".", labels.subList(svc + 1, labels.size())) : "";
+      return end == 1
+          ? new ServiceName(false, labels.get(0), Optional.empty(), domain)
+          : new ServiceName(end > 2, labels.get(end - 2), Optional.of(labels.get(end - 1)), domain);
+    }
+  }
+
+  private final Scene scene;
+  private final Lineup lineup;
+  private final String kubectl;
+  private final String inDnsNamespace;
+  private final String dnsPods;
+
+  ClusterSuspects(Scene scene, Lineup lineup) {
+    this.scene = scene;
+    this.lineup = lineup;
+    this.kubectl = scene.platform().tool();
+    boolean openShift = scene.platform() == Platform.OPENSHIFT;
+    this.inDnsNamespace = kubectl + (openShift ? " -n openshift-dns " : " -n kube-system ");
+    this.dnsPods =
+        openShift ? "-l dns.operator.openshift.io/daemonset-dns=default" : "-l k8s-app=kube-dns";
+  }
+
+  static boolean mayBeService(Scene scene) {
+    return scene.shape() == NameShape.SHORT
+        || scene.shape() == NameShape.CLUSTER
+        || scene.name().filter(NameShape::mayBeServiceInNamespace).isPresent();
+  }
+
+  void list() {
+    if (mayBeService(scene) && scene.said().matches("\\w[\\w.-]*")) {
+      service(ServiceName.of(scene.name().orElseThrow()));
+    } else {
+      otherName();
+    }
+    wayToDns(scene.answered(false).isPresent() ? 0.1 : 1);
+  }
+
+  /** The suspects for a DNS pod that does not run. */
+  void listForPodDown() {
+    lineup
+        .add("dns-pod-exits", 60)
+        .that("CoreDNS exits or waits: on a forwarding loop, its Corefile, or the API server")
+        .shown(ANYWHERE, logs(), corefile());
+    lineup
+        .add("dns-pod-not-started", 45)
+        .that("the pod cannot start: no pod network yet, no node that takes it, or no image")
+        .shown(ANYWHERE, inDnsNamespace + "describe pods " + dnsPods);
+    lineup
+        .add("node-resolver-loops", 25)
+        .that("the node's resolv.conf names a loopback address, so CoreDNS forwards to itself")
+        .shown(NODE, RESOLV_CONF);
+  }
+
+  private void service(ServiceName name) {
+    String in = name.namespace.map(it -> "namespace " + it).orElse("the pod's own namespace");
+    String scope = name.namespace.map(it -> " -n " + it).orElse(" -A");
+    Optional<Service> shown =
+        Cluster.of(scene.snapshot()).all(Service.class).stream()
+            .filter(it -> it.name().equals(name.service))
+            .filter(it -> name.namespace.map(it.namespace()::equals).orElse(true))
+            .findFirst();
+    // A name such as db-0.db is a pod of a headless Service, and no Service of namespace db.
+    boolean ofPod = name.ofPod || name.service.matches(".+-\\d++");
+    boolean headless = ofPod || name.service.matches(".*(?:headless|-hl|discovery|peers?|nodes)");
+    lineup
+        .add("no-such-service", shown.isPresent() ? 0 : 60, DENIAL)
+        .that(
+            "there is no Service " + name.service + " in " + in + ", though there may be elsewhere")
+        .shown(ANYWHERE, kubectl + " get svc -A");
+    lineup
+        .add(
+            "no-ready-pod",
+            shown.filter(it -> !it.headless()).isPresent() ? 0 : headless ? 80 : 22,
+            DENIAL)
+        .that(
+            ofPod
+                ? "that pod is not ready or lacks the subdomain, so its headless Service omits it"
+                : name.service + " is headless, and has no ready pod")
+        .shown(
+            ANYWHERE,
+            kubectl + " get endpoints" + (name.ofPod || !ofPod ? scope : " -A"),
+            kubectl + " get svc" + scope + " -o yaml");
+    if (!name.domain.isEmpty() && !scene.knowsResolvConf()) {
+      lineup
+          .add("other-cluster-domain", 38, DENIAL, SERVFAIL)
+          .that("the cluster's domain is not " + name.domain)
+          .shownHere(RESOLV_CONF);
+    }
+    if (scene.shape() == NameShape.SHORT) {
+      nodeName(scene.said().matches(".*(?:node|worker|master|control|^ip-|k8s).*|.*\\d") ? 70 : 12);
+    }
+    boolean foreignServer = scene.server().filter(it -> Platform.serving(it).isEmpty()).isPresent();
+    double bypass = (foreignServer ? 45 : scene.server().isPresent() ? 0 : 20);
+    lineup
+        .add(
+            "not-asking-cluster-dns", bypass * scene.ifMentioned(HOST_NETWORK, 3), DENIAL, SERVFAIL)
+        .that("the program asks the node's resolver: by hostNetwork or dnsPolicy, or outside a pod")
+        .shownHere(RESOLV_CONF);
+    lineup
+        .add("dns-lost-api", 14, DENIAL, SERVFAIL)
+        .that("CoreDNS cannot reach the API server, so it does not know the Services")
+        .shown(ANYWHERE, logs());
+  }
+
+  private void nodeName(double usual) {
+    lineup
+        .add("node-name", usual, DENIAL, SERVFAIL)
+        .that(scene.said() + " is a node or a pod, and the cluster's DNS has no record for those")
+        .shown(ANYWHERE, kubectl + " get nodes -o wide");
+  }
+
+  private void otherName() {
+    if (scene.shape() == NameShape.PRIVATE) {
+      nodeName(15);
+    }
+    if (scene.shape() == NameShape.UNSHOWN) {
+      lineup
+          .add("no-such-service", 40, DENIAL)
+          .that("the Service is called otherwise, or is in another namespace")
+          .shown(ANYWHERE, kubectl + " get svc -A");
+    }
+    boolean corefileShown =
+        scene.snapshot().places().stream().anyMatch(it -> !it.all(CoreDnsInstance.class).isEmpty());
+    lineup
+        .add("dns-forwards-elsewhere", corefileShown ? 0 : 28, DENIAL, SERVFAIL, REFUSAL)
+        .that("CoreDNS forwards " + scene.said() + " to a server that does not know it, or to none")
+        .shown(ANYWHERE, corefile());
+    lineup
+        .add("search-domain-interferes", 18 * scene.ifMentioned(MUSL, 4), DENIAL, SERVFAIL)
+        .that("with ndots:5, a search domain from the node answers first and ends the search")
+        .shownHere(RESOLV_CONF);
+  }
+
+  private void wayToDns(double share) {
+    boolean podsShown =
+        scene.snapshot().places().stream()
+            .flatMap(place -> Pod.of(place).stream())
+            .anyMatch(pod -> pod.isDnsServer() && pod.status().state().isPresent());
+    lineup
+        .add("dns-pods-down", podsShown ? 0 : 55 * share, CLOSED_PORT, SILENCE, UNSENT)
+        .that("no DNS pod is ready")
+        .shown(ANYWHERE, inDnsNamespace + "get pods -o wide");
+    lineup
+        .add("dns-upstream-fails", mayBeService(scene) ? 12 : 50, SERVFAIL, SILENCE)
+        .that("CoreDNS cannot reach its upstream")
+        .shown(ANYWHERE, logs(), corefile());
+    lineup
+        .add("pod-network-broken", 42 * share, SILENCE, UNSENT)
+        .that("the node's firewall, kube-proxy or overlay loses packets on the way to the DNS pods")
+        .shown(
+            NODE,
+            "iptables-save",
+            "nft list ruleset",
+            "ip route",
+            "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
+    lineup
+        .add("policy-blocks-dns", 30 * share, SILENCE, UNSENT)
+        .that("a network policy does not let the pod reach port 53 of the DNS pods")
+        .shown(ANYWHERE, kubectl + " get networkpolicy -A -o yaml");
+    lineup
+        .add("dns-service-broken", 20 * share, CLOSED_PORT, SILENCE)
+        .that("the DNS Service has no endpoints, or another address than the pod is given")
+        .shown(ANYWHERE, inDnsNamespace + "get svc,endpoints");
+    lineup
+        .add(
+            "pod-nameserver-wrong",
+            scene.knowsResolvConf() ? 0 : 14 * share,
+            CLOSED_PORT,
+            SILENCE,
+            REFUSAL)
+        .that("the pod is given a nameserver that is not the cluster's")
+        .shownHere(RESOLV_CONF);
+    lineup
+        .add("conntrack-race", 4 * scene.ifMentioned(NOW_AND_THEN, 10), SILENCE)
+        .that("connection tracking drops one of two queries that are sent together")
+        .shown(NODE, "conntrack -S");
+  }
+
+  private String logs() {
+    return inDnsNamespace + "logs " + dnsPods + " --tail=50";
+  }
+
+  private String corefile() {
+    String name = scene.platform() == Platform.OPENSHIFT ? "dns-default" : "coredns";
+    return inDnsNamespace + "get configmap " + name + " -o yaml";
+  }
+}

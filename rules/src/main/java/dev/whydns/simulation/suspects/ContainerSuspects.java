@@ -1,0 +1,118 @@
+package dev.whydns.simulation.suspects;
+
+import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
+import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
+import static dev.whydns.clue.Clue.Circumstance.MUSL;
+import static dev.whydns.clue.Clue.Circumstance.VPN;
+import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.Ending.DENIAL;
+import static dev.whydns.simulation.suspects.Ending.REFUSAL;
+import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
+import static dev.whydns.simulation.suspects.Ending.SILENCE;
+import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
+
+import dev.whydns.clue.ContainerName;
+import dev.whydns.clue.NameShape;
+import dev.whydns.net.IpAddress;
+
+/** The ways in which Docker or Podman loses a container's lookup. */
+final class ContainerSuspects {
+  static final String HOST = "on the container's host";
+
+  /** The engine passes on a name that is none of its own, and the upstream may do anything. */
+  private static final Ending[] PASSED_ON = {DENIAL, SERVFAIL};
+
+  private static final IpAddress EMBEDDED = IpAddress.of("127.0.0.11");
+
+  private final Scene scene;
+  private final Lineup lineup;
+  private final String tool;
+
+  ContainerSuspects(Scene scene, Lineup lineup) {
+    this.scene = scene;
+    this.lineup = lineup;
+    this.tool = scene.platform().tool();
+  }
+
+  void list() {
+    boolean peer = scene.shape() == NameShape.SHORT;
+    if (peer || scene.shape() == NameShape.UNSHOWN) {
+      peers(peer ? 1 : 0.6);
+    }
+    wayOut(scene.answered(false).isPresent() ? 0.1 : peer ? 0.3 : 1);
+  }
+
+  private void peers(double share) {
+    String name = scene.said();
+    // Only a network of the user's own has the embedded server, and with it the peers' names.
+    boolean noPeers = scene.server().filter(server -> !server.equals(EMBEDDED)).isPresent();
+    lineup
+        .add("container-down", isShown(ContainerName.Shown.RUNNING) ? 0 : 60 * share, PASSED_ON)
+        .that("the container for " + name + " has exited, is restarting or has not started yet")
+        .shown(HOST, tool + " ps -a");
+    lineup
+        .add("no-such-container", isShown(ContainerName.Shown.DECLARED) ? 0 : 45 * share, PASSED_ON)
+        .that(name + " is not what the service is called, or the service is not defined")
+        .shown("in the project's folder", tool + " compose config");
+    lineup
+        .add(
+            "other-network",
+            (noPeers ? 90 : 42) * share * scene.ifMentioned(HOST_NETWORK, 2),
+            PASSED_ON)
+        .that(
+            "the program is not on the network of %s, but on the default bridge, another or the host"
+                .formatted(name))
+        .shown(HOST, tool + " network inspect $(" + tool + " network ls -q)");
+    if (scene.mentions(IMAGE_BUILD)) {
+      lineup
+          .add("asked-during-build", 40 * share, PASSED_ON)
+          .that("the lookup is made while the image is built, when no other service can be seen")
+          .shown("in the project's folder", "cat Dockerfile");
+    }
+    if (scene.name().isPresent()) {
+      lineup
+          .add("known-to-host-only", 15, PASSED_ON)
+          .that(name + " resolves on the host alone, by its hosts file or search domain")
+          .shown(HOST, "getent hosts " + scene.typed());
+    }
+  }
+
+  private boolean isShown(ContainerName.Shown how) {
+    return scene.snapshot().shared(ContainerName.class).stream()
+        .anyMatch(known -> known.shown() == how && known.answersTo(scene.said()));
+  }
+
+  private void wayOut(double share) {
+    lineup
+        .add(
+            "container-nameserver",
+            55 * share * scene.ifMentioned(VPN, 1.5),
+            SERVFAIL,
+            REFUSAL,
+            CLOSED_PORT,
+            SILENCE,
+            UNSENT)
+        .that(
+            "the container was given no nameserver that it can reach, or an old one of the host's")
+        .shownHere(RESOLV_CONF);
+    lineup
+        .add("forwarding-blocked", 30 * share, SERVFAIL, SILENCE)
+        .that("the host's firewall does not forward or masquerade the container's packets")
+        .shown(HOST, "iptables-save", "nft list ruleset", "sysctl net.ipv4.ip_forward");
+    lineup
+        .add("host-resolver-broken", 24 * share, SERVFAIL, REFUSAL, SILENCE)
+        .that("the host's own DNS fails too")
+        .shown(HOST, "dig " + scene.typed());
+    lineup
+        .add("engine-dns-setting", 16 * share, DENIAL, SERVFAIL, SILENCE)
+        .that("the engine is set to give containers other nameservers than the host's")
+        .shown(HOST, tool.equals("docker") ? "cat /etc/docker/daemon.json" : tool + " info");
+    if (scene.mentions(MUSL)) {
+      lineup
+          .add("musl-strict", 30, DENIAL, SERVFAIL)
+          .that("musl gives up on a failed AAAA query or a truncated reply, which glibc survives")
+          .shownHere("nslookup -type=AAAA " + scene.typed());
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.whydns.simulation.suspects;
+
+import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
+import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
+import static dev.whydns.clue.Clue.Circumstance.VPN;
+import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.Ending.DENIAL;
+import static dev.whydns.simulation.suspects.Ending.REFUSAL;
+import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
+import static dev.whydns.simulation.suspects.Ending.SILENCE;
+import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
+
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.machine.Activity;
+import dev.whydns.machine.Inode;
+import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Program;
+import dev.whydns.source.FilePath;
+import java.util.Optional;
+
+/** The ways in which a machine loses a lookup: its files, its local server and its network. */
+final class HostSuspects {
+  static final IpAddress STUB = IpAddress.of("127.0.0.53");
+
+  private static final Ending[] NO_ANSWER = {SERVFAIL, REFUSAL, CLOSED_PORT, SILENCE, UNSENT};
+  private static final String FILE_MODE = "ls -l /etc/resolv.conf";
+  private static final String SOCKETS = "ss -lntup";
+  private static final String LINKS = "resolvectl status";
+
+  private final Scene scene;
+  private final Lineup lineup;
+  private final Optional<IpAddress> server;
+
+  /** What is left of each suspect if other names resolve from here. */
+  private final double share;
+
+  HostSuspects(Scene scene, Lineup lineup) {
+    this.scene = scene;
+    this.lineup = lineup;
+    this.server = scene.server();
+    this.share = scene.answered(false).isPresent() ? 0.1 : 1;
+  }
+
+  void list() {
+    files();
+    if (server.map(IpAddress::isSelf).orElse(true)) {
+      localServer();
+    }
+    if (server.filter(IpAddress::isSelf).isPresent()) {
+      scene.upstream().ifPresent(upstream -> network(Optional.of(upstream), SERVFAIL));
+    } else {
+      network(server, SILENCE);
+      server.ifPresent(this::remoteServer);
+    }
+    circumstances();
+  }
+
+  /** The suspects where dig gets the answer and a program does not. */
+  void listForProgramAlone() {
+    lineup
+        .add("nsswitch-stops-early", 60)
+        .that("the hosts line of nsswitch.conf ends the lookup before it reaches dns")
+        .shownHere("cat /etc/nsswitch.conf");
+    lineup
+        .add("nscd-stale", 30, DENIAL)
+        .that("nscd has cached an earlier failure")
+        .shownHere("pgrep -a nscd");
+    lineup
+        .add("resolv-conf-unreadable", 30, NO_ANSWER)
+        .that("the program's user cannot read /etc/resolv.conf")
+        .shownHere(FILE_MODE);
+    lineup
+        .add("other-query-fails", 25)
+        .that("the server fails the AAAA query or a search domain, which dig does not ask for")
+        .shownHere("dig +search " + scene.typed() + " AAAA");
+  }
+
+  private void files() {
+    // Without a nameserver, resolvers ask loopback.
+    boolean fallback =
+        scene
+            .namedServer()
+            .filter(IpAddress::isLoopback)
+            .filter(it -> !it.equals(STUB))
+            .isPresent();
+    if (!scene.knowsResolvConf() && fallback) {
+      lineup
+          .add("no-nameserver", 90, CLOSED_PORT, SILENCE, UNSENT)
+          .that(
+              scene.platform() == Platform.ANDROID
+                  ? "Android has no /etc/resolv.conf, so a static program falls back to loopback"
+                  : "/etc/resolv.conf is missing or has no nameserver, so loopback is asked")
+          .shownHere(RESOLV_CONF);
+    } else if (!scene.knowsResolvConf()) {
+      lineup
+          .add("wrong-nameserver", 40 * share, NO_ANSWER)
+          .that(
+              server
+                  .map(it -> it + " is a stale or wrong entry in /etc/resolv.conf")
+                  .orElse(
+                      "/etc/resolv.conf names no server, or one that does not serve this machine"))
+          .shownHere(RESOLV_CONF);
+    }
+    boolean modeShown = scene.place().all(Inode.class).stream().anyMatch(this::isResolvConf);
+    if (!modeShown && (fallback || scene.namedServer().isEmpty())) {
+      boolean orphaned = Activity.of(scene.place(), Program.RESOLVED).is(false);
+      lineup
+          .add("resolv-conf-unreadable", (orphaned ? 80 : fallback ? 30 : 10) * share, CLOSED_PORT)
+          .that("/etc/resolv.conf is a link to a file that is gone, or only root can read it")
+          .shownHere(FILE_MODE);
+    }
+  }
+
+  private boolean isResolvConf(Inode inode) {
+    return inode.path().equals(FilePath.RESOLV_CONF);
+  }
+
+  private void localServer() {
+    boolean stub = server.equals(Optional.of(STUB));
+    boolean listens =
+        server.filter(it -> scene.here().isListening(Endpoint.dns(it)).is(true)).isPresent();
+    String who = stub ? "systemd-resolved" : "the local DNS server";
+    lineup
+        .add("local-server-down", listens ? 0 : (server.isPresent() ? 45 : 12) * share, CLOSED_PORT)
+        .that(who + " is not running, or listens on another address")
+        .shownHere(SOCKETS);
+    if (stub || (server.isEmpty() && !Activity.of(scene.place(), Program.RESOLVED).is(false))) {
+      lineup
+          .add("resolved-upstream", (stub ? 70 : 22) * share, SERVFAIL, REFUSAL, SILENCE)
+          .that("systemd-resolved has no server for " + scene.said() + ", or one that fails")
+          .shownHere(LINKS, "journalctl -u systemd-resolved -n 50");
+      lineup
+          .add(
+              "resolved-wrong-link", scene.shape() == NameShape.PUBLIC ? 10 : stub ? 30 : 0, DENIAL)
+          .that("systemd-resolved asks the servers of a link that does not know the name")
+          .shownHere(LINKS);
+    } else if (server.isPresent()) {
+      lineup
+          .add("local-server-upstream", 50 * share, SERVFAIL, REFUSAL, SILENCE)
+          .that(
+              "the server on "
+                  + server.get()
+                  + " cannot reach its upstream, or turns the query away")
+          .shownHere(SOCKETS, "journalctl -n 50 -u dnsmasq -u unbound -u named");
+    }
+  }
+
+  /** A forwarder turns the silence of its upstream into SERVFAIL. */
+  private void network(Optional<IpAddress> target, Ending loss) {
+    String whom = target.map(IpAddress::toString).orElse("the nameserver");
+    String ip = target.filter(IpAddress::isV6).isPresent() ? "ip -6" : "ip";
+    lineup
+        .add("no-route", 26 * share, loss, SILENCE, UNSENT)
+        .that("the network is down, or the route to " + whom + " is missing or leads elsewhere")
+        .shownHere(ip + " route show table all", ip + " rule", "ip address");
+    lineup
+        .add("nftables-drops", 15 * share, loss, SILENCE, UNSENT, CLOSED_PORT)
+        .that("an nftables rule, as firewalld writes them, stops the query or its reply")
+        .shownHere("nft list ruleset");
+    lineup
+        .add("iptables-drops", 14 * share, loss, SILENCE, UNSENT, CLOSED_PORT)
+        .that("an iptables rule, as ufw or a VPN writes them, stops the query or its reply")
+        .shownHere(ip.equals("ip") ? "iptables-save" : "ip6tables-save");
+  }
+
+  private void remoteServer(IpAddress remote) {
+    String query = "dig @" + remote + " " + scene.typed();
+    lineup
+        .add("nameserver-down", (remote.isPrivate() ? 35 : 15) * share, SILENCE, CLOSED_PORT)
+        .that(remote + " is down, or serves no DNS")
+        .shownHere(query);
+    lineup
+        .add("udp-lost", remote.isPrivate() ? 8 * scene.ifMentioned(NOW_AND_THEN, 4) : 45, SILENCE)
+        .that("something on the way blocks, limits or loses UDP queries to " + remote)
+        .shownHere(query + " +tcp");
+    lineup
+        .add("nameserver-fails", 45, SERVFAIL)
+        .that(remote + " cannot reach its own upstream, or fails this kind of query")
+        .shownHere(query);
+    lineup
+        .add("nameserver-refuses", 20, REFUSAL)
+        .that(remote + " does not admit this client, or offers no recursion")
+        .shownHere(query);
+  }
+
+  private void circumstances() {
+    if (scene.mentions(VPN)) {
+      lineup
+          .add("vpn-takes-dns", 45, DENIAL, SERVFAIL, SILENCE, UNSENT)
+          .that("a VPN has replaced the nameservers or the route to them, or left its own behind")
+          .shownHere(RESOLV_CONF, LINKS, "ip rule");
+    }
+    if (scene.platform() == Platform.WSL) {
+      lineup
+          .add("wsl-relay", 60, NO_ANSWER)
+          .that("Windows does not relay WSL's queries, as happens behind a VPN or its firewall")
+          .shownHere(RESOLV_CONF, "cat /etc/wsl.conf");
+    }
+    if (scene.mentions(AT_BOOT)) {
+      lineup
+          .add("before-the-network", 45)
+          .that("the program starts before the network is up, and keeps the resolv.conf of then")
+          .shownHere("journalctl -b -u network-online.target");
+    }
+    if (scene.mentions(NOW_AND_THEN)) {
+      lineup
+          .add("nameservers-differ", 30, DENIAL, SERVFAIL, SILENCE)
+          .that("one of the nameservers is overloaded, or answers otherwise than the rest")
+          .shownHere(RESOLV_CONF, "tcpdump -ni any -c 200 port 53");
+    }
+  }
+}

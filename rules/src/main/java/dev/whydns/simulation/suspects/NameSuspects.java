@@ -1,0 +1,194 @@
+package dev.whydns.simulation.suspects;
+
+import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
+import static dev.whydns.clue.Clue.Circumstance.PROXY;
+import static dev.whydns.clue.Clue.Circumstance.URL_AS_HOST;
+import static dev.whydns.clue.Clue.Circumstance.VPN;
+import static dev.whydns.simulation.suspects.Ending.DENIAL;
+import static dev.whydns.simulation.suspects.Ending.REFUSAL;
+import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
+import static dev.whydns.simulation.suspects.Ending.SILENCE;
+
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.text.Prose;
+
+/** The ways in which the name itself is at fault, or is asked of the wrong kind of server. */
+final class NameSuspects {
+  static final String RESOLV_CONF = "cat /etc/resolv.conf";
+  private static final String HOSTS = "cat /etc/hosts";
+  private static final String QUERIES = "tcpdump -ni any -c 20 port 53";
+  private static final String WHILE_IT_FAILS = "on the machine, while it fails";
+
+  /** Names that a cloud makes and deletes with a resource, often for its own network alone. */
+  private static final String CLOUD =
+      ".+\\.(?:amazonaws\\.com|azure\\.com|azmk8s\\.io|windows\\.net|azure\\.net|mongodb\\.net)";
+
+  /** The host names that Docker, clouds and installers give to machines. */
+  private static final String MACHINE_NAME =
+      "[0-9a-f]{12}|ip(?:-\\d+){4}.*|.*(?:desktop|laptop|macbook|-pc|ubuntu|debian|localdomain).*";
+
+  private final Scene scene;
+  private final Lineup lineup;
+  private final String name;
+
+  NameSuspects(Scene scene, Lineup lineup) {
+    this.scene = scene;
+    this.lineup = lineup;
+    this.name = scene.said();
+  }
+
+  void list() {
+    switch (scene.shape()) {
+      case UNSHOWN -> unshown();
+      case LOCALHOST -> localhost();
+      case HOST_ALIAS -> hostAlias();
+      case SHORT -> oneLabel();
+      case CLUSTER -> outsideItsCluster();
+      case PRIVATE -> privateName();
+      case PUBLIC -> publicName();
+    }
+    if (name.startsWith("_") && name.contains("._")) {
+      lineup
+          .add("srv-not-relayed", 60)
+          .that("the nameserver in use mishandles SRV queries, as some routers and providers do")
+          .shownHere("dig " + scene.typed() + " SRV");
+    }
+  }
+
+  private void unshown() {
+    String url =
+        scene
+            .clue(URL_AS_HOST)
+            .map(clue -> ", as in " + Prose.quote(clue.words().text()))
+            .orElse("");
+    lineup
+        .add("not-a-host-name", 35 * scene.ifMentioned(URL_AS_HOST, 5), DENIAL)
+        .that("the host setting is empty, or holds a URL, port or path and not a bare name" + url)
+        .shown(WHILE_IT_FAILS, QUERIES);
+    lineup
+        .add("no-such-name", 30, DENIAL)
+        .that(
+            "the name, which the message leaves out, is misspelt, retired or known only elsewhere")
+        .shown(WHILE_IT_FAILS, QUERIES);
+    ownName(10);
+    proxy(5);
+  }
+
+  private void localhost() {
+    lineup
+        .add("hosts-entry-missing", 80)
+        .that("/etc/hosts is missing, unreadable or lacks " + name + ", so DNS is asked for it")
+        .shownHere(HOSTS, "ls -l /etc/hosts");
+    lineup
+        .add("hosts-file-skipped", 30)
+        .that("nsswitch.conf is missing or does not put files first")
+        .shownHere("cat /etc/nsswitch.conf");
+  }
+
+  private void hostAlias() {
+    lineup
+        .add("host-alias-undefined", 100)
+        .that(
+            "only a desktop engine defines %s; on Linux a container needs --add-host %s:host-gateway"
+                .formatted(name, name))
+        .shownHere(HOSTS);
+    lineup
+        .add("outside-the-container", 30)
+        .that(name + " is for containers, and the program runs outside one or has its own DNS")
+        .shownHere(RESOLV_CONF);
+  }
+
+  /** systemd-resolved fails a name of one label instead of denying it. */
+  private void oneLabel() {
+    boolean onMachine = scene.isIn(Platform.Kind.MACHINE);
+    ownName(name.matches(MACHINE_NAME) ? 120 : onMachine ? 25 : 5);
+    if (!onMachine) {
+      return;
+    }
+    lineup
+        .add("search-domain-missing", scene.knowsResolvConf() ? 10 : 28, DENIAL, SERVFAIL)
+        .that(name + " is short for a longer name, and no search domain completes it")
+        .shownHere(RESOLV_CONF, "resolvectl status");
+    lineup
+        .add("container-name-elsewhere", scene.wasTyped() ? 5 : 40, DENIAL, SERVFAIL)
+        .that(name + " is a container's name, which resolves only on its network and while it runs")
+        .shown(ContainerSuspects.HOST, "docker ps -a", "docker compose config");
+    lineup
+        .add("no-such-name", 22, DENIAL, SERVFAIL)
+        .that(name + " is a default, an example or a slip that was never meant to be a host")
+        .shownHere("getent hosts " + scene.typed());
+  }
+
+  private void ownName(double usual) {
+    lineup
+        .add("own-name-unlisted", usual * scene.ifMentioned(OWN_NAME, 8), DENIAL, SERVFAIL)
+        .that(name + " is this machine's own or a neighbour's, and /etc/hosts does not list it")
+        .shownHere(HOSTS, "hostname");
+  }
+
+  private void outsideItsCluster() {
+    if (!scene.isIn(Platform.Kind.CLUSTER)) {
+      lineup
+          .add("outside-the-cluster", 100, DENIAL, SERVFAIL, REFUSAL)
+          .that(name + " is known to the cluster's DNS alone, and only pods ask that")
+          .shownHere(RESOLV_CONF, "resolvectl status", "cat /etc/nsswitch.conf");
+    }
+  }
+
+  private void privateName() {
+    boolean service = scene.isIn(Platform.Kind.CLUSTER) && ClusterSuspects.mayBeService(scene);
+    double share = service ? 0.2 : 1;
+    if (name.endsWith(".local")) {
+      lineup
+          .add("mdns-name", 50, DENIAL, SERVFAIL, SILENCE)
+          .that(name + " is left to multicast DNS, which this program or container does not use")
+          .shownHere("cat /etc/nsswitch.conf");
+    }
+    lineup
+        .add("wrong-server-for-name", 45 * share * scene.ifMentioned(VPN, 2), DENIAL, SERVFAIL)
+        .that(name + " is a private name, and the nameserver in use is not the one that holds it")
+        .shownHere(RESOLV_CONF, "resolvectl status");
+    lineup
+        .add("no-such-name", 35 * share, DENIAL)
+        .that(name + " is misspelt, or has no record")
+        .shownHere("dig " + scene.typed());
+    lineup
+        .add("hosts-entry-missing", 20 * share, DENIAL)
+        .that(name + " needs a line in /etc/hosts, or has one on another machine only")
+        .shownHere(HOSTS);
+  }
+
+  private void publicName() {
+    String elsewhere = "dig @1.1.1.1 " + scene.typed();
+    boolean exists = NameShape.WELL_KNOWN.contains(name);
+    lineup
+        .add("no-such-name", exists ? 0 : 55, DENIAL)
+        .that(
+            name.matches(CLOUD)
+                ? name + " is a cloud resource that is gone, in another region, or private"
+                : name + " does not exist in public DNS: it is misspelt, retired or private")
+        .shown("on any machine", elsewhere);
+    lineup
+        .add("zone-broken", exists ? 0 : scene.gotReply() ? 35 : 10, SERVFAIL)
+        .that("the name servers or the DNSSEC of " + name + " are broken")
+        .shown("on any machine", elsewhere + " +cd");
+    lineup
+        .add("name-filtered", 20, DENIAL)
+        .that("the nameserver in use blocks " + name + ", or has its own version of the zone")
+        .shownHere("dig " + scene.typed());
+    proxy(exists ? 15 : 8);
+  }
+
+  private void proxy(double usual) {
+    lineup
+        .add(
+            "proxy-not-used",
+            scene.wasTyped() ? 0 : usual * scene.ifMentioned(PROXY, 8),
+            DENIAL,
+            SERVFAIL,
+            SILENCE)
+        .that("this network reaches outside names through a proxy only, and the program skips it")
+        .shownHere("printenv https_proxy HTTPS_PROXY no_proxy NO_PROXY");
+  }
+}

@@ -1,0 +1,275 @@
+package dev.whydns.simulation.suspects;
+
+import dev.whydns.clue.Clue;
+import dev.whydns.clue.Clue.Circumstance;
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.coredns.log.LogEntry;
+import dev.whydns.machine.CommandRun;
+import dev.whydns.net.DomainName;
+import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.FilePath;
+import dev.whydns.source.Located;
+import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.Symptom;
+import dev.whydns.text.Printable;
+import dev.whydns.text.Prose;
+import dev.whydns.trace.Trace;
+import dev.whydns.view.PlaceView;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** All that is known of one failure: what was asked, of whom, from where, and how it ended. */
+final class Scene {
+  /** These are typed at a prompt, so the prose around them says little about where they ran. */
+  private static final Set<String> TOOLS = Set.of("getent", "hostname", "sudo", "resolvectl");
+
+  private record Setting(Platform platform, Optional<Evidence> clue) {}
+
+  private final PlaceView here;
+  private final Symptom symptom;
+  private final Attempt attempt;
+  private final List<Clue> clues;
+  private final Optional<DomainName> name;
+  private final NameShape shape;
+  private final Setting setting;
+
+  Scene(PlaceView here, Symptom symptom) {
+    this.here = here;
+    this.symptom = symptom;
+    this.attempt = Attempt.behind(symptom);
+    Source text = symptom.span().original().source();
+    this.clues =
+        snapshot().shared(Clue.class).stream()
+            .filter(clue -> clue.words().span().source().equals(text))
+            .toList();
+    this.name = attempt.name().map(it -> NameShape.beforeSearchDomain(it, search()).orElse(it));
+    this.shape = name.map(NameShape::of).orElse(NameShape.UNSHOWN);
+    this.setting = findSetting();
+  }
+
+  PlaceView here() {
+    return here;
+  }
+
+  Place place() {
+    return here.place();
+  }
+
+  Snapshot snapshot() {
+    return here.view().snapshot();
+  }
+
+  Symptom symptom() {
+    return symptom;
+  }
+
+  Result result() {
+    return attempt.result();
+  }
+
+  /** Tells whether a server is known to have replied. */
+  boolean gotReply() {
+    return attempt.gotReply();
+  }
+
+  /** Returns the name that was asked for, less any search domain. */
+  Optional<DomainName> name() {
+    return name;
+  }
+
+  NameShape shape() {
+    return shape;
+  }
+
+  /** Returns the name for a sentence. */
+  String said() {
+    return name.map(DomainName::toString).orElse("the name");
+  }
+
+  /** Returns the name for a command, or one that surely exists. It never reads as an option. */
+  String typed() {
+    return name.map(DomainName::toString)
+        .filter(text -> text.matches("\\w[\\w.-]*"))
+        .map(Printable::shellWord)
+        .orElse("example.com");
+  }
+
+  /** Returns the server that the message names. */
+  Optional<IpAddress> namedServer() {
+    return attempt.server().map(Endpoint::address);
+  }
+
+  /** Returns the server that was asked, as the message or resolv.conf has it. */
+  Optional<IpAddress> server() {
+    return namedServer().or(() -> firstNameserver().map(Located::value));
+  }
+
+  /** Returns the model's trace of the lookup, if it can be followed. */
+  Optional<Trace> trace() {
+    return symptom instanceof SeenLookup seen
+        ? Optional.of(here.view().trace(seen.asLookup(place())))
+        : Optional.empty();
+  }
+
+  /** Returns the first server outside the model that the lookup is passed on to. */
+  Optional<IpAddress> upstream() {
+    return trace().stream()
+        .flatMap(trace -> trace.upstreamQueries().stream())
+        .map(query -> query.server().address())
+        .filter(address -> !address.isSelf())
+        .findFirst();
+  }
+
+  boolean knowsResolvConf() {
+    return place().file(FilePath.RESOLV_CONF).isKnown();
+  }
+
+  List<DomainName> search() {
+    return settings().map(known -> Located.values(known.search())).orElse(List.of());
+  }
+
+  Platform platform() {
+    return setting.platform;
+  }
+
+  boolean isIn(Platform.Kind kind) {
+    return setting.platform.kind() == kind;
+  }
+
+  Optional<Evidence> platformClue() {
+    return setting.clue;
+  }
+
+  boolean mentions(Clue.Topic topic) {
+    return clue(topic).isPresent();
+  }
+
+  Optional<Clue> clue(Clue.Topic topic) {
+    return clues.stream().filter(clue -> clue.topic() == topic).findFirst();
+  }
+
+  /** Returns a factor by which a clue makes a suspect more usual. */
+  double ifMentioned(Clue.Topic topic, double factor) {
+    return mentions(topic) ? factor : 1;
+  }
+
+  /** Returns where the lookup ran, as the place to run a command. */
+  String spot() {
+    return switch (setting.platform.kind()) {
+      case CLUSTER -> "in the pod";
+      case CONTAINER -> "in the container";
+      case MACHINE -> isByRuntime() ? "on the machine, outside any container" : "on the machine";
+    };
+  }
+
+  /** Tells whether a person typed the lookup, so that its name is no setting of a program. */
+  boolean wasTyped() {
+    return symptom instanceof SeenLookup seen
+        && (seen.isDirect() || seen.program().equals("ping") || TOOLS.contains(seen.program()));
+  }
+
+  /** Returns a lookup from the same place that worked through the configured servers. */
+  Optional<SeenLookup> answered(boolean sameName) {
+    return place().all(SeenLookup.class).stream()
+        .filter(seen -> !seen.isFailure() && !seen.serverChosen() && seen.asksForAddress())
+        .filter(seen -> name.equals(Optional.of(seen.domainName())) == sameName)
+        .filter(seen -> sameName ? seen.isDirect() : seen.domainName().labelCount() > 1)
+        .findFirst();
+  }
+
+  /** Tells whether the input holds a command's output, from here or from anywhere. */
+  boolean holds(String command, boolean fromHere) {
+    return snapshot().shared(CommandRun.class).stream()
+        .filter(run -> !fromHere || run.place().equals(place().name()))
+        .anyMatch(run -> run.answers(command));
+  }
+
+  private Optional<ResolverSettings> settings() {
+    return knowsResolvConf() ? here.settings().value() : Optional.empty();
+  }
+
+  private Optional<Located<IpAddress>> firstNameserver() {
+    return settings().flatMap(known -> known.nameservers().stream().findFirst());
+  }
+
+  /** Only the failure's own line tells: a pod's report may quote a failed pull too. */
+  private boolean isByRuntime() {
+    Span line = symptom.span().original().wholeLine();
+    return clue(Circumstance.BY_RUNTIME)
+        .filter(clue -> Math.abs(clue.words().span().line() - line.line()) <= 1)
+        .isPresent();
+  }
+
+  private Setting findSetting() {
+    Optional<Platform> served = server().flatMap(Platform::serving);
+    Optional<Setting> byServer = served.map(it -> guess(it, symptom.span(), server().get()));
+    if (place().kind() == Place.Kind.POD || symptom instanceof LogEntry) {
+      return known(Platform.Kind.CLUSTER, served, Platform.KUBERNETES);
+    }
+    if (place().kind() == Place.Kind.CONTAINER) {
+      return known(Platform.Kind.CONTAINER, served, Platform.DOCKER);
+    }
+    if (isByRuntime()) {
+      return new Setting(Platform.MACHINE, Optional.empty());
+    }
+    if (byServer.isPresent()) {
+      return byServer.get();
+    }
+    if (search().stream().anyMatch(domain -> domain.labels().contains("svc"))) {
+      return guess(cluster(), symptom.span(), "the search line");
+    }
+    boolean ownServer = server().filter(IpAddress::isLoopback).isPresent();
+    if (shape == NameShape.CLUSTER && !ownServer && !knowsResolvConf()) {
+      return guess(cluster(), symptom.span(), "the name");
+    }
+    // No container has systemd-resolved's stub, and a shown resolv.conf outweighs the prose.
+    boolean onMachine =
+        knowsResolvConf() || server().equals(Optional.of(HostSuspects.STUB)) || isTool();
+    return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values()))
+        .map(clue -> guess((Platform) clue.topic(), clue.words().span(), quoted(clue)))
+        .orElse(new Setting(Platform.MACHINE, Optional.empty()));
+  }
+
+  private boolean isTool() {
+    return symptom instanceof SeenLookup seen && TOOLS.contains(seen.program());
+  }
+
+  private static String quoted(Clue clue) {
+    return Prose.quote(clue.words().text());
+  }
+
+  private Platform cluster() {
+    return known(Platform.Kind.CLUSTER, Optional.empty(), Platform.KUBERNETES).platform;
+  }
+
+  private Setting known(Platform.Kind kind, Optional<Platform> served, Platform usual) {
+    Platform platform =
+        served
+            .filter(it -> it.kind() == kind)
+            .or(() -> mentioned(Set.of(kind)).map(clue -> (Platform) clue.topic()))
+            .orElse(usual);
+    return new Setting(platform, Optional.empty());
+  }
+
+  private Optional<Clue> mentioned(Set<Platform.Kind> kinds) {
+    return clues.stream()
+        .filter(clue -> clue.topic() instanceof Platform it && kinds.contains(it.kind()))
+        .min(Comparator.comparing(clue -> (Platform) clue.topic()));
+  }
+
+  private static Setting guess(Platform platform, Span span, Object sign) {
+    String note = "this ran in " + platform + ", going by " + sign;
+    return new Setting(platform, Optional.of(new Evidence(span, note)));
+  }
+}

@@ -1,0 +1,170 @@
+package dev.whydns.view.names;
+
+import com.google.common.base.Suppliers;
+import dev.whydns.clue.ContainerName;
+import dev.whydns.clue.ContainerName.Shown;
+import dev.whydns.clue.NameSetting;
+import dev.whydns.clue.NameShape;
+import dev.whydns.hosts.HostsFile;
+import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.Service;
+import dev.whydns.net.DomainName;
+import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Located;
+import dev.whydns.source.Word;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.text.Prose;
+import dev.whydns.view.View;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** The names of Services, containers and hosts that the input shows. */
+public final class KnownNames {
+  /** Shorter labels are too alike by chance. */
+  private static final int SHORTEST_LABEL = 5;
+
+  private final Snapshot snapshot;
+  private final List<ContainerName> containers;
+  private final Supplier<List<Located<DomainName>>> existing = Suppliers.memoize(this::gather);
+
+  private KnownNames(View view) {
+    this.snapshot = view.snapshot();
+    this.containers = snapshot.shared(ContainerName.class);
+  }
+
+  public static KnownNames of(View view) {
+    return view.part(KnownNames.class, KnownNames::new);
+  }
+
+  /** Returns the line of configuration that gives a failed name, exactly as written, its value. */
+  public List<Evidence> settingOf(String name) {
+    return snapshot.shared(NameSetting.class).stream()
+        .filter(setting -> setting.name().text().equalsIgnoreCase(name))
+        .map(setting -> new Evidence(setting.name().span(), "the name is set here"))
+        .toList();
+  }
+
+  /** Returns a name that exists and that this one, which does not, seems to be a slip for. */
+  public Optional<Located<DomainName>> nearMiss(DomainName name) {
+    if (hasContainer(name) || existing.get().stream().anyMatch(it -> it.value().equals(name))) {
+      return Optional.empty();
+    }
+    return existing.get().stream().filter(known -> isSlipFor(name, known.value())).findFirst();
+  }
+
+  /** Returns a well-known public host that this name seems to be a slip for. */
+  public Optional<DomainName> wellKnownNearMiss(DomainName name) {
+    if (NameShape.WELL_KNOWN.contains(name.toString())) {
+      return Optional.empty();
+    }
+    return NameShape.WELL_KNOWN.stream()
+        .sorted()
+        .map(DomainName::of)
+        .filter(known -> isSlipFor(name, known))
+        .findFirst();
+  }
+
+  /** Returns the services, container names and aliases of the Compose files. */
+  public List<Word> composeNames() {
+    return containers.stream()
+        .filter(container -> container.shown() == Shown.DECLARED)
+        .map(ContainerName::name)
+        .toList();
+  }
+
+  /** Tells whether a container or a Compose service, running or not, answers to a name. */
+  public boolean hasContainer(DomainName name) {
+    return containers.stream().anyMatch(container -> container.answersTo(name.toString()));
+  }
+
+  /** Returns a stopped container of this name, unless another runs. */
+  public Optional<Word> stoppedContainer(DomainName name) {
+    List<ContainerName> named =
+        containers.stream().filter(container -> container.answersTo(name.toString())).toList();
+    if (named.stream().anyMatch(container -> container.shown() == Shown.RUNNING)) {
+      return Optional.empty();
+    }
+    return named.stream()
+        .filter(container -> container.shown() == Shown.STOPPED)
+        .map(ContainerName::name)
+        .findFirst();
+  }
+
+  /** Returns the list of all Services in a namespace, if it is shown and lacks this one. */
+  public Optional<Evidence> listWithout(String namespace, String service) {
+    Cluster cluster = Cluster.of(snapshot);
+    return cluster
+        .listing(Service.KIND, namespace)
+        .filter(listing -> cluster.service(namespace, service).isEmpty())
+        .map(listing -> new Evidence(listing.span(), "this lists all Services of " + namespace));
+  }
+
+  /** Returns, as service.namespace, the Services that may have been meant by another's name. */
+  public List<DomainName> servicesLike(String service) {
+    return Cluster.of(snapshot).all(Service.class).stream()
+        .filter(
+            other ->
+                other.name().contains(service)
+                    || service.contains(other.name())
+                    || (other.isClusterDns() && service.matches("kube-dns|coredns")))
+        .map(other -> DomainName.of(other.name() + "." + other.namespace()))
+        .toList();
+  }
+
+  /** Returns the whole name to which a search domain was appended to make this one. */
+  public static Optional<DomainName> beforeSearchDomain(DomainName name, List<DomainName> search) {
+    return NameShape.beforeSearchDomain(name, search);
+  }
+
+  private List<Located<DomainName>> gather() {
+    List<Located<DomainName>> names = new ArrayList<>();
+    for (ContainerName container : containers) {
+      names.add(new Located<>(DomainName.of(container.name().text()), container.name().span()));
+    }
+    for (Service service : Cluster.of(snapshot).all(Service.class)) {
+      String qualified = service.name() + "." + service.namespace();
+      for (String form :
+          List.of(
+              service.name(), qualified, qualified + ".svc", qualified + ".svc.cluster.local")) {
+        names.add(new Located<>(DomainName.of(form), service.metadata().span()));
+      }
+    }
+    for (Place place : snapshot.places()) {
+      place.all(SeenLookup.class).stream()
+          .filter(seen -> !seen.isFailure())
+          .forEach(seen -> names.add(new Located<>(seen.domainName(), seen.span())));
+      place.all(HostsFile.class).stream()
+          .flatMap(HostsFile::lines)
+          .flatMap(line -> line.names().stream())
+          .forEach(name -> names.add(new Located<>(DomainName.of(name.text()), name.span())));
+    }
+    return names;
+  }
+
+  /** The names differ in one label by a letter or two. Other numbers make other hosts. */
+  private static boolean isSlipFor(DomainName name, DomainName known) {
+    if (name.labelCount() != known.labelCount()) {
+      return false;
+    }
+    List<String> own = new ArrayList<>(name.labels());
+    List<String> other = new ArrayList<>(known.labels());
+    for (int at = own.size() - 1; at >= 0; at--) {
+      if (own.get(at).equals(other.get(at))) {
+        own.remove(at);
+        other.remove(at);
+      }
+    }
+    return own.size() == 1
+        && other.get(0).length() >= SHORTEST_LABEL
+        && !withoutNumbers(own.get(0)).equals(withoutNumbers(other.get(0)))
+        && Prose.nearest(own.get(0), other).isPresent();
+  }
+
+  private static String withoutNumbers(String label) {
+    return label.replaceAll("-?\\d++|-[a-z]$", "");
+  }
+}
