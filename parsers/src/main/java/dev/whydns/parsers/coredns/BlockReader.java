@@ -1,9 +1,11 @@
 package dev.whydns.parsers.coredns;
 
+import java.util.regex.Pattern;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.ServerKey;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
@@ -18,9 +20,32 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Set;
 
 /** Groups tokens into server blocks and directives. Unlike CoreDNS, it goes on after an error. */
 final class BlockReader {
+  /** Plugins that people quote alone, and that nobody has for a zone. */
+  private static final Set<String> USUAL_PLUGINS =
+      Set.of(
+          "cache",
+          "errors",
+          "file",
+          "forward",
+          "health",
+          "hosts",
+          "kubernetes",
+          "loadbalance",
+          "log",
+          "loop",
+          "prometheus",
+          "proxy",
+          "ready",
+          "reload",
+          "rewrite",
+          "template");
+
+  private static final Pattern SERVER_BLOCK = Pattern.compile("(?m)^[\\w-]*+[.:]\\S*+ ++\\{");
+
   private final Source source;
   private final TokenStream tokens;
   private final List<ServerBlock> blocks = new ArrayList<>();
@@ -62,6 +87,10 @@ final class BlockReader {
           tokens.takeLine().span(),
           "this is taken for the key of a ConfigMap; in a real Corefile it is an error");
     }
+    if (USUAL_PLUGINS.stream().anyMatch(tokens::nextIs) && !SERVER_BLOCK.matcher(source.text()).find()) {
+      skipFragment();
+    }
+    gaps.addAll(leftOut());
     while (tokens.hasNext()) {
       if (!skipGap(tokens.atNewLine(), gaps)) {
         block();
@@ -83,6 +112,24 @@ final class BlockReader {
             template,
             malformed),
         problems);
+  }
+
+  /** Without its server block, nothing says for which zones and port a plugin is set up. */
+  private void skipFragment() {
+    Word first = tokens.takeLine();
+    tokens.info(
+        first.span(),
+        "this is taken for a fragment of a Corefile, and was not checked: a plugin belongs in a"
+            + " server block, such as '.:53 { ... }'");
+    gaps.add(first);
+    while (tokens.hasNext()) {
+      tokens.takeLine();
+    }
+  }
+
+  /** The lines that a filter or an author left out may have been in any block. */
+  private List<Word> leftOut() {
+    return Excerpts.isAbridged(source) ? List.of(new Word("...", source.span(0, 0))) : List.of();
   }
 
   /** Handles an import or a template's statement, if one comes next. */
@@ -133,7 +180,7 @@ final class BlockReader {
     }
     Span open = braced ? tokens.take().span() : start;
     List<Directive> directives = new ArrayList<>();
-    List<Word> blockGaps = new ArrayList<>();
+    List<Word> blockGaps = new ArrayList<>(leftOut());
     while (tokens.hasNext() && !tokens.nextIs("}")) {
       if (!skipGap(true, blockGaps)) {
         Directive directive = directive();

@@ -2,6 +2,7 @@ package dev.whydns.parsers.draft;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.snapshot.InputReading;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Problem;
@@ -21,6 +22,27 @@ import java.util.function.Predicate;
 /** What the readers passed over, and how each source ends because of it. */
 final class Omissions {
   private final Map<Span, Evidence> noted = new LinkedHashMap<>();
+  private final Set<Source> quoted = new HashSet<>();
+
+  void quoted(Source text) {
+    quoted.add(text);
+  }
+
+  /**
+   * Lowers an error that the paste may have caused to a warning: any in a text with lines left out,
+   * and one in a quoted text if it would outrank the failure that the post is about.
+   */
+  Problem weigh(Problem problem, boolean besideFailure) {
+    Source text = problem.span().source();
+    if (problem.severity() != Severity.ERROR
+        || !(Excerpts.isAbridged(text)
+            || (besideFailure && quoted.contains(holder(text, quoted))))) {
+      return problem;
+    }
+    String message = problem.message() + "; the paste may be cut off, or have lost its layout";
+    noted.put(problem.span(), new Evidence(problem.span(), message));
+    return Problem.warning(problem.span(), message);
+  }
 
   void add(Span span, String reason) {
     noted.putIfAbsent(span, new Evidence(span, reason));
@@ -44,7 +66,7 @@ final class Omissions {
     ListMultimap<Source, Evidence> bySource = LinkedListMultimap.create();
     noted.values().stream()
         .sorted(Comparator.comparing(Evidence::span, Span.READING_ORDER))
-        .forEachOrdered(omission -> bySource.put(given(omission.span().source(), read), omission));
+        .forEachOrdered(omission -> bySource.put(holder(omission.span().source(), read), omission));
     List<InputReading> readings = new ArrayList<>();
     for (Source source : sourcesRead) {
       readings.add(InputReading.read(source, bySource.removeAll(source)));
@@ -56,7 +78,10 @@ final class Omissions {
     return readings;
   }
 
-  private static Source given(Source part, Set<Source> read) {
-    return read.contains(part) ? part : part.parent().map(outer -> given(outer, read)).orElse(part);
+  /** Returns the innermost of some sources that holds a part, or else the part's outermost one. */
+  private static Source holder(Source part, Set<Source> among) {
+    return among.contains(part)
+        ? part
+        : part.parent().map(outer -> holder(outer, among)).orElse(part);
   }
 }

@@ -12,6 +12,7 @@ import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.symptom.Symptom;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -227,27 +228,14 @@ public final class SnapshotDraft {
 
   /** Puts a file of a known format at a path. */
   public void readFile(Source text, FilePath path, PlaceDraft place, FileFormat format) {
-    // Lines that a filter or the author left out may be all that is wrong with it.
-    read(text, path, place, format, !text.wouldShow(""));
-  }
-
-  /** Puts a file at a path as a post quotes it: perhaps cut off, or without its indentation. */
-  public void readQuotedFile(Source text, FilePath path, PlaceDraft place, FileFormat format) {
-    read(text, path, place, format, true);
-  }
-
-  private void read(
-      Source text, FilePath path, PlaceDraft place, FileFormat format, boolean inexact) {
     forgetFile(path, place);
-    Parsed<?> parsed = format.reader().read(text, path, place, this);
-    for (Problem problem : parsed.problems()) {
-      if (inexact && problem.severity() == Severity.ERROR) {
-        skip(Problem.warning(problem.span(), problem.message() + "; the paste may be at fault"));
-      } else {
-        report(problem);
-      }
-    }
-    place.observe(new FileState.Present(path, text, Optional.of(parsed.value())));
+    Object value = accept(format.reader().read(text, path, place, this));
+    place.observe(new FileState.Present(path, text, Optional.of(value)));
+  }
+
+  /** Notes that a post quotes a text, which may be cut off or have lost its indentation. */
+  public void quoted(Source text) {
+    omissions.quoted(text);
   }
 
   /** Makes a file's content unknown again. */
@@ -306,13 +294,17 @@ public final class SnapshotDraft {
       state.run();
     }
     everMade.forEach(place -> place.commands().forEach(this::share));
-    omissions.readings(sourcesRead, problems).forEach(this::share);
+    boolean failed =
+        places.values().stream().anyMatch(place -> !place.all(Symptom.class).isEmpty());
+    List<Problem> weighed =
+        problems.stream().map(problem -> omissions.weigh(problem, failed)).toList();
+    omissions.readings(sourcesRead, weighed).forEach(this::share);
     Map<PlaceDraft, Place> built = new LinkedHashMap<>();
     places.values().stream()
         .sorted(Comparator.comparing(PlaceDraft::kind))
         .forEachOrdered(place -> built.put(place, place.build(place.node().map(built::get))));
     List<Problem> sorted =
-        problems.stream().sorted(Comparator.comparing(Problem::span, Span.READING_ORDER)).toList();
+        weighed.stream().sorted(Comparator.comparing(Problem::span, Span.READING_ORDER)).toList();
     return new AssembledSnapshot(List.copyOf(built.values()), shared, sorted, sourcesRead);
   }
 }

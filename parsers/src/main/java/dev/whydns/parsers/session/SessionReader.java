@@ -117,6 +117,7 @@ public final class SessionReader {
     }
     offered.add(shell.place());
     Source text = entry.text();
+    snapshot.quoted(text);
     if (!entry.isProse() && Blocks.readAsFile(entry, shell, snapshot)) {
       readAnything = true;
       if (readsProse) {

@@ -103,7 +103,7 @@ final class ShownFiles {
         shell.place().file(path).orElse(null) instanceof FileState.Present present
             && isExcerptOf(present.source(), text);
     if (!known) {
-      snapshot.readQuotedFile(text, path, shell.place(), format);
+      snapshot.readFile(text, path, shell.place(), format);
     }
   }
 

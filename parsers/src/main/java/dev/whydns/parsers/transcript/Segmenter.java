@@ -27,12 +27,14 @@ final class Segmenter {
           "(?:#{2,6}"
               + " |[*`]{1,3})?(?:/etc/[\\w./-]++|/run/[\\w./-]++|[\\w-]++\\.(?:conf|ya?ml)|Corefile)[*`:]{0,4}+"
               + " *+");
+  private static final Pattern HEADING = Pattern.compile("#{1,6} (?=\\S)");
   private static final Pattern FOLDER_LINE =
       Pattern.compile("[~/]|\\S++(?: (?:on|in|via|took) |$)");
   private static final Pattern QUOTED_COMMAND = Pattern.compile("`(?:\\$ )?([^`]++)`");
 
   private final Source source;
   private final List<Span> lines;
+  private final boolean markdown;
   private final List<Transcript.Entry> entries = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
   private int next;
@@ -51,6 +53,7 @@ final class Segmenter {
   Segmenter(Source source) {
     this.source = source;
     this.lines = source.lines();
+    this.markdown = source.text().contains("```");
     this.before = PastedLine.of(source.span(0, 0));
     while (next < lines.size()) {
       readMarkup(PastedLine.of(lines.get(next++)));
@@ -101,9 +104,31 @@ final class Segmenter {
         Math.max(0, line.body().stripTrailing().length() - "</code></pre>".length()))) {
       read(line.upTo(closing.start()));
       crossFence();
+    } else if (isHeading(line)) {
+      readProse(line);
     } else if (!isTopOfPrompt(line)) {
       read(fenced ? line : InlineMarkup.strip(line));
     }
+  }
+
+  /** In Markdown, {@code # title} is neither a command of root's nor a comment. */
+  private boolean isHeading(PastedLine line) {
+    Matcher heading = HEADING.matcher(line.span().text());
+    if (fenced || !afterBlank || !heading.lookingAt() || !lineAt(next).isBlank()) {
+      return false;
+    }
+    String following = lineAt(next + 1);
+    boolean leadsIntoProse = Sentences.isSentence(following);
+    if (CommandShapes.isWellKnown(line.from(heading.end()).trim().text())) {
+      return open == null && leadsIntoProse;
+    }
+    return markdown
+        ? open == null || !open.showsFile() || !open.hasCommand()
+        : open == null && leadsIntoProse;
+  }
+
+  private String lineAt(int index) {
+    return index < lines.size() ? lines.get(index).text() : "";
   }
 
   /** Some prompts take two lines, the first of which shows the folder. */

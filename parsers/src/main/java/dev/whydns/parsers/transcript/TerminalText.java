@@ -2,12 +2,13 @@ package dev.whydns.parsers.transcript;
 
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Takes out of a text what a terminal would not show, or would show as a blank. */
 final class TerminalText {
-  private static final Pattern ESCAPE =
+  static final Pattern ESCAPE =
       Pattern.compile(
           "(?:\\x1b|\\u241b|\\^\\[)(?:\\[[0-?]{0,40}+[ -/]?[@-~]|\\][^\\x07\\x1b\\n"
               + "]{0,400}+(?:\\x07|\\x1b\\\\)?|[()][0-9A-Z])|\\x1b[=>78]?");
@@ -16,13 +17,44 @@ final class TerminalText {
   private static final Pattern CI_STAMP =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:]{8}\\.\\d{7}Z ");
 
-  private static final String INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u0007";
-  private static final String BLANKS = "\u00a0\u2007\u202f";
+  /** The lines that script(1) puts around a recording. */
+  private static final Pattern RECORDING =
+      Pattern.compile(
+          "Script (?:started|done)(?: on .*\\d\\d:\\d\\d|[,.] ?(?:[\\w ]*file is|\\s*$))");
+
+  static final String INVISIBLE = "\ufeff\u200b\u200e\u200f\u2060\u0007";
+  static final String BLANKS = "\u00a0\u2007\u202f";
 
   private TerminalText() {}
 
   /** A carriage return before a line feed stays: it may belong to the file that was shown. */
   static Source clean(Source source) {
+    return withoutCodes(replayed(source));
+  }
+
+  /** Applies the corrections in a recording, and drops its header and footer. */
+  private static Source replayed(Source source) {
+    String text = source.text();
+    boolean recorded = text.contains("Script started") || text.contains("Script done");
+    // Without that sign, a lone return is the shown file's own, or the text's line end.
+    if (!recorded && text.indexOf('\b') < 0 && text.indexOf('\u001b') < 0) {
+      return source;
+    }
+    NestedSourceBuilder shown = source.nested(source.name());
+    for (Span line : source.lines()) {
+      String typed = line.text();
+      int end = line.end() - (typed.endsWith("\r") ? 1 : 0);
+      int next = Math.min(line.end() + 1, text.length());
+      if (source.lines().size() > 1 && EditedLine.isEdited(typed)) {
+        shown.replace(line.start(), end, EditedLine.shown(typed)).copy(end, next);
+      } else if (!RECORDING.matcher(typed).lookingAt()) {
+        shown.copy(line.start(), next);
+      }
+    }
+    return shown.build();
+  }
+
+  private static Source withoutCodes(Source source) {
     String text = source.text();
     boolean returnEndsLines = text.indexOf('\n') < 0;
     NestedSourceBuilder clean = source.nested(source.name());

@@ -4,6 +4,7 @@ import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
 import dev.whydns.text.Prose;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Reads what people paste into bug reports: commands behind any usual prompt or none, their output,
@@ -28,7 +29,10 @@ public final class TranscriptParser {
 
   /** Cuts a text into entries. It never throws on content. */
   public static Parsed<Transcript> parse(Source source) {
-    Segmenter segmenter = new Segmenter(TerminalText.clean(source));
-    return new Parsed<>(new Entries(segmenter.entries()), segmenter.problems());
+    Parsed<Source> shown = WrappedLines.rejoin(Gutters.remove(TerminalText.clean(source)));
+    Segmenter segmenter = new Segmenter(shown.value());
+    return new Parsed<>(
+        new Entries(segmenter.entries()),
+        Stream.concat(shown.problems().stream(), segmenter.problems().stream()).toList());
   }
 }
