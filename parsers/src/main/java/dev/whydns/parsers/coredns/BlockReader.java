@@ -1,6 +1,5 @@
 package dev.whydns.parsers.coredns;
 
-import java.util.regex.Pattern;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Groups tokens into server blocks and directives. Unlike CoreDNS, it goes on after an error. */
 final class BlockReader {
@@ -87,7 +87,8 @@ final class BlockReader {
           tokens.takeLine().span(),
           "this is taken for the key of a ConfigMap; in a real Corefile it is an error");
     }
-    if (USUAL_PLUGINS.stream().anyMatch(tokens::nextIs) && !SERVER_BLOCK.matcher(source.text()).find()) {
+    if (USUAL_PLUGINS.stream().anyMatch(tokens::nextIs)
+        && !SERVER_BLOCK.matcher(source.text()).find()) {
       skipFragment();
     }
     gaps.addAll(leftOut());

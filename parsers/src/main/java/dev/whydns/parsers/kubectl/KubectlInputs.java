@@ -152,8 +152,8 @@ public final class KubectlInputs implements InputFamily {
     } else {
       read = readCorefile(command, output, namespace, snapshot);
     }
-    boolean notFound = output.text().startsWith("Error from server (NotFound)");
-    if (!read && !none && !notFound && !output.text().isBlank()) {
+
+    if (!read && !none && !isEmptyAnswer(output)) {
       snapshot.passOver(invocation.command(), "whydns does not read all that this printed");
     }
     if (invocation.isWhole() && command.listsAll() && (none || !shown.isEmpty())) {
@@ -168,6 +168,13 @@ public final class KubectlInputs implements InputFamily {
                       invocation.command()),
                   shown));
     }
+  }
+
+  private static boolean isEmptyAnswer(Source output) {
+    String text = output.text().stripLeading();
+    return text.isEmpty()
+        || text.startsWith("No resources found")
+        || text.startsWith("Error from server (NotFound)");
   }
 
   /** Reads a Corefile that jsonpath, a template or jq took out of its ConfigMap. */
@@ -224,7 +231,7 @@ public final class KubectlInputs implements InputFamily {
     }
     if (descriptions.isEmpty()
         && !snapshot.readText(invocation.output(), invocation.place())
-        && !invocation.output().text().isBlank()) {
+        && !isEmptyAnswer(invocation.output())) {
       snapshot.passOver(invocation.command(), "whydns does not read this description");
     }
   }

@@ -5,6 +5,7 @@ import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.transcript.Transcript;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Problem;
+import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import java.util.List;
@@ -83,6 +84,18 @@ final class Blocks {
                 .text()
                 .lines()
                 .allMatch(line -> line.isBlank() || line.startsWith("# "));
+    // The line that spoils a file also keeps it from being recognised as a whole.
+    Source opening =
+        Source.of(
+            "",
+            block
+                    .text()
+                    .text()
+                    .lines()
+                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                    .findFirst()
+                    .orElse("")
+                + "\n");
     return FILE_NAME
         .matcher(caption)
         .results()
@@ -91,7 +104,11 @@ final class Blocks {
             path ->
                 snapshot
                     .formatAt(path)
-                    .filter(format -> formats.contains(format) || onlyComments)
+                    .filter(
+                        format ->
+                            formats.contains(format)
+                                || onlyComments
+                                || (formats.isEmpty() && format.recognises().test(opening)))
                     .isPresent())
         .reduce((first, second) -> second);
   }

@@ -31,9 +31,7 @@ final class Outputs {
               + " running|restarting)|^error: Internal error occurred");
 
   private static final Pattern DENIED =
-      Pattern.compile(
-          "(?i)must be root|need to be root|: Permission denied$|Operation not permitted(?:"
-              + " \\(|$)");
+      Pattern.compile("must be root|need to be root|Permission denied|Operation not permitted");
   private static final Pattern LINE_NUMBER = Pattern.compile(" *+\\d++[:\t-]");
 
   private Outputs() {}
@@ -49,8 +47,14 @@ final class Outputs {
   }
 
   /** Whether all that the output says is that the command needs more rights. */
-  static boolean saysDenied(List<Span> lines) {
-    return lines.size() <= 2 && lines.stream().anyMatch(line -> DENIED.matcher(line.text()).find());
+  static boolean saysDenied(Step step, List<Span> lines) {
+    return lines.size() <= 2
+        && lines.stream()
+            .map(Span::text)
+            .anyMatch(
+                line ->
+                    (line.startsWith(step.program()) || line.contains("be root"))
+                        && DENIED.matcher(line).find());
   }
 
   /** Joins some lines, or ends of lines, of an output, and marks them as having passed a filter. */

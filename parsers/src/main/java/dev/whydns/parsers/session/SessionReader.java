@@ -214,13 +214,15 @@ public final class SessionReader {
     } else if (step.program().equals(Step.ENTRY_POINT)) {
       readAnything |= snapshot.readText(output, step.place());
       return;
-    } else if (IDLE.contains(step.program()) || Outputs.saysNotRun(lines)) {
+    } else if (IDLE.contains(step.program())) {
+      return;
+    } else if (Outputs.saysNotRun(lines)) {
       search(output, step.place());
       return;
     } else {
       readOutput(step, invocation);
     }
-    if (Outputs.saysDenied(lines)) {
+    if (Outputs.saysDenied(step, lines)) {
       snapshot.passOver(step.span(), "this command was denied; run it as root");
     } else if (pasted) {
       step.place().ran(invocation);

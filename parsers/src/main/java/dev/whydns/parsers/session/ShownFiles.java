@@ -20,7 +20,9 @@ import java.util.regex.Pattern;
  * Records what a step showed of a file, and notices when that differs from what was shown before.
  */
 final class ShownFiles {
-  private static final Pattern LOG = Pattern.compile("/log/|\\.(?:log|out|err)\\b");
+  /** Logs are searched, and the simulation reads the other two as they are. */
+  private static final Pattern NEEDS_NO_PARSER =
+      Pattern.compile("/log/|\\.(?:log|out|err)\\b|^/etc/(?:host\\.conf|mdns\\.allow)$");
 
   private final Shell shell;
   private final boolean root;
@@ -90,7 +92,7 @@ final class ShownFiles {
       place.changed();
     }
     boolean read = snapshot.readFile(text, path, place);
-    if (!read && !settings(text).isEmpty() && !LOG.matcher(path.toString()).find()) {
+    if (!read && !settings(text).isEmpty() && !NEEDS_NO_PARSER.matcher(path.toString()).find()) {
       snapshot.passOver(text.span(0, 0), "whydns does not read " + Prose.quote(name));
     }
   }

@@ -16,11 +16,10 @@ final class Gutters {
       "\\d{4}[-/]\\d\\d[-/]\\d\\d[ T_]|(?:[A-Z][a-z]{2} ){1,2}[ \\d]\\d ";
   private static final String CLOCK =
       "(?:" + DATE + ")?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d++)?(?:Z|[+-]\\d\\d:?\\d\\d| \\d{4}(?=\\]))?";
+  private static final String END = "(?:[ \\t]|(?=\\r?$))";
   private static final Pattern GUTTER =
       Pattern.compile(
-          "(?:\\[?"
-              + CLOCK
-              + "\\]?:?| {0,8}+\\d{1,7}+(?: *+[│|]|[:.])?)(?:[ \\t]|(?=\\r?$))| {0,8}+\\d{1,7}+:");
+          "\\[?" + CLOCK + "\\]?:?" + END + "| {0,8}+\\d{1,7}+(?::|(?: *+[│|]|\\.)?" + END + ")");
 
   /** The gutter of {@code cat -n} and {@code nl}, which no file has of its own. */
   private static final Pattern NUMBERED = Pattern.compile(" {2,5}+\\d{1,4}+(?:\\t|\\r?$)");

@@ -43,8 +43,8 @@ final class Sentences {
   /** What settings, tables and logs have, and sentences seldom do. */
   private static final Pattern TECHNICAL =
       Pattern.compile(
-          "[=\t]|\\S {3}|[{};]\\s*+$|^\\[[\\w-]++\\]$|^\\S++"
-              + " \\S*\\d\\.\\d++\\.\\d++\\.\\d|^[a-z][\\w-]*+:(?: \\S++)?$");
+          "[=\t]|\\S {3}|[{};]\\s*+$|^\\S++ \\S*\\d\\.\\d++\\.\\d++\\.\\d|^[a-z][\\w-]*+:(?:"
+              + " \\S++)?$|:\\d\\d:\\d\\d\\S*+ \\S");
 
   private static final Pattern WORD_BREAK = Pattern.compile("[,.:;!?)]*+(?: ++\\(?|$)");
 
@@ -82,7 +82,8 @@ final class Sentences {
     String head = line.substring(0, Math.min(line.length(), LONGEST_LOOK));
     return head.startsWith("#")
         || head.contains("://")
-        || !(TECHNICAL.matcher(head).find() || PRINTED.matcher(head).find());
+        || isSentence(head)
+        || !TECHNICAL.matcher(head).find();
   }
 
   /** Whether the line reads as a sentence that only a person would write. */

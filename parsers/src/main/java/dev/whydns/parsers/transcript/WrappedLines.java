@@ -22,7 +22,9 @@ final class WrappedLines {
   private static final int WIDEST = 300;
   private static final Set<Integer> USUAL_WIDTHS = Set.of(80, 100, 120, 132);
   private static final Pattern FIRST_WORD = Pattern.compile("\\s*+\\S{0,12}+");
-  private static final Pattern LABEL = Pattern.compile(" *+[A-Z][a-z]++(?: [A-Z]\\w++)?: ");
+  private static final Pattern LABEL = Pattern.compile(" *+[A-Z][a-z]++(?: [A-Z]\\w++){0,2}: ");
+  private static final Pattern SETTING =
+      Pattern.compile("[\\s-]*+[A-Za-z][\\w.]*+(?: \\w++){0,2}: ");
 
   private final List<Span> lines;
   private final int width;
@@ -120,11 +122,14 @@ final class WrappedLines {
     return word.lookingAt() ? word.group().replaceAll("\\d", "0") : "";
   }
 
-  /** Keys, filled paragraphs, padded screens and tables have many lines of one width too. */
+  /**
+   * Keys, settings, filled paragraphs, padded screens and tables have many lines of one width too.
+   */
   private boolean isSign(Span line, Span next) {
     boolean padded = line.text().stripTrailing().length() < width && widthOf(next) == width;
     return line.words().size() > 1
         && !padded
+        && !(SETTING.matcher(line.text()).lookingAt() && SETTING.matcher(next.text()).lookingAt())
         && !Sentences.isSentence(line.text())
         && !sharesColumns(line, next);
   }

@@ -148,4 +148,27 @@ class RepositoryTest {
 
     assertThat(repository.messages()).containsExactly("TOP holds no file that whydns knows");
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "README.txt, '$ shop'",
+    "CHANGELOG.txt, Fixed:",
+    "docs/resolv.conf.md, '$ shop'",
+    "ISSUE_TEMPLATE/bug.txt, '$ shop'",
+    "notes.txt, '$ hostname\nweb-1\n\nIf you see this, then check the name:'"
+  })
+  void errorThatADocumentQuotesIsNoFailure(String path, String opening) throws IOException {
+    repository.file("dns.yaml", SERVICE);
+    repository.file(path, opening + "\ndial tcp: lookup db.example on 10.0.0.2:53: no such host\n");
+
+    assertThat(repository.check().unexplained()).isEmpty();
+  }
+
+  @Test
+  void failureInASessionThatIsFoundCounts() throws IOException {
+    repository.file(
+        "web.txt", "$ shop\ndial tcp: lookup db.example on 10.0.0.2:53: no such host\n");
+
+    assertThat(repository.check().unexplained()).hasSize(1);
+  }
 }
