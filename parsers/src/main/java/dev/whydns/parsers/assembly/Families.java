@@ -9,6 +9,7 @@ import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.generated.GeneratedFiles;
 import dev.whydns.parsers.host.HostInputs;
 import dev.whydns.parsers.hosts.input.HostsInputs;
+import dev.whydns.parsers.kernel.FirewallManagerInputs;
 import dev.whydns.parsers.kernel.KernelInputs;
 import dev.whydns.parsers.kubectl.ClusterDumpInputs;
 import dev.whydns.parsers.kubectl.KubectlInputs;
@@ -20,6 +21,7 @@ import dev.whydns.parsers.resolv.input.ResolvInputs;
 import dev.whydns.parsers.resolved.input.ResolvedInputs;
 import dev.whydns.parsers.symptom.SymptomInputs;
 import dev.whydns.parsers.windows.WindowsInputs;
+import dev.whydns.parsers.wire.WireInputs;
 import java.util.List;
 
 /** Every domain whose inputs are read. Formats are tried, and finish steps run, in this order. */
@@ -38,6 +40,8 @@ final class Families {
           // The packet's way.
           new NetfilterInputs(),
           new KernelInputs(),
+          new FirewallManagerInputs(),
+          new WireInputs(),
           // The cluster: kubernetes comes before coredns, which needs its pods.
           new KubeletInputs(),
           new KubernetesInputs(),

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class PlaceDraft {
   final int serial;
   private final SnapshotDraft snapshot;
-  private final Place.Kind kind;
+  private Place.Kind kind;
   private final Map<Object, Observation> observations = new LinkedHashMap<>();
   private final List<Invocation> invocations = new ArrayList<>();
   private String name;
@@ -53,6 +53,14 @@ public final class PlaceDraft {
 
   public void runsOn(PlaceDraft host) {
     node = host;
+  }
+
+  /** Puts this place on a host. What was taken for a machine is then a container. */
+  public void becomeGuestOf(PlaceDraft host) {
+    runsOn(host);
+    if (kind == Place.Kind.NODE) {
+      kind = Place.Kind.CONTAINER;
+    }
   }
 
   /** Records an observation as the latest, in place of any earlier one on its subject. */

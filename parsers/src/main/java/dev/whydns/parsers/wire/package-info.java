@@ -1,0 +1,2 @@
+/** Reads what shows a query's way over the links: devices, tunnels, neighbours and captures. */
+package dev.whydns.parsers.wire;
