@@ -158,7 +158,7 @@ public final class Differ {
     for (Outside outside : Outside.values()) {
       Trace was = outside.trace(blindBefore, earlier);
       Trace is = outside.trace(blindAfter, lookup);
-      if (!Way.of(was).equals(Way.of(is))) {
+      if (!TraceGist.of(was).equals(TraceGist.of(is))) {
         Blame.Lines lines = blame.between(was, is);
         if (outside == Outside.UNKNOWN) {
           was = outside.trace(before, earlier);

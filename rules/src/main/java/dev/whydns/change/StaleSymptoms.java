@@ -96,8 +96,8 @@ final class StaleSymptoms {
         || Stream.of(Outside.values())
             .anyMatch(
                 outside ->
-                    !Way.of(outside.trace(before, lookup))
-                        .equals(Way.of(outside.trace(after, lookup))));
+                    !TraceGist.of(outside.trace(before, lookup))
+                        .equals(TraceGist.of(outside.trace(after, lookup))));
   }
 
   private Optional<Observation> revise(Place place, Observation observation) {

@@ -13,7 +13,6 @@ import dev.whydns.packet.Packet;
 import dev.whydns.packet.PacketStep;
 import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.PacketTracer;
-import dev.whydns.simulation.datapath.Sender;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;
@@ -67,7 +66,10 @@ final class PacketOutline {
     packet =
         request
             .option("from")
-            .map(text -> Cidr.parse(text).orElseGet(() -> Sender.only(IpAddress.of(text))))
+            .map(
+                text ->
+                    Cidr.parse(text)
+                        .orElseGet(() -> new Cidr(IpAddress.of(text), to.address().bitLength())))
             .map(packet::from)
             .orElse(packet);
     packet = request.option("port").map(Integer::valueOf).map(packet::fromPort).orElse(packet);

@@ -1,29 +1,37 @@
 package dev.whydns.rules.netfilter;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.TableKind;
-import dev.whydns.netfilter.state.RulesFile;
+import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
+import dev.whydns.source.Span;
 import dev.whydns.text.Prose;
+import dev.whydns.view.datapath.Datapath;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A rules file ends a table without {@code COMMIT}, so iptables-restore does not load it. */
 public final class UncommittedTable extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "iptables-uncommitted-table", context -> context.places().flatMap(UncommittedTable::at));
+      DatapathTopics.RULES_FILES.rule("iptables-uncommitted-table", UncommittedTable::find);
 
   private final TableKind table;
 
-  private UncommittedTable(Draft draft, TableKind table) {
-    super(draft);
-    this.table = table;
+  private UncommittedTable(Place place, Ruleset file, Table table) {
+    super(
+        describe(file, table)
+            .at(place)
+            .fix(
+                commit(table.lastLine())
+                    .costing(
+                        "the table's rules take effect at the next load, so read them first")));
+    this.table = table.kind();
   }
 
   /** Returns the table that is not loaded. */
@@ -31,43 +39,41 @@ public final class UncommittedTable extends Diagnosis {
     return table;
   }
 
-  private static Stream<UncommittedTable> at(Place place) {
-    return place.all(RulesFile.class).stream()
-        .map(RulesFile::ruleset)
-        .flatMap(
-            file ->
-                file.tables().stream()
-                    .filter(
-                        table -> table.commit().isEmpty() && table.span().text().startsWith("*"))
-                    .map(table -> of(place, file, table)));
+  private static List<UncommittedTable> find(Context context) {
+    List<UncommittedTable> found = new ArrayList<>();
+    for (Place place : context.snapshot().places()) {
+      for (Ruleset file : Datapath.of(context.view()).rulesFiles(place)) {
+        file.tables().stream()
+            .filter(table -> table.commit().isEmpty() && table.span().text().startsWith("*"))
+            .forEach(table -> found.add(new UncommittedTable(place, file, table)));
+      }
+    }
+    return found;
   }
 
-  private static UncommittedTable of(Place place, Ruleset file, Table table) {
-    String last = table.lastLine().text();
-    boolean mistyped = Prose.nearest(last, List.of("COMMIT")).isPresent();
-    boolean moreFollow = !file.tables().get(file.tables().size() - 1).span().equals(table.span());
-    return new UncommittedTable(
-        error(
-                "the "
-                    + table.kind()
-                    + " table in "
-                    + file.source().name()
-                    + " has no COMMIT, so iptables-restore loads none of its rules"
-                    + (moreFollow ? ", nor the tables after it" : ""))
-            .at(place)
-            .about(file.source().name() + " " + table.kind())
-            .citing(table.lastLine(), mistyped ? "this is not COMMIT" : "the table ends here")
-            .citing(table.span(), "the table starts here")
-            .fix(
-                Fix.of(
-                        mistyped
-                            ? "change " + Prose.quote(last) + " to COMMIT"
-                            : "add a line COMMIT after the table's last rule")
-                    .costing("the table's rules take effect at the next load, so read them first")
-                    .editing(
-                        mistyped
-                            ? Edit.replace(table.lastLine(), "COMMIT")
-                            : Edit.addLinesAfter(table.lastLine(), "COMMIT"))),
-        table.kind());
+  private static boolean isMistypedCommit(Span line) {
+    return Prose.nearest(line.text(), List.of("COMMIT")).isPresent();
+  }
+
+  private static Draft describe(Ruleset file, Table table) {
+    boolean isLast = file.tables().get(file.tables().size() - 1).span().equals(table.span());
+    String message =
+        "the %s table in %s has no COMMIT, so iptables-restore loads none of its rules%s";
+    return error(
+            message.formatted(
+                table.kind(), file.source().name(), isLast ? "" : ", nor the tables after it"))
+        .about(file.source().name() + " " + table.kind())
+        .citing(
+            table.lastLine(),
+            isMistypedCommit(table.lastLine()) ? "this is not COMMIT" : "the table ends here")
+        .citing(table.span(), "the table starts here");
+  }
+
+  private static Fix commit(Span last) {
+    return isMistypedCommit(last)
+        ? Fix.of("change " + Prose.quote(last.text()) + " to COMMIT")
+            .editing(Edit.replace(last, "COMMIT"))
+        : Fix.of("add a line COMMIT after the table's last rule")
+            .editing(Edit.addLinesAfter(last, "COMMIT"));
   }
 }

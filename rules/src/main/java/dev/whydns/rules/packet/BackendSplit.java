@@ -1,142 +1,135 @@
 package dev.whydns.rules.packet;
 
-import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.netfilter.Backend;
-import dev.whydns.netfilter.FirewallRule;
+import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
+import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.Target;
-import dev.whydns.netfilter.state.LoadedRules;
-import dev.whydns.packet.PacketStep;
+import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.datapath.Datapath;
+import dev.whydns.view.kernel.FirewallStop;
+import dev.whydns.view.kernel.Kernel;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** {@code iptables-backend-split}: both backends hold rules, and a packet must pass both. */
+/** Both iptables backends hold rules, and a packet must pass both. */
 public final class BackendSplit extends Diagnosis {
-  static final Rule RULE = Rule.of("iptables-backend-split", BackendSplit::check);
-  private static final String FIX =
-      "have every program on the node, in containers too, use one backend (update-alternatives"
-          + " --config iptables), and reboot";
+  static final Rule RULE =
+      DatapathTopics.LISTED_IPTABLES.ruleAtEachPlace("iptables-backend-split", BackendSplit::find);
 
-  private BackendSplit(Draft draft) {
-    super(draft.about("backends").fix(FIX));
+  private BackendSplit(Draft draft, Kernel kernel) {
+    super(
+        draft
+            .at(kernel.place())
+            .about("backends")
+            .fix(
+                "have every program on the node, in containers too, use one backend"
+                    + " (update-alternatives --config iptables), and reboot"));
   }
 
-  private static Stream<BackendSplit> check(Context context) {
-    return context
-        .places()
-        .filter(place -> !LoadedRules.at(place).isEmpty())
-        .flatMap(
-            node ->
-                Stream.of(IpFamily.values())
-                    .flatMap(family -> at(context, node, family).stream())
-                    .limit(1));
+  private static Optional<BackendSplit> find(PlaceView here) {
+    Datapath datapath = Datapath.of(here.view());
+    Kernel kernel = datapath.kernelOf(here.place());
+    if (!kernel.isListed()) {
+      return Optional.empty();
+    }
+    return find(datapath, kernel, IpFamily.IPV4)
+        .or(() -> find(datapath, kernel, IpFamily.IPV6))
+        .map(draft -> new BackendSplit(draft, kernel));
   }
 
-  private static Optional<BackendSplit> at(Context context, Place node, IpFamily family) {
-    List<Ruleset> shown =
-        LoadedRules.at(node).stream()
-            .filter(rules -> rules.family().orElse(IpFamily.IPV4) == family)
-            .toList();
-    List<Ruleset> nft =
-        shown.stream()
-            .filter(
-                rules ->
-                    rules.backend().equals(Optional.of(Backend.NFT))
-                        || rules.legacyWarning().isPresent())
-            .toList();
-    List<Ruleset> legacy =
-        shown.stream()
-            .filter(rules -> rules.backend().equals(Optional.of(Backend.LEGACY)))
-            .toList();
+  private static Optional<Draft> find(Datapath datapath, Kernel kernel, IpFamily family) {
+    List<Ruleset> nft = rulesets(kernel, family, Backend.NFT);
+    List<Ruleset> legacy = rulesets(kernel, family, Backend.LEGACY);
     Optional<Span> inNft = firstRule(nft);
     Optional<Span> inLegacy = firstRule(legacy);
-    if (inNft.isEmpty() || inLegacy.isEmpty()) {
+    if (inNft.isPresent() && legacy.isEmpty()) {
       return nft.stream()
           .flatMap(rules -> rules.legacyWarning().stream())
           .findFirst()
-          .filter(warning -> inNft.isPresent() && legacy.isEmpty())
-          .map(warning -> warned(context, node, warning));
+          .map(warning -> describeUnseen(kernel, warning, datapath.lostLookups(kernel::mayCarry)));
     }
-    Optional<Fault> dropped =
-        PacketDropped.faults(context)
-            .filter(
-                fault -> fault.node().equals(node) && isAcceptedByOtherBackend(fault, nft, legacy))
+    if (inNft.isEmpty() || inLegacy.isEmpty()) {
+      return Optional.empty();
+    }
+    Optional<Loss> dropped =
+        PacketDropped.losses(datapath).stream()
+            .filter(loss -> loss.kernel().equals(kernel) && otherBackendFilters(loss, nft, legacy))
             .findFirst();
-    String both = node.name() + " has iptables rules in both the legacy and the nft backend, ";
-    Draft draft =
-        dropped
-            .map(
-                fault ->
-                    Diagnosis.draft(
-                            fault.isFatal() ? Severity.ERROR : Severity.WARNING,
-                            both
-                                + "and one drops "
-                                + fault.queries()
-                                + ", which the other lets pass")
-                        .citing(fault.way().cause())
-                        .explaining(fault.flow().symptoms()))
-            .orElseGet(() -> warning(both + "and what one accepts, the other can still drop"));
     return Optional.of(
-        new BackendSplit(
-            draft
-                .at(node)
-                .citing(inNft.get(), "this is in the nft backend")
-                .citing(inLegacy.get(), "this is in the legacy backend")));
+        describe(kernel, dropped)
+            .citing(inNft.get(), "this is in the nft backend")
+            .citing(inLegacy.get(), "this is in the legacy backend"));
   }
 
-  /** The split is to blame only if the backend that does not drop has filter rules of its own. */
-  private static boolean isAcceptedByOtherBackend(
-      Fault fault, List<Ruleset> nft, List<Ruleset> legacy) {
-    PacketStep stop = fault.way().outcome().stop().orElseThrow();
-    boolean nftDrops =
-        nft.stream()
-            .anyMatch(
-                rules ->
-                    stop.span().filter(line -> line.source().equals(rules.source())).isPresent());
-    return (nftDrops ? legacy : nft)
-        .stream()
-            .flatMap(rules -> stop.table().flatMap(rules::table).stream())
-            .flatMap(table -> table.chain(stop.hook().orElseThrow().name()).stream())
-            .anyMatch(chain -> !chain.rules().isEmpty());
-  }
-
-  /** The legacy tables may be empty: listing them once is enough to make them. */
-  private static BackendSplit warned(Context context, Place node, Span warning) {
-    List<Evidence> lost = Flows.lostLookups(context, place -> Flows.mayBeGuestOf(place, node));
-    return new BackendSplit(
-        Diagnosis.draft(
-                lost.isEmpty() ? Severity.INFO : Severity.WARNING,
-                node.name()
-                    + " has legacy iptables tables besides the nft rules that are shown, and a"
-                    + " packet must pass both")
-            .at(node)
-            .citing(warning, "the legacy tables are not shown")
-            .explaining(lost)
-            .toBeConfirmedBy(new Need("iptables-legacy-save")));
+  /** Only the nft backend warns of the other. */
+  private static List<Ruleset> rulesets(Kernel kernel, IpFamily family, Backend backend) {
+    return kernel.iptables().stream()
+        .filter(rules -> rules.family().orElse(IpFamily.IPV4) == family)
+        .filter(
+            rules ->
+                rules.backend().equals(Optional.of(backend))
+                    || (backend == Backend.NFT && rules.legacyWarning().isPresent()))
+        .toList();
   }
 
   private static Optional<Span> firstRule(List<Ruleset> rulesets) {
-    return rulesets.stream()
-        .flatMap(rules -> rules.tables().stream())
-        .flatMap(table -> table.chains().stream())
-        .flatMap(
-            chain ->
-                chain
-                    .policy()
-                    .filter(policy -> policy.value() == Target.Standard.DROP)
-                    .map(Located::span)
-                    .or(() -> chain.rules().stream().findFirst().map(FirewallRule::span))
-                    .stream())
-        .findFirst();
+    for (Table table : rulesets.stream().flatMap(rules -> rules.tables().stream()).toList()) {
+      for (Chain chain : table.chains()) {
+        if (chain.policy().filter(policy -> policy.value() == Target.Standard.DROP).isPresent()) {
+          return chain.policy().map(Located::span);
+        }
+        if (!chain.rules().isEmpty()) {
+          return Optional.of(chain.rules().get(0).span());
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The split is to blame only if the backend that does not drop has rules at the same hook. */
+  private static boolean otherBackendFilters(Loss loss, List<Ruleset> nft, List<Ruleset> legacy) {
+    FirewallStop stop = loss.way().stop().orElseThrow();
+    boolean nftDrops = nft.stream().anyMatch(rules -> rules.source().equals(stop.line().source()));
+    List<Ruleset> other = nftDrops ? legacy : nft;
+    return other.stream()
+        .flatMap(rules -> rules.table(stop.table()).stream())
+        .flatMap(table -> table.chain(stop.hook().name()).stream())
+        .anyMatch(chain -> !chain.rules().isEmpty());
+  }
+
+  private static Draft describe(Kernel kernel, Optional<Loss> dropped) {
+    String both =
+        kernel.place().name() + " has iptables rules in both the legacy and the nft backend";
+    if (dropped.isEmpty()) {
+      return warning(both + ", and what one accepts, the other can still drop");
+    }
+    Loss loss = dropped.get();
+    String message = "%s, and one drops %s, which the other lets pass";
+    return draft(loss.severity(), message.formatted(both, loss.queries()))
+        .citing(loss.way().cause())
+        .explaining(loss.flow().symptoms());
+  }
+
+  /** The legacy tables may be empty, since listing them once is enough to create them. */
+  private static Draft describeUnseen(Kernel kernel, Span warning, List<Evidence> lost) {
+    String message =
+        "%s has legacy iptables tables besides the nft rules that are shown, and a packet must pass"
+            + " both";
+    return draft(
+            lost.isEmpty() ? Severity.INFO : Severity.WARNING,
+            message.formatted(kernel.place().name()))
+        .citing(warning, "the legacy tables are not shown")
+        .explaining(lost)
+        .toBeConfirmedBy(new Need("iptables-legacy-save"));
   }
 }

@@ -1,44 +1,34 @@
 package dev.whydns.rules.packet;
 
-import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kernel.FailedInserts;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.machine.Libc;
+import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.datapath.Kernel;
+import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.View;
+import dev.whydns.view.datapath.ConnectionTable;
+import dev.whydns.view.datapath.Datapath;
+import dev.whydns.view.kernel.ServiceProxy;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * {@code conntrack-insert-race}: two queries from one socket race for one entry of the connection
- * table, and the loser waits out its timeout.
+ * Two queries from one socket race for one entry of the connection table, and the loser waits out
+ * its timeout.
  */
 public final class InsertRace extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "conntrack-insert-race",
-          context ->
-              context
-                  .places()
-                  .flatMap(
-                      node ->
-                          node
-                              .latest(FailedInserts.class)
-                              .flatMap(counted -> at(context, node, counted))
-                              .stream()));
+      DatapathTopics.FAILED_INSERTS.ruleAtEachPlace("conntrack-insert-race", InsertRace::find);
 
   /** Any busy node collects a few over its life. */
   private static final int FEW = 10;
@@ -53,7 +43,14 @@ public final class InsertRace extends Diagnosis {
   private final long failed;
 
   private InsertRace(Draft draft, long failed) {
-    super(draft);
+    super(
+        draft
+            .fix(
+                "run a DNS cache on each node, such as NodeLocal DNSCache, so that queries pass no"
+                    + " NAT")
+            .fix(
+                Fix.of("give the clients 'options single-request-reopen'")
+                    .costing("musl, as on Alpine, ignores it")));
     this.failed = failed;
   }
 
@@ -62,87 +59,76 @@ public final class InsertRace extends Diagnosis {
     return failed;
   }
 
-  private static Optional<InsertRace> at(Context context, Place node, FailedInserts counted) {
-    Snapshot snapshot = context.snapshot();
-    Kernel kernel = Kernel.of(snapshot, node);
-    List<Place> guests =
-        context
-            .places()
-            .filter(
-                place ->
-                    Flows.mayBeGuestOf(place, node)
-                        && Pod.of(place).filter(Pod::isDnsServer).isEmpty())
-            .toList();
-    List<Place> shown =
-        guests.stream().filter(guest -> guest.file(FilePath.RESOLV_CONF).isKnown()).toList();
-    List<Place> clients =
-        (shown.isEmpty() ? guests : shown)
-            .stream()
-                .filter(guest -> Layers.resolvConf(snapshot, guest).value().isPresent())
-                .toList();
+  private static Optional<InsertRace> find(PlaceView node) {
+    Datapath datapath = Datapath.of(node.view());
+    ConnectionTable table = datapath.connectionTable(node.place());
+    long failed = table.failedInserts().map(Located::value).orElse(0L);
+    if (failed <= table.earlierFailedInserts().orElse(0L)) {
+      return Optional.empty();
+    }
+    ServiceProxy services = datapath.kernelOf(node.place()).services();
+    List<Place> guests = datapath.clientsOn(node.place());
+    List<PlaceView> clients = withKnownResolver(node.view(), guests);
     List<Place> racing =
-        clients.stream().filter(client -> races(snapshot, kernel, client)).toList();
-    boolean hostSerialises =
-        guests.isEmpty()
-            && Layers.resolvConf(snapshot, node).value().isPresent()
-            && !kernel.services().areProxied()
-            && !races(snapshot, kernel, node);
-    boolean rising = counted.earlier().filter(before -> before < counted.total()).isPresent();
-    if (counted.total() == 0
-        || (counted.earlier().isPresent() && !rising)
-        || (racing.isEmpty() && !clients.isEmpty())
-        || hostSerialises) {
+        clients.stream().filter(client -> races(client, services)).map(PlaceView::place).toList();
+    boolean onlyHostAsks =
+        guests.isEmpty() && !services.isPresent() && node.settings().value().isPresent();
+    boolean ruledOut =
+        onlyHostAsks ? !races(node, services) : racing.isEmpty() && !clients.isEmpty();
+    if (ruledOut) {
       return Optional.empty();
     }
     List<Evidence> lost =
-        Flows.lostLookups(
-            context,
-            place ->
-                racing.isEmpty()
-                    ? place.equals(node) || guests.contains(place)
-                    : racing.contains(place));
-    Draft draft =
-        Diagnosis.draft(
-                rising || counted.total() >= FEW ? Severity.WARNING : Severity.INFO,
-                node.name()
-                    + " has dropped "
-                    + Prose.count(counted.total(), "packet", "packets")
-                    + " that lost a race for an entry of the connection table, as A and AAAA"
-                    + " queries"
-                    + racing.stream().findFirst().map(client -> " from " + client).orElse("")
-                    + " do when sent together through NAT; each costs a timeout, 5 s by default")
-            .at(node)
-            .about("insert_failed")
-            .citing(
-                counted.span(),
-                rising
-                    ? "this has risen since it was last shown"
-                    : "this counts the dropped packets")
-            .explaining(rising || counted.total() >= FEW ? lost : List.of())
-            .fix(
-                "run a DNS cache on each node, such as NodeLocal DNSCache, so that queries pass no"
-                    + " NAT")
-            .fix(
-                Fix.of("give the clients 'options single-request-reopen'")
-                    .costing("musl, as on Alpine, ignores it"));
-    return Optional.of(
-        new InsertRace(
-            racing.isEmpty() ? draft.toBeConfirmedBy(Need.file(FilePath.RESOLV_CONF)) : draft,
-            counted.total()));
+        datapath.lostLookups(
+            racing.isEmpty()
+                ? place -> place.equals(node.place()) || guests.contains(place)
+                : racing::contains);
+    return Optional.of(new InsertRace(describe(node.place(), table, racing, lost), failed));
   }
 
-  private static boolean races(Snapshot snapshot, Kernel kernel, Place client) {
+  /** A resolv.conf that is shown outranks those that are only generated. */
+  private static List<PlaceView> withKnownResolver(View view, List<Place> guests) {
+    List<Place> shown =
+        guests.stream().filter(guest -> guest.file(FilePath.RESOLV_CONF).isKnown()).toList();
+    List<Place> clients = shown.isEmpty() ? guests : shown;
+    return clients.stream()
+        .map(view::at)
+        .filter(client -> client.settings().value().isPresent())
+        .toList();
+  }
 
-    ResolverSettings settings =
-        Libc.of(client)
-            .value()
-            .orElseThrow()
-            .reader()
-            .read(Layers.resolvConf(snapshot, client).value().orElseThrow());
+  private static boolean races(PlaceView client, ServiceProxy services) {
+    ResolverSettings settings = client.settings().value().orElseThrow();
+    IpAddress first =
+        settings.nameservers().stream().map(Located::value).findFirst().orElse(IpAddress.LOOPBACK);
     return ONE_AT_A_TIME.stream().noneMatch(settings::has)
-        && settings.nameservers().stream()
-            .limit(1)
-            .map(Located::value)
-            .anyMatch(server -> !server.isSelf() && !kernel.services().isCached(server));
+        && !first.isSelf()
+        && !services.isCached(first);
+  }
+
+  private static Draft describe(
+      Place node, ConnectionTable table, List<Place> racing, List<Evidence> lost) {
+    Located<Long> failed = table.failedInserts().orElseThrow();
+    boolean rising = table.earlierFailedInserts().isPresent();
+    String message =
+        ("%s has dropped %s that lost a race for an entry of the connection table, as A and AAAA"
+             + " queries%s do when sent together through NAT; each costs a timeout, 5 s by default")
+            .formatted(
+                node.name(),
+                Prose.count(failed.value(), "packet", "packets"),
+                racing.isEmpty() ? "" : " from " + racing.get(0));
+    Draft draft =
+        rising || failed.value() >= FEW
+            ? warning(message).explaining(lost)
+            : draft(Severity.INFO, message);
+    if (racing.isEmpty()) {
+      draft.toBeConfirmedBy(Need.file(FilePath.RESOLV_CONF));
+    }
+    return draft
+        .at(node)
+        .about("insert_failed")
+        .citing(
+            failed.span(),
+            rising ? "this has risen since it was last shown" : "this counts the dropped packets");
   }
 }

@@ -3,26 +3,23 @@ package dev.whydns.rules.packet;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
-import dev.whydns.netfilter.IpFamily;
-import dev.whydns.podnet.Cni;
-import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.datapath.Bridge;
-import dev.whydns.simulation.datapath.Kernel;
-import dev.whydns.simulation.datapath.Sender;
-import dev.whydns.simulation.datapath.Way;
+import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Need;
-import dev.whydns.source.Located;
+import dev.whydns.source.Span;
+import dev.whydns.view.datapath.Datapath;
+import dev.whydns.view.kernel.Bridge;
+import dev.whydns.view.kernel.Ending;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** {@code masquerade-missing}: a query leaves the node with a pod's or container's own address. */
+/** A query leaves the node with a pod's or container's own address. */
 public final class MasqueradeMissing extends Diagnosis {
-  static final Rule RULE = Rule.of("masquerade-missing", MasqueradeMissing::check);
+  static final Rule RULE =
+      DatapathTopics.MASQUERADE.rule("masquerade-missing", MasqueradeMissing::find);
 
   private final Cidr source;
 
@@ -36,88 +33,62 @@ public final class MasqueradeMissing extends Diagnosis {
     return source;
   }
 
-  private static Stream<MasqueradeMissing> check(Context context) {
-    return Stream.concat(
-        Fault.find(Flows.of(context), Way.Ending.UNMASQUERADED).map(MasqueradeMissing::of),
-        suspected(context).stream());
-  }
-
-  private static MasqueradeMissing of(Fault fault) {
-    Sender sender = fault.transit().sender();
-    Cidr own = sender.addresses().orElseThrow();
-    Optional<Bridge> bridge = fault.transit().kernel().wiring().bridgeOf(own);
-    Cidr range = bridge.map(Bridge::range).orElse(own);
-    Draft draft =
-        fault
-            .draft(
-                fault.queries()
-                    + " leave "
-                    + fault.node().name()
-                    + " with a source in "
-                    + range
-                    + ", which no rule masquerades, so no reply finds its way back")
-            .about(range)
-            .citing(bridge.map(Bridge::evidence).orElse(List.of()))
-            .fix(
-                sender.role() == Sender.Role.POD
-                    ? "have the CNI plugin masquerade the range that the pods really use"
-                    : "restart Docker, with \"iptables\" and \"ip-masq\" left on, so that it writes"
-                        + " its rules again")
-            .fix(
-                Fix.of(
-                        "add the rule by hand: "
-                            + (range.network().isV6() ? "ip6tables" : "iptables")
-                            + " -t nat -A POSTROUTING -s "
-                            + range
-                            + " ! -d "
-                            + range
-                            + " -j MASQUERADE")
-                    .costing("it is lost at the next reload of the firewall"));
-    return new MasqueradeMissing(draft, range);
-  }
-
-  /**
-   * With no nat table shown, a plugin that is told not to masquerade explains CoreDNS's timeouts.
-   */
-  private static Optional<MasqueradeMissing> suspected(Context context) {
-    PodNetwork network = PodNetwork.of(context.snapshot());
-    Optional<Located<Boolean>> off =
-        network.cni().flatMap(Cni::masquerades).filter(setting -> !setting.value());
-    if (off.isEmpty()
-        || Kernel.shown(context.snapshot()).stream()
-            .anyMatch(kernel -> kernel.hints().showNat(IpFamily.IPV4))) {
-      return Optional.empty();
+  private static List<MasqueradeMissing> find(Context context) {
+    Datapath datapath = Datapath.of(context.view());
+    List<MasqueradeMissing> found = new ArrayList<>();
+    for (Loss loss : Loss.find(datapath.flows(), Ending.UNMASQUERADED)) {
+      Cidr range = loss.sources().orElseThrow();
+      found.add(new MasqueradeMissing(mend(describe(loss, range), loss, range), range));
     }
-    return context
+    context
         .places()
         .flatMap(place -> place.all(LogEntry.UpstreamFailure.class).stream())
-        .filter(
-            line ->
-                line.cause() == LogEntry.Cause.TIMEOUT
-                    && line.source().filter(IpAddress::isPrivate).isPresent())
-        .filter(
-            line ->
-                line.upstream()
-                    .filter(
-                        to ->
-                            network.ranges().stream()
-                                .noneMatch(range -> range.cidr().contains(to.address())))
-                    .isPresent())
+        .flatMap(line -> fromLog(datapath, line).stream())
         .findFirst()
-        .map(
-            line ->
-                new MasqueradeMissing(
-                    error(
-                            "the CNI plugin is told not to masquerade, so CoreDNS's queries leave"
-                                + " for "
-                                + line.upstream().orElseThrow()
-                                + " from "
-                                + line.source().orElseThrow()
-                                + ", which no reply can reach")
-                        .citing(off.get().span(), "this turns masquerading off")
-                        .explaining(line.evidence())
-                        .toBeConfirmedBy(new Need("iptables-save -t nat"))
-                        .fix("turn masquerading on, or route the pod range in the network outside"),
-                    Sender.only(line.source().orElseThrow())));
+        .ifPresent(found::add);
+    return found;
+  }
+
+  /** A plugin that is told not to masquerade accounts for CoreDNS's timeouts. */
+  private static Optional<MasqueradeMissing> fromLog(
+      Datapath datapath, LogEntry.UpstreamFailure line) {
+    Optional<IpAddress> source = line.source().filter(IpAddress::isPrivate);
+    if (line.cause() != LogEntry.Cause.TIMEOUT || source.isEmpty()) {
+      return Optional.empty();
+    }
+    Cidr pod = Cidr.of(source.get());
+    return line.upstream()
+        .flatMap(upstream -> datapath.masqueradeTurnedOffFor(upstream.address()))
+        .map(setting -> new MasqueradeMissing(describe(line, setting), pod));
+  }
+
+  private static Draft describe(Loss loss, Cidr range) {
+    String message =
+        "%s leave %s with a source in %s, which no rule masquerades, so no reply finds its way"
+            + " back";
+    return loss.draft(message.formatted(loss.queries(), loss.node(), range))
+        .about(range)
+        .citing(loss.kernel().bridgeOf(range).map(Bridge::evidence).orElse(List.of()));
+  }
+
+  private static Draft describe(LogEntry.UpstreamFailure line, Span setting) {
+    String message =
+        "the CNI plugin is told not to masquerade, so CoreDNS's queries leave for %s from %s, which"
+            + " no reply can reach";
+    return error(message.formatted(line.upstream().orElseThrow(), line.source().orElseThrow()))
+        .citing(setting, "this turns masquerading off")
+        .explaining(line.evidence())
+        .toBeConfirmedBy(new Need("iptables-save -t nat"))
+        .fix("turn masquerading on, or route the pod range in the network outside");
+  }
+
+  private static Draft mend(Draft draft, Loss loss, Cidr range) {
+    return draft
+        .fix(
+            loss.transit().sender().isPod()
+                ? "have the CNI plugin masquerade the range that the pods really use"
+                : "restart Docker, with \"iptables\" and \"ip-masq\" left on, so that it writes its"
+                    + " rules again")
+        .fix(FirewallFixes.masquerade(loss, range));
   }
 }

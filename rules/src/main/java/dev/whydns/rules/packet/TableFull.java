@@ -1,26 +1,23 @@
 package dev.whydns.rules.packet;
 
-import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kernel.Sysctl;
-import dev.whydns.kernel.TableOverflow;
-import dev.whydns.snapshot.Fact;
+import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.datapath.ConnectionTable;
+import dev.whydns.view.datapath.Datapath;
+import dev.whydns.view.kernel.Kernel;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * {@code conntrack-table-full}: the connection table is at its limit, so new queries are dropped.
- */
+/** The connection table is at its limit, so new queries are dropped. */
 public final class TableFull extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "conntrack-table-full",
-          context -> context.places().flatMap(node -> at(context, node).stream()));
+      DatapathTopics.CONNECTION_COUNT.ruleAtEachPlace("conntrack-table-full", TableFull::find);
 
   /** Entries expire all the time, so a full table is seldom read at exactly its limit. */
   private static final double FULL = 0.99;
@@ -30,7 +27,7 @@ public final class TableFull extends Diagnosis {
   private final Optional<Long> limit;
 
   private TableFull(Draft draft, Optional<Long> limit) {
-    super(draft);
+    super(draft.fix(raise(limit)).fix("find what opens so many flows: conntrack -L"));
     this.limit = limit;
   }
 
@@ -39,51 +36,53 @@ public final class TableFull extends Diagnosis {
     return limit;
   }
 
-  private static Optional<TableFull> at(Context context, Place node) {
-    Fact<Long> count = Sysctl.CONNTRACK_COUNT.at(node);
-    Fact<Long> max = Sysctl.CONNTRACK_MAX.at(node);
-    Optional<Double> used =
-        count
-            .value()
-            .flatMap(
-                entries ->
-                    max.value().filter(most -> most > 0).map(most -> (double) entries / most));
-    Optional<Evidence> logged = node.latest(TableOverflow.class).map(TableOverflow::evidence);
-    if (logged.isEmpty() && used.orElse(0.0) < NEARLY_FULL) {
+  private static Optional<TableFull> find(PlaceView here) {
+    Datapath datapath = Datapath.of(here.view());
+    Place node = here.place();
+    ConnectionTable table = datapath.connectionTable(node);
+    boolean logged = table.overflow().isPresent();
+    double used = shareUsed(table).orElse(logged ? 1.0 : 0.0);
+    if (used < NEARLY_FULL && !logged) {
       return Optional.empty();
     }
-    boolean full =
-        used.map(share -> share >= FULL || (share >= NEARLY_FULL && logged.isPresent()))
-            .orElse(true);
-    // A line of the log may be from before the limit was raised.
-    boolean past = used.filter(share -> share < NEARLY_FULL).isPresent();
+    Kernel kernel = datapath.kernelOf(node);
     List<Evidence> lost =
-        Flows.lostLookups(context, place -> place.equals(node) || Flows.mayBeGuestOf(place, node));
-    if (past && lost.isEmpty()) {
+        datapath.lostLookups(place -> place.equals(node) || kernel.mayCarry(place));
+    // The log's line may be from before the limit was raised.
+    if (used < NEARLY_FULL && lost.isEmpty()) {
       return Optional.empty();
     }
-    String figures = used.isEmpty() ? "" : " (" + count + " of " + max + " entries now)";
-    Draft draft =
-        Diagnosis.draft(
-                full ? Severity.ERROR : Severity.WARNING,
-                "the connection table of "
-                    + node.name()
-                    + (full ? " is full" : past ? " has been full" : " is nearly full")
-                    + figures
-                    + ", and a full table drops each new query")
-            .at(node)
-            .about("table")
-            .citing(max.evidence())
-            .citing(count.evidence())
-            .explaining(logged.stream().toList())
-            .explaining(lost)
-            .fix(
-                Fix.of(
-                        "raise "
-                            + Sysctl.CONNTRACK_MAX
-                            + max.value().map(most -> " to " + 2 * most).orElse(""))
-                    .costing("each entry takes some 300 bytes of the kernel's memory"))
-            .fix("find what opens so many flows: conntrack -L");
-    return Optional.of(new TableFull(draft, max.value()));
+    return Optional.of(
+        new TableFull(describe(node, table, used).explaining(lost), table.limit().value()));
+  }
+
+  private static Optional<Double> shareUsed(ConnectionTable table) {
+    long limit = table.limit().value().orElse(0L);
+    return limit > 0 ? table.size().value().map(size -> (double) size / limit) : Optional.empty();
+  }
+
+  private static Draft describe(Place node, ConnectionTable table, double used) {
+    boolean full = used >= (table.overflow().isPresent() ? NEARLY_FULL : FULL);
+    String notFull = used < NEARLY_FULL ? "has been full" : "is nearly full";
+    String figures =
+        shareUsed(table).isEmpty()
+            ? ""
+            : " (%s of %s entries now)".formatted(table.size(), table.limit());
+    String message =
+        "the connection table of %s %s%s, and a full table drops each new query"
+            .formatted(node.name(), full ? "is full" : notFull, figures);
+    return draft(full ? Severity.ERROR : Severity.WARNING, message)
+        .at(node)
+        .about("table")
+        .citing(table.limit().evidence())
+        .citing(table.size().evidence())
+        .explaining(table.overflow().stream().toList());
+  }
+
+  private static Fix raise(Optional<Long> limit) {
+    return Fix.of(
+            "raise net.netfilter.nf_conntrack_max"
+                + limit.map(most -> " to " + 2 * most).orElse(""))
+        .costing("each entry takes some 300 bytes of the kernel's memory");
   }
 }

@@ -1,136 +1,146 @@
 package dev.whydns.simulation.datapath;
 
-import static java.util.stream.Collectors.toSet;
-
+import com.google.common.collect.ImmutableSet;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.RouteTable;
-import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
-import dev.whydns.netfilter.state.LoadedRules;
+import dev.whydns.simulation.Network;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
+import dev.whydns.view.kernel.Sender;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Finds the kernel that a pod's or container's packets enter, and how it sees them. */
-public final class Guests {
+final class Guests {
   private static final Memo<Set<Place>> WITH_PODS = new Memo<>();
   private static final Need PLACEMENT = new Need("kubectl get pods -A -o wide");
 
   private Guests() {}
 
+  static boolean hasOwnNetwork(Place place) {
+    return place.kind() != Place.Kind.NODE && !Network.sharesHostNetwork(place);
+  }
+
+  /** Tells whether the cluster is seen to have put a pod on some node. */
+  static boolean isScheduled(Place place) {
+    return Pod.of(place).flatMap(pod -> pod.status().node()).isPresent();
+  }
+
   /** Returns the node of a pod or container, or else the one shown node that may be it. */
-  public static Optional<Kernel> kernelUnder(Snapshot snapshot, Place guest) {
+  static Optional<ModelledKernel> kernelUnder(Snapshot snapshot, Place guest) {
     Optional<Place> node = guest.node();
-    if (node.filter(Kernel::isShown).isPresent()) {
-      return node.map(place -> Kernel.of(snapshot, place));
+    if (node.isPresent() && ModelledKernel.isShown(node.get())) {
+      return Optional.of(ModelledKernel.of(snapshot, node.get()));
     }
-    List<Kernel> shown = Kernel.shown(snapshot);
-    return shown.stream()
-        .findFirst()
-        .filter(
-            only ->
-                shown.size() == 1
-                    && (node.isEmpty()
-                        || (guest.kind() == Place.Kind.POD
-                            && !isPlacedInCluster(snapshot, only.node()))))
-        .filter(
-            only ->
-                only.wiring().bridges().stream()
-                    .filter(Bridge::isForPods)
-                    .allMatch(
-                        bridge ->
-                            addressOf(guest, IpFamily.of(bridge.range().network()))
-                                .map(bridge.range()::contains)
-                                .orElse(true)));
+    List<ModelledKernel> shown = ModelledKernel.shown(snapshot);
+    if (shown.size() != 1) {
+      return Optional.empty();
+    }
+    ModelledKernel only = shown.get(0);
+    // The cluster may know the machine by another name than its prompt shows.
+    boolean mayBeRenamed =
+        guest.kind() == Place.Kind.POD
+            && only.place().latest(ClusterNode.class).isEmpty()
+            && !hasPods(snapshot, only.place());
+    return (node.isEmpty() || mayBeRenamed) && fitsPodBridges(only, guest)
+        ? Optional.of(only)
+        : Optional.empty();
   }
 
-  private static boolean isPlacedInCluster(Snapshot snapshot, Place node) {
-    return node.latest(ClusterNode.class).isPresent() || hasPods(snapshot, node);
+  private static boolean fitsPodBridges(ModelledKernel kernel, Place guest) {
+    for (GuestBridge bridge : kernel.wiring().bridges()) {
+      Optional<IpAddress> address = addressOf(guest, bridge.family());
+      if (bridge.isForPods() && address.isPresent() && !bridge.range().contains(address.get())) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  /** Tells whether the cluster is seen to have put a pod on a node. */
-  public static boolean hasPods(Snapshot snapshot, Place node) {
-    return WITH_PODS
-        .in(
-            snapshot,
-            () ->
-                snapshot.places().stream()
-                    .filter(place -> Pod.of(place).flatMap(pod -> pod.status().node()).isPresent())
-                    .flatMap(place -> place.node().stream())
-                    .collect(toSet()))
-        .contains(node);
+  /** Tells whether the cluster is seen to have put a pod on this node. */
+  static boolean hasPods(Snapshot snapshot, Place node) {
+    return WITH_PODS.in(snapshot, () -> nodesWithPods(snapshot)).contains(node);
+  }
+
+  private static Set<Place> nodesWithPods(Snapshot snapshot) {
+    return snapshot.places().stream()
+        .filter(Guests::isScheduled)
+        .flatMap(place -> place.node().stream())
+        .collect(ImmutableSet.toImmutableSet());
   }
 
   /** Returns a pod or container as a kernel sees it. */
-  public static Sender sender(Kernel kernel, Place guest, IpFamily family) {
-    Optional<DockerContainer> container = guest.latest(DockerContainer.class);
-    Optional<Cidr> own = addressOf(guest, family).map(Sender::only);
+  static Sender sender(ModelledKernel kernel, Place guest, IpFamily family) {
+    boolean here = guest.node().equals(Optional.of(kernel.place()));
     // On a cluster's node, a container that nobody is seen to start is most likely a pod's.
-    boolean pod =
-        guest.kind() == Place.Kind.POD || (container.isEmpty() && kernel.services().areProxied());
-    boolean placed =
-        guest.node().equals(Optional.of(kernel.node()))
-            && Pod.of(guest).map(found -> found.status().node().isPresent()).orElse(!pod);
-    Sender sender;
-    if (pod) {
-      sender =
-          Sender.of(
-              guest.toString(), Sender.Role.POD, own.or(() -> kernel.wiring().podRange(family)));
-    } else {
-      boolean userNetwork = container.map(DockerContainer::isOnUserNetwork).orElse(false);
-      List<Bridge> bridges =
-          kernel.wiring().bridges().stream()
-              .filter(
-                  bridge ->
-                      IpFamily.of(bridge.range().network()) == family
-                          && (userNetwork
-                              ? bridge.name().startsWith("br-")
-                              : bridge.isDockersDefault()))
-              .toList();
-      Optional<Cidr> range = own.or(() -> bridges.stream().findFirst().map(Bridge::range));
-      sender = Sender.of(guest.toString(), Sender.Role.CONTAINER, range);
-      boolean guessed =
-          (own.isEmpty() && bridges.size() > 1)
-              || range.flatMap(kernel.wiring()::bridgeOf).isEmpty();
-      sender =
-          guessed && !LoadedRules.at(kernel.node()).isEmpty()
-              ? sender.unlessShownBy(RouteTable.COMMAND)
-              : sender;
+    if (guest.kind() != Place.Kind.POD
+        && (guest.latest(DockerContainer.class).isPresent() || !kernel.services().isPresent())) {
+      Sender container = container(kernel, guest, family);
+      return here ? container : container.unlessShownBy(RouteTable.COMMAND);
     }
-    return placed ? sender : sender.unlessShownBy(pod ? PLACEMENT : RouteTable.COMMAND);
+    Sender pod = Sender.pod(guest.toString());
+    Sender addressed =
+        addressOf(guest, family)
+            .map(pod::at)
+            .or(() -> kernel.wiring().podRange(family).map(pod::within))
+            .orElse(pod);
+    return here && isScheduled(guest) ? addressed : addressed.unlessShownBy(PLACEMENT);
+  }
+
+  private static Sender container(ModelledKernel kernel, Place guest, IpFamily family) {
+    boolean userNetwork =
+        guest.latest(DockerContainer.class).filter(DockerContainer::isOnUserNetwork).isPresent();
+    List<GuestBridge> bridges =
+        kernel.wiring().bridges().stream()
+            .filter(bridge -> bridge.family() == family)
+            .filter(
+                bridge -> userNetwork ? bridge.name().startsWith("br-") : bridge.isDockersDefault())
+            .toList();
+    Optional<IpAddress> own = addressOf(guest, family);
+    Sender sender = Sender.container(guest.toString());
+    if (own.isPresent()) {
+      sender = sender.at(own.get());
+    } else if (!bridges.isEmpty()) {
+      sender = sender.within(bridges.get(0).range());
+    }
+    boolean guessed =
+        (own.isEmpty() && bridges.size() > 1)
+            || sender.addresses().flatMap(kernel::bridgeOf).isEmpty();
+    return guessed && Firewalls.areListed(kernel.place())
+        ? sender.unlessShownBy(RouteTable.COMMAND)
+        : sender;
   }
 
   /** Returns a pod or container that is known only by its address. */
-  public static Sender at(Kernel kernel, IpAddress address) {
-    Optional<Bridge> bridge = kernel.wiring().bridgeOf(Sender.only(address));
-    boolean pod = bridge.map(Bridge::isForPods).orElse(true);
-    Sender sender =
-        Sender.of(
-            address.toString(),
-            pod ? Sender.Role.POD : Sender.Role.CONTAINER,
-            Optional.of(Sender.only(address)));
-    return bridge.isPresent() ? sender : sender.unlessShownBy(PLACEMENT);
+  static Sender at(ModelledKernel kernel, IpAddress address) {
+    Optional<GuestBridge> bridge = kernel.wiring().bridgeOf(address);
+    String name = address.toString();
+    if (bridge.isEmpty()) {
+      return Sender.pod(name).at(address).unlessShownBy(PLACEMENT);
+    }
+    return (bridge.get().isForPods() ? Sender.pod(name) : Sender.container(name)).at(address);
   }
 
-  public static Optional<IpAddress> addressOf(Place guest, IpFamily family) {
-    return Stream.of(
-            Pod.of(guest).stream().flatMap(pod -> pod.addresses().stream()),
-            guest.latest(DockerContainer.class).stream()
-                .flatMap(container -> Located.values(container.addresses()).stream()),
-            AddressTable.of(guest).stream()
-                .filter(entry -> !entry.address().isLinkLocal())
-                .map(AddressTable.Entry::address))
-        .flatMap(addresses -> addresses)
+  static Optional<IpAddress> addressOf(Place guest, IpFamily family) {
+    List<IpAddress> addresses = new ArrayList<>();
+    Pod.of(guest).ifPresent(pod -> addresses.addAll(pod.addresses()));
+    guest
+        .latest(DockerContainer.class)
+        .ifPresent(container -> addresses.addAll(Located.values(container.addresses())));
+    AddressTable.outwardAt(guest).stream()
+        .filter(own -> !own.isLinkLocal())
+        .forEach(addresses::add);
+    return addresses.stream()
         .filter(address -> !address.isLoopback() && IpFamily.of(address) == family)
         .findFirst();
   }

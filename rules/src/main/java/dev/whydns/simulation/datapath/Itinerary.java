@@ -1,23 +1,29 @@
 package dev.whydns.simulation.datapath;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Port;
+import dev.whydns.machine.Memo;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
-import dev.whydns.netfilter.state.LoadedRules;
 import dev.whydns.packet.Peer;
 import dev.whydns.simulation.Network;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.Sender;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * The kernels that a query crosses, as far as they are shown.
@@ -25,147 +31,144 @@ import java.util.stream.Stream;
  * @param leaving the sender's own namespace, then its node
  * @param arriving the nodes of the servers among which queries are spread
  * @param servers how many such servers there are, on shown nodes or not
- * @param foreign what carries the query in place of iptables
+ * @param bypass what carries the query in place of netfilter
  */
-public record Itinerary(
-    List<Transit> leaving, List<Transit> arriving, int servers, Optional<ForeignDatapath> foreign) {
+record Itinerary(
+    List<TracedTransit> leaving,
+    List<TracedTransit> arriving,
+    int servers,
+    Optional<ForeignDatapath> bypass) {
+  private static final Memo<Itinerary> KNOWN = new Memo<>();
   private static final int MOST_SERVERS = 16;
 
-  public static Itinerary of(Snapshot snapshot, Place sender, Endpoint server, boolean tcp) {
+  static Itinerary of(Snapshot snapshot, Place sender, Endpoint server, boolean tcp) {
+    return KNOWN.in(
+        snapshot, List.of(sender, server, tcp), () -> plan(snapshot, sender, server, tcp));
+  }
+
+  private static Itinerary plan(Snapshot snapshot, Place sender, Endpoint server, boolean tcp) {
     Place own = Network.namespaceOf(sender);
-    IpFamily family = IpFamily.of(server.address());
-    List<Transit> leaving = new ArrayList<>();
-    boolean guest = own.kind() != Place.Kind.NODE && !Network.sharesHostNetwork(own);
-    // A pod with a sidecar may have rules of its own.
-    if (guest ? !LoadedRules.at(own).isEmpty() : Kernel.isShown(own)) {
-      leaving.add(Kernel.of(snapshot, own).transit(Sender.machine(own), server, tcp));
-    }
-    Optional<Kernel> host =
-        guest
-                && !server.address().isSelf()
-                && leaving.stream().noneMatch(Itinerary::mayEndHere)
-                && !Guests.addressOf(own, family).equals(Optional.of(server.address()))
-            ? Guests.kernelUnder(snapshot, own)
-            : Optional.empty();
-    host.ifPresent(
-        kernel -> leaving.add(kernel.transit(Guests.sender(kernel, own, family), server, tcp)));
-    Optional<ForeignDatapath> foreign =
-        leaving.stream()
-            .filter(transit -> transit.toService() || transit.sender().role() == Sender.Role.POD)
-            .flatMap(transit -> transit.kernel().services().foreign().stream())
-            .findFirst();
-    if (foreign.filter(other -> other.kind() != ForeignDatapath.Kind.NFTABLES).isPresent()) {
-      return new Itinerary(List.of(), List.of(), 0, foreign);
+    List<TracedTransit> leaving = leaving(snapshot, own, server, tcp);
+    for (TracedTransit transit : leaving) {
+      Optional<ForeignDatapath> bypass = transit.kernel().services().bypass();
+      if (bypass.isPresent() && (transit.isToService() || transit.sender().isPod())) {
+        return new Itinerary(List.of(), List.of(), 0, bypass);
+      }
     }
     Map<Endpoint, Optional<Cidr>> onward =
         leaving.isEmpty()
-            ? unseenStart(
-                snapshot,
-                server,
-                tcp,
-                Guests.addressOf(own, family).filter(any -> guest).map(Sender::only))
+            ? onwardFromUnseenNode(snapshot, own, server, tcp)
             : onward(leaving.get(leaving.size() - 1));
-    List<Transit> arriving = new ArrayList<>();
+    Set<Place> crossed = Sets.newHashSet(own, own.node().orElse(own));
+    leaving.forEach(transit -> crossed.add(transit.kernel().place()));
+    List<TracedTransit> arriving = new ArrayList<>();
     onward.forEach(
-        (to, from) ->
-            Network.hostOf(snapshot, sender, to.address())
-                .flatMap(
-                    place -> place.kind() == Place.Kind.NODE ? Optional.of(place) : place.node())
-                .filter(
-                    node ->
-                        Kernel.isShown(node)
-                            && !node.equals(own)
-                            && !own.node().equals(Optional.of(node))
-                            && leaving.stream().noneMatch(transit -> transit.node().equals(node)))
-                .map(node -> Kernel.of(snapshot, node))
-                .filter(kernel -> !kernel.services().bypassRules())
-                .filter(any -> !to.address().isSelf() && arriving.size() < MOST_SERVERS)
-                // A private address does not stay the same on its way to a public one.
-                .ifPresent(
-                    kernel ->
-                        arriving.add(
-                            kernel.transit(
-                                Sender.of(
-                                    sender.toString(),
-                                    Sender.Role.OUTSIDER,
-                                    from.filter(
-                                        range ->
-                                            to.address().isPrivate()
-                                                || !range.network().isPrivate())),
-                                to,
-                                tcp))));
-    return new Itinerary(List.copyOf(leaving), List.copyOf(arriving), onward.size(), foreign);
+        (to, from) -> {
+          Optional<ModelledKernel> kernel = kernelOfServer(snapshot, sender, to.address());
+          if (kernel.isPresent()
+              && !crossed.contains(kernel.get().place())
+              && arriving.size() < MOST_SERVERS) {
+            arriving.add(kernel.get().follow(outsider(sender, from, to), to, tcp));
+          }
+        });
+    return new Itinerary(leaving, List.copyOf(arriving), onward.size(), Optional.empty());
   }
 
-  private static boolean mayEndHere(Transit transit) {
+  private static List<TracedTransit> leaving(
+      Snapshot snapshot, Place own, Endpoint server, boolean tcp) {
+    IpFamily family = IpFamily.of(server.address());
+    boolean guest = Guests.hasOwnNetwork(own);
+    List<TracedTransit> transits = new ArrayList<>();
+    // A pod with a sidecar may have rules of its own.
+    if (guest ? Firewalls.areListed(own) : ModelledKernel.isShown(own)) {
+      transits.add(ModelledKernel.of(snapshot, own).follow(Sender.machine(own), server, tcp));
+    }
+    boolean staysInside =
+        server.address().isSelf()
+            || transits.stream().anyMatch(Itinerary::mayEndHere)
+            || Guests.addressOf(own, family).equals(Optional.of(server.address()));
+    if (guest && !staysInside) {
+      Guests.kernelUnder(snapshot, own)
+          .ifPresent(
+              host -> transits.add(host.follow(Guests.sender(host, own, family), server, tcp)));
+    }
+    return List.copyOf(transits);
+  }
+
+  private static boolean mayEndHere(TracedTransit transit) {
     return transit.stops()
-        || transit.ways().stream().anyMatch(way -> way.outcome().server().isMachine());
+        || transit.tracedWays().stream().anyMatch(way -> way.outcome().server().isMachine());
   }
 
   /** Returns each server that queries go on to, with the source that it sees. */
-  private static Map<Endpoint, Optional<Cidr>> onward(Transit last) {
+  private static Map<Endpoint, Optional<Cidr>> onward(TracedTransit last) {
     Map<Endpoint, Optional<Cidr>> servers = new LinkedHashMap<>();
-    last.ways(Way.Ending.ARRIVES)
-        .map(Way::outcome)
-        .forEach(
-            outcome ->
-                outcome
-                    .server()
-                    .address()
-                    .ifPresent(
-                        address ->
-                            servers.putIfAbsent(
-                                new Endpoint(address, outcome.server().ports().first()),
-                                outcome
-                                    .clientSeenAs()
-                                    .map(Peer::addresses)
-                                    .filter(range -> range.prefixLength() > 0))));
+    for (TracedWay way : last.ways(Ending.ARRIVES)) {
+      Optional<Cidr> source =
+          way.outcome()
+              .clientSeenAs()
+              .map(Peer::addresses)
+              .filter(range -> range.prefixLength() > 0);
+      way.server().ifPresent(to -> servers.putIfAbsent(new Endpoint(to, way.serverPort()), source));
+    }
     return servers;
   }
 
   /** Where the sender's node is not shown, kube-proxy is taken to do its work there. */
-  private static Map<Endpoint, Optional<Cidr>> unseenStart(
-      Snapshot snapshot, Endpoint server, boolean tcp, Optional<Cidr> source) {
+  private static Map<Endpoint, Optional<Cidr>> onwardFromUnseenNode(
+      Snapshot snapshot, Place own, Endpoint server, boolean tcp) {
+    Optional<Cidr> source =
+        Guests.hasOwnNetwork(own)
+            ? Guests.addressOf(own, IpFamily.of(server.address())).map(Cidr::of)
+            : Optional.empty();
+    Optional<Backends> backends = backendsOf(snapshot, server, tcp);
+    if (backends.isEmpty()) {
+      return Map.of(server, source);
+    }
     Map<Endpoint, Optional<Cidr>> servers = new LinkedHashMap<>();
-    Cluster.of(snapshot)
-        .serviceAt(server.address())
-        .ifPresentOrElse(
-            service ->
-                new Backends(
-                        snapshot,
-                        service,
-                        server.port(),
-                        tcp ? Port.Transport.TCP : Port.Transport.UDP)
-                    .ready()
-                    .forEach(
-                        backend ->
-                            backend
-                                .address()
-                                .filter(address -> address.isV6() == server.address().isV6())
-                                .ifPresent(
-                                    address ->
-                                        servers.put(
-                                            new Endpoint(address, backend.port()), source))),
-            () -> servers.put(server, source));
+    for (Backends.Backend backend : backends.get().ready()) {
+      backend
+          .address()
+          .filter(address -> address.isV6() == server.address().isV6())
+          .ifPresent(address -> servers.put(new Endpoint(address, backend.port()), source));
+    }
     return servers;
   }
 
-  public Stream<Transit> transits() {
-    return Stream.concat(leaving.stream(), arriving.stream());
+  static Optional<Backends> backendsOf(Snapshot snapshot, Endpoint server, boolean tcp) {
+    Port.Transport transport = tcp ? Port.Transport.TCP : Port.Transport.UDP;
+    return Cluster.of(snapshot)
+        .serviceAt(server.address())
+        .map(service -> new Backends(snapshot, service, server.port(), transport));
+  }
+
+  private static Optional<ModelledKernel> kernelOfServer(
+      Snapshot snapshot, Place sender, IpAddress server) {
+    return Network.hostOf(snapshot, sender, server)
+        .flatMap(host -> host.kind() == Place.Kind.NODE ? Optional.of(host) : host.node())
+        .filter(node -> !server.isSelf() && ModelledKernel.isShown(node))
+        .map(node -> ModelledKernel.of(snapshot, node))
+        .filter(kernel -> kernel.services().bypass().isEmpty());
+  }
+
+  /** A private source does not stay the same on its way to a public address. */
+  private static Sender outsider(Place sender, Optional<Cidr> source, Endpoint to) {
+    Sender outsider = Sender.outsider(sender.toString());
+    return source
+        .filter(range -> to.address().isPrivate() || !range.network().isPrivate())
+        .map(outsider::within)
+        .orElse(outsider);
+  }
+
+  List<TracedTransit> transits() {
+    return ImmutableList.copyOf(Iterables.concat(leaving, arriving));
   }
 
   /** Returns the transit at which the query fails, whichever server it is sent to. */
-  Optional<Transit> deadEnd() {
-    return leaving.stream()
-        .filter(Transit::stops)
-        .findFirst()
-        .or(
-            () ->
-                arriving.stream()
-                    .findFirst()
-                    .filter(
-                        any ->
-                            arriving.size() == servers
-                                && arriving.stream().allMatch(Transit::stops)));
+  Optional<TracedTransit> deadEnd() {
+    boolean allServersStop =
+        arriving.size() == servers && arriving.stream().allMatch(TracedTransit::stops);
+    return (allServersStop ? transits() : leaving)
+        .stream().filter(TracedTransit::stops).findFirst();
   }
 }

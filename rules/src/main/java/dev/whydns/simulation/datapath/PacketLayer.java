@@ -1,15 +1,10 @@
 package dev.whydns.simulation.datapath;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.coredns.instance.CoreDnsInstance;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.Port;
-import dev.whydns.machine.Memo;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
-import dev.whydns.netfilter.state.LoadedRules;
-import dev.whydns.packet.Fate;
 import dev.whydns.packet.PacketStep;
-import dev.whydns.packet.Peer;
 import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Question;
@@ -21,8 +16,13 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.Transit;
+import dev.whydns.view.kernel.UnseenRules;
+import dev.whydns.view.kernel.Way;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -31,191 +31,157 @@ import java.util.stream.Stream;
 
 /** Routing and netfilter, on each node whose kernel is shown. */
 public final class PacketLayer implements Layer {
-  private static final Memo<Itinerary> ITINERARIES = new Memo<>();
   private static final int MOST_WAYS = 8;
   private static final int MOST_STEPS = 80;
+  private static final Set<SeenLookup.Result> LOST =
+      Set.of(
+          SeenLookup.Result.TIMED_OUT, SeenLookup.Result.PORT_CLOSED, SeenLookup.Result.TRY_AGAIN);
 
   @Override
   public Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
     Snapshot snapshot = walk.snapshot();
-    if (Kernel.shown(snapshot).isEmpty() && LoadedRules.at(sender).isEmpty()) {
+    if (ModelledKernel.shown(snapshot).isEmpty() && !Firewalls.areListed(sender)) {
       return Optional.empty();
     }
-    Itinerary itinerary =
-        ITINERARIES.in(
-            snapshot,
-            List.of(sender, server, question.tcp()),
-            () -> Itinerary.of(snapshot, sender, server, question.tcp()));
-    itinerary
-        .foreign()
-        .ifPresent(
-            other ->
-                walk.note(
-                    sender,
-                    "the node uses " + other.kind() + ", which is outside the model",
-                    new Evidence(other.span(), "this shows " + other.kind())));
+    Itinerary itinerary = Itinerary.of(snapshot, sender, server, question.tcp());
+    itinerary.bypass().ifPresent(other -> note(Firewalls.Unseen.outsideModel(other), sender, walk));
     itinerary.transits().forEach(transit -> note(transit, walk));
-    Optional<Transit> deadEnd = itinerary.deadEnd();
+    Optional<TracedTransit> deadEnd = itinerary.deadEnd();
     if (deadEnd.isPresent()) {
-      return stop(deadEnd.get(), sender, server, question, walk);
+      return stop(deadEnd.get(), sender, server, walk);
     }
-    if (itinerary
-        .transits()
-        .flatMap(transit -> transit.ways().stream())
-        .anyMatch(way -> way.ending() != Way.Ending.ARRIVES && !way.outcome().share().isExact())) {
+    if (itinerary.transits().stream().anyMatch(PacketLayer::isOnlyAssumedToPass)) {
       walk.assume(Assumption.UNSEEN_RULES_PASS);
     }
     // The cluster layer knows more of what stands behind a service than its rules tell.
     boolean toService =
-        itinerary.leaving().stream().anyMatch(Transit::toService) || itinerary.servers() > 1;
-    return itinerary
-        .transits()
-        .filter(
-            transit ->
-                transit.ways(Way.Ending.ARRIVES).anyMatch(way -> way.diversion().isPresent()))
-        .filter(
-            transit ->
-                !transit.toService()
-                    && (!toService || transit.sender().role() != Sender.Role.OUTSIDER))
-        .findFirst()
-        .map(transit -> divert(transit, sender, question, walk));
+        itinerary.leaving().stream().anyMatch(Transit::isToService) || itinerary.servers() > 1;
+    for (TracedTransit transit : itinerary.transits()) {
+      if (transit.isToService() || (toService && transit.sender().isOutsider())) {
+        continue;
+      }
+      for (TracedWay way : transit.ways(Ending.ARRIVES)) {
+        if (way.diversion().isPresent()) {
+          return Optional.of(divert(transit, way, sender, question, walk));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  private Optional<Reply> stop(
-      Transit deadEnd, Place sender, Endpoint server, Question question, Walk walk) {
-    Optional<SeenLookup> answered =
-        sender.all(SeenLookup.class).stream()
-            .filter(
-                seen ->
-                    !seen.isFailure()
-                        && seen.tcp() == question.tcp()
-                        && seen.server().equals(Optional.of(server)))
-            .findFirst();
-    if (answered.isPresent()) {
-      walk.note(
-          sender,
-          "yet " + server + " was seen to answer, so something that is not shown lets it pass",
-          answered.get().evidence());
-      return Optional.empty();
+  private static boolean isOnlyAssumedToPass(TracedTransit transit) {
+    return !transit.unseen().isEmpty()
+        || transit.tracedWays().stream()
+            .anyMatch(way -> way.ending() != Ending.ARRIVES && !way.outcome().share().isExact());
+  }
+
+  private static Optional<Reply> stop(
+      TracedTransit deadEnd, Place sender, Endpoint server, Walk walk) {
+    for (SeenLookup seen : sender.all(SeenLookup.class)) {
+      if (!seen.isFailure()
+          && seen.tcp() == deadEnd.isTcp()
+          && seen.server().equals(Optional.of(server))) {
+        walk.note(
+            sender,
+            "yet " + server + " was seen to answer, so something that is not shown lets it pass",
+            seen.evidence());
+        return Optional.empty();
+      }
     }
     deadEnd.assumptions().forEach(walk::assume);
     Way way = deadEnd.ways().get(0);
-    boolean clusterKnowsWhy =
-        way.ending() == Way.Ending.NO_ENDPOINTS
-            && Cluster.of(walk.snapshot())
-                .serviceAt(server.address())
-                .flatMap(
-                    service ->
-                        new Backends(
-                                walk.snapshot(),
-                                service,
-                                server.port(),
-                                question.tcp() ? Port.Transport.TCP : Port.Transport.UDP)
-                            .lack())
-                .filter(lack -> lack.doubt().isEmpty())
-                .isPresent();
-    boolean refused =
-        way.ending() == Way.Ending.NO_ENDPOINTS
-            || (way.outcome().fate() == Fate.REJECTED
-                && way.outcome().stop().filter(step -> !step.leg().isBackward()).isPresent());
-    return clusterKnowsWhy
-        ? Optional.empty()
-        : Optional.of(Reply.of(refused ? Reply.Kind.UNREACHABLE : Reply.Kind.SILENCE));
+    if (way.ending() == Ending.NO_ENDPOINTS) {
+      boolean clusterKnowsWhy =
+          Itinerary.backendsOf(walk.snapshot(), server, deadEnd.isTcp())
+              .flatMap(Backends::lack)
+              .filter(lack -> lack.doubt().isEmpty())
+              .isPresent();
+      return clusterKnowsWhy ? Optional.empty() : Optional.of(Reply.of(Reply.Kind.UNREACHABLE));
+    }
+    boolean told = way.stop().filter(stop -> stop.rejects() && !stop.isReply()).isPresent();
+    return Optional.of(Reply.of(told ? Reply.Kind.UNREACHABLE : Reply.Kind.SILENCE));
   }
 
-  private static Reply divert(Transit transit, Place sender, Question question, Walk walk) {
-    Way way =
-        transit
-            .ways(Way.Ending.ARRIVES)
-            .filter(each -> each.diversion().isPresent())
-            .findFirst()
-            .orElseThrow();
-    Peer to = way.outcome().server();
-    if (!transit.surely(each -> each.diversion().isPresent())
-        || (to.address().isEmpty() && !to.isMachine())) {
+  private static Reply divert(
+      TracedTransit transit, TracedWay way, Place sender, Question question, Walk walk) {
+    Place host = transit.kernel().place();
+    Evidence rule = way.diversion().orElseThrow();
+    boolean toHost = way.outcome().server().isMachine();
+    if (transit.share(each -> each.diversion().isPresent()) == 0
+        || (way.server().isEmpty() && !toHost)) {
       return walk.undecided(
-          transit.node(),
-          "it is not known whether or where a rule diverts the query",
-          way.diversion().orElseThrow());
+          host, "it is not known whether or where a rule diverts the query", rule);
     }
-    walk.network().divertedBy(way.diversion().orElseThrow());
-    Endpoint endpoint =
-        new Endpoint(to.address().orElse(transit.asked().address()), to.ports().first());
-    Place host = transit.node();
+    walk.network().divertedBy(rule);
+    Endpoint to = new Endpoint(way.server().orElse(transit.asked().address()), way.serverPort());
+    if (!toHost) {
+      return walk.network().deliver(sender, to, question);
+    }
     // Whatever wrote such a rule inside a pod, as a mesh's sidecar does, most likely listens there.
-    if (to.isMachine()
-        && host.kind() != Place.Kind.NODE
+    if (host.kind() != Place.Kind.NODE
         && host.all(CoreDnsInstance.class).isEmpty()
         && host.all(SocketTable.class).isEmpty()) {
-      return walk.undecided(
-          host, "it is not known what listens on " + endpoint, SocketTable.COMMAND);
+      return walk.undecided(host, "it is not known what listens on " + to, SocketTable.COMMAND);
     }
-    return to.isMachine()
-        ? walk.network().deliver(sender, transit.node(), endpoint, question)
-        : walk.network().deliver(sender, endpoint, question);
+    return walk.network().deliver(sender, host, to, question);
   }
 
   /** A lookup sends many queries the same way, so only the first lists its steps. */
-  private static void note(Transit transit, Walk walk) {
+  private static void note(TracedTransit transit, Walk walk) {
+    Place node = transit.kernel().place();
     if (!walk.isFirstTime(transit)) {
-      walk.note(transit.node(), "it crosses the kernel of " + transit.node() + " as before");
+      walk.note(node, "it crosses " + transit.kernel() + " as before");
       return;
     }
     walk.within(
-        transit.node(),
+        node,
         transit,
         List.of(),
         () -> {
-          transit.ways().stream()
-              .sorted(Comparator.comparing(way -> !way.fails()))
+          transit.tracedWays().stream()
+              .sorted(Comparator.comparing(way -> !way.ending().isFailure()))
               .limit(MOST_WAYS)
-              .forEachOrdered(way -> note(way, transit.node(), walk));
+              .forEachOrdered(
+                  way -> walk.within(node, way, way.cause(), () -> noteSteps(way, node, walk)));
+          if (!transit.stops()) {
+            transit.unseen().forEach(unseen -> note(unseen, node, walk));
+          }
           return transit;
         });
   }
 
-  private static void note(Way way, Place node, Walk walk) {
-    walk.within(
-        node,
-        way,
-        way.cause(),
-        () -> {
-          way.outcome().steps().stream()
-              .filter(
-                  step ->
-                      step.kind() != PacketStep.Kind.POLICY
-                          || way.outcome().stop().equals(Optional.of(step)))
-              .limit(MOST_STEPS)
-              .forEachOrdered(
-                  step ->
-                      walk.note(
-                          node,
-                          new Note(step.toString()),
-                          step
-                              .span()
-                              .map(line -> new Evidence(line, "the " + step.leg() + " meets this"))
-                              .stream()
-                              .toList()));
-          return way;
-        });
+  private static void note(UnseenRules unseen, Place place, Walk walk) {
+    walk.note(place, unseen, evidence(unseen.sign(), "this shows that there are such rules"));
+  }
+
+  private static Way noteSteps(TracedWay way, Place node, Walk walk) {
+    Optional<PacketStep> stop = way.outcome().stop();
+    Iterable<PacketStep> telling =
+        Iterables.filter(
+            way.outcome().steps(),
+            step -> step.kind() != PacketStep.Kind.POLICY || stop.equals(Optional.of(step)));
+    for (PacketStep step : Iterables.limit(telling, MOST_STEPS)) {
+      walk.note(
+          node,
+          new Note(step.toString()),
+          evidence(step.span(), "the " + step.leg() + " meets this"));
+    }
+    return way;
+  }
+
+  private static List<Evidence> evidence(Optional<Span> line, String note) {
+    return line.map(span -> List.of(new Evidence(span, note))).orElse(List.of());
   }
 
   @Override
   public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    boolean lost =
-        symptom instanceof SeenLookup seen
-            && Set.of(
-                    SeenLookup.Result.TIMED_OUT,
-                    SeenLookup.Result.PORT_CLOSED,
-                    SeenLookup.Result.TRY_AGAIN)
-                .contains(seen.result());
-    Place node = place.node().orElse(place);
-    if (!lost || !LoadedRules.at(node).isEmpty()) {
+    boolean lost = symptom instanceof SeenLookup seen && LOST.contains(seen.result());
+    if (!lost || Firewalls.areListed(place.node().orElse(place))) {
       return Stream.empty();
     }
     return Stream.of(
         place.kind() == Place.Kind.NODE
-            ? Endings.RULES
+            ? Firewalls.IPTABLES
             : new Need(
                 "iptables-save; ip route; sysctl net.ipv4.ip_forward"
                     + " net.bridge.bridge-nf-call-iptables"));

@@ -1,6 +1,7 @@
 package dev.whydns.simulation.datapath;
 
 import dev.whydns.cluster.AddressRange;
+import dev.whydns.kernel.NetworkDevice;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Cidr;
@@ -11,6 +12,7 @@ import dev.whydns.podnet.Cni;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A node's addresses, routes and bridges, from whatever shows them. */
-public final class Wiring {
+final class Wiring {
   private static final Pattern ROUTED_POD_LINK =
       Pattern.compile("(?:cali|eni|azv|gke|lxc|veth)[0-9a-f]{7,}");
 
@@ -28,7 +30,7 @@ public final class Wiring {
   private final RuleHints hints;
   private final List<AddressTable.Entry> addresses;
   private final List<RouteTable.Route> routes;
-  private final List<Bridge> bridges;
+  private final List<GuestBridge> bridges;
 
   Wiring(Snapshot snapshot, Place node, RuleHints hints) {
     this.node = node;
@@ -43,64 +45,71 @@ public final class Wiring {
     bridges = findBridges();
   }
 
-  private List<Bridge> findBridges() {
-    Stream<Bridge> shown =
-        Stream.concat(
-                routes.stream()
-                    .filter(route -> route.gateway().isEmpty())
-                    .map(
-                        route ->
-                            new Bridge(
-                                route.device().orElseThrow(),
-                                route.destination(),
-                                Optional.of(route.span()))),
-                addresses.stream()
-                    .flatMap(
-                        entry ->
-                            entry
-                                .device()
-                                .map(
-                                    device ->
-                                        new Bridge(
-                                            device, entry.network(), Optional.of(entry.span())))
-                                .stream()))
-            .filter(
-                bridge ->
-                    Bridge.isNamedLikeOne(bridge.name())
-                        && bridge.range().network().isV6() == bridge.range().prefixLength() > 32
-                        && !bridge.range().network().isLinkLocal());
-    Stream<Bridge> configured =
-        network.cni(node).flatMap(Cni::bridge).stream()
-            .flatMap(
-                name ->
-                    network.nodeRanges(node).stream()
-                        .map(range -> new Bridge(name, range.cidr(), Optional.of(range.span()))));
-    Stream<Bridge> usual =
-        Stream.of(Bridge.DOCKER_DEFAULT).filter(docker -> !RouteTable.isWholeAt(node));
-    Map<List<Object>, Bridge> byName = new LinkedHashMap<>();
-    Stream.of(shown, hints.bridges(), configured, usual)
-        .flatMap(found -> found)
-        .forEachOrdered(
-            bridge ->
-                byName.putIfAbsent(
-                    List.of(bridge.name(), bridge.range().network().isV6()), bridge));
+  /** Of several signs of one bridge, the first holds. */
+  private List<GuestBridge> findBridges() {
+    List<GuestBridge> signs = new ArrayList<>();
+    for (RouteTable.Route route : routes) {
+      if (route.gateway().isEmpty()) {
+        signs.add(
+            GuestBridge.shown(route.device().orElseThrow(), route.destination(), route.span()));
+      }
+    }
+    for (AddressTable.Entry entry : addresses) {
+      entry
+          .device()
+          .ifPresent(name -> signs.add(GuestBridge.shown(name, entry.network(), entry.span())));
+    }
+    signs.removeIf(
+        bridge -> bridge.range().network().isLinkLocal() || !leadsToGuests(bridge.name()));
+    signs.addAll(hints.bridges());
+    Optional<String> ofPods = network.cni(node).flatMap(Cni::bridge);
+    if (ofPods.isPresent()) {
+      for (AddressRange range : network.nodeRanges(node)) {
+        signs.add(GuestBridge.shown(ofPods.get(), range.cidr(), range.span()));
+      }
+    }
+    if (!RouteTable.isWholeAt(node)) {
+      signs.add(GuestBridge.DOCKER_DEFAULT);
+    }
+    Map<List<Object>, GuestBridge> byName = new LinkedHashMap<>();
+    for (GuestBridge bridge : signs) {
+      boolean forPods = ofPods.equals(Optional.of(bridge.name())) && !bridge.isDockersDefault();
+      byName.putIfAbsent(
+          List.of(bridge.name(), bridge.family()), forPods ? bridge.forPods() : bridge);
+    }
     return List.copyOf(byName.values());
   }
 
-  public List<Bridge> bridges() {
+  /** A bridge that carries the default route joins its guests to the LAN, past this kernel. */
+  private boolean leadsToGuests(String device) {
+    return GuestBridge.isNamedLikeOne(device)
+        || (NetworkDevice.hasGuests(node, device)
+            && RouteTable.defaultsAt(node).stream()
+                .noneMatch(route -> route.device().equals(Optional.of(device))));
+  }
+
+  boolean hasPodBridge() {
+    return bridges.stream().anyMatch(GuestBridge::isForPods);
+  }
+
+  Optional<GuestBridge> bridgeOf(IpAddress address) {
+    return bridgeOf(Cidr.of(address));
+  }
+
+  List<GuestBridge> bridges() {
     return bridges;
   }
 
   /** Returns the bridge that a range is shown to be on. */
-  public Optional<Bridge> bridgeOf(Cidr range) {
+  Optional<GuestBridge> bridgeOf(Cidr range) {
     return bridges.stream()
         .filter(bridge -> bridge.span().isPresent() && bridge.range().contains(range))
         .findFirst();
   }
 
   /** Tells whether each pod has a link and a route of its own, and so shares no bridge. */
-  public boolean routesPods() {
-    return bridges.stream().noneMatch(Bridge::isForPods)
+  boolean routesPods() {
+    return !hasPodBridge()
         && (network.cni(node).filter(cni -> !cni.isBridged()).isPresent()
             || hints.haveChain("cali-FORWARD")
             || hints.haveChain("AWS-SNAT-CHAIN-0")
@@ -110,13 +119,13 @@ public final class Wiring {
   }
 
   /** Returns the narrowest range that is known to hold the node's pods. */
-  public Optional<Cidr> podRange(IpFamily family) {
+  Optional<Cidr> podRange(IpFamily family) {
     return podRanges().filter(range -> IpFamily.of(range.network()) == family).findFirst();
   }
 
   private Stream<Cidr> podRanges() {
     return Stream.of(
-            bridges.stream().filter(Bridge::isForPods).map(Bridge::range),
+            bridges.stream().filter(GuestBridge::isForPods).map(GuestBridge::range),
             network.nodeRanges(node).stream().map(AddressRange::cidr),
             hints.podRanges().stream(),
             network.podRanges().stream().map(AddressRange::cidr))
@@ -124,8 +133,8 @@ public final class Wiring {
   }
 
   /** Tells whether an address is in a range of pods or containers. */
-  public boolean isOfGuests(IpAddress address) {
-    return Stream.concat(podRanges(), bridges.stream().map(Bridge::range))
+  boolean isOfGuests(IpAddress address) {
+    return Stream.concat(podRanges(), bridges.stream().map(GuestBridge::range))
         .anyMatch(range -> range.contains(address));
   }
 
@@ -164,7 +173,7 @@ public final class Wiring {
                 : machine.withRoute(route.destination(), link);
       }
     }
-    for (Bridge bridge : bridges) {
+    for (GuestBridge bridge : bridges) {
       machine = machine.withBridge(bridge.name(), bridge.range());
       if (addresses.stream().noneMatch(entry -> bridge.range().contains(entry.address()))) {
         machine =

@@ -17,7 +17,7 @@ import java.util.Set;
  * @param sent the client's own queries, whose order counts
  * @param forwarded the queries of the servers too, which may pick an upstream at random
  */
-record Way(
+record TraceGist(
     Outcome outcome,
     Set<IpAddress> addresses,
     Set<DomainName> names,
@@ -25,8 +25,8 @@ record Way(
     Set<Query> forwarded,
     boolean throughResolved) {
 
-  static Way of(Trace trace) {
-    return new Way(
+  static TraceGist of(Trace trace) {
+    return new TraceGist(
         trace.outcome(),
         Set.copyOf(trace.addresses()),
         Set.copyOf(trace.names()),

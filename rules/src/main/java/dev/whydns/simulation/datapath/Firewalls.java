@@ -1,0 +1,145 @@
+package dev.whydns.simulation.datapath;
+
+import dev.whydns.kernel.ForeignDatapath;
+import dev.whydns.netfilter.Backend;
+import dev.whydns.netfilter.Chain;
+import dev.whydns.netfilter.Hook;
+import dev.whydns.netfilter.IpFamily;
+import dev.whydns.netfilter.Ruleset;
+import dev.whydns.netfilter.Table;
+import dev.whydns.netfilter.TableKind;
+import dev.whydns.netfilter.state.LoadedRules;
+import dev.whydns.netfilter.state.RulesFile;
+import dev.whydns.packet.PacketTracer;
+import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Place;
+import dev.whydns.source.Span;
+import dev.whydns.view.kernel.UnseenRules;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The rulesets in effect in one network namespace, and how much of the firewall they show. */
+final class Firewalls {
+  static final Need IPTABLES = new Need("iptables-save");
+  static final Need NFTABLES = new Need("nft list ruleset");
+  private static final Need IP6TABLES = new Need("ip6tables-save");
+  private static final Need LEGACY = new Need("iptables-legacy-save");
+
+  record Unseen(String what, Optional<Span> sign, Optional<Need> need) implements UnseenRules {
+    static Unseen outsideModel(ForeignDatapath other) {
+      return new Unseen(
+          other.kind() + ", which is outside the model",
+          Optional.of(other.span()),
+          Optional.empty());
+    }
+
+    static Unseen notShown(String rules, Optional<Span> sign, Need need) {
+      return new Unseen(rules + ", which '" + need + "' would show", sign, Optional.of(need));
+    }
+
+    @Override
+    public String describe() {
+      return "not evaluated: " + what;
+    }
+  }
+
+  private final Place place;
+  private final List<Ruleset> iptables;
+  private final boolean fromFile;
+
+  Firewalls(Place place) {
+    this.place = place;
+    List<Ruleset> loaded = LoadedRules.at(place);
+    iptables = loaded.isEmpty() ? wholeFiles(place) : loaded;
+    fromFile = loaded.isEmpty() && !iptables.isEmpty();
+  }
+
+  /** Tells whether a command has listed rules at a place, even if it found none. */
+  static boolean areListed(Place place) {
+    return !LoadedRules.at(place).isEmpty();
+  }
+
+  /** A file stands in for a dump if it loads whole. Those of ufw are only parts of its rules. */
+  private static List<Ruleset> wholeFiles(Place place) {
+    return place.all(RulesFile.class).stream()
+        .map(RulesFile::ruleset)
+        .filter(file -> file.tables().stream().allMatch(Firewalls::loadsAlone))
+        .toList();
+  }
+
+  private static boolean loadsAlone(Table table) {
+    return table.commit().isPresent()
+        && table.chains().stream().noneMatch(chain -> chain.name().startsWith("ufw"));
+  }
+
+  List<Ruleset> iptables() {
+    return iptables;
+  }
+
+  boolean areShown() {
+    return !iptables.isEmpty();
+  }
+
+  boolean restOnFile() {
+    return fromFile;
+  }
+
+  PacketTracer tracer() {
+    return PacketTracer.of(iptables).assumingUnseenTablesAreEmpty();
+  }
+
+  /** Tells whether every nat rule of iptables is shown for a family. */
+  boolean showNat(IpFamily family) {
+    return hiddenLegacy().isEmpty()
+        && of(family)
+            .flatMap(rules -> rules.table(TableKind.NAT).stream())
+            .anyMatch(Firewalls::isWhole);
+  }
+
+  private static boolean isWhole(Table nat) {
+    return Stream.of(Hook.PREROUTING, Hook.POSTROUTING)
+        .allMatch(
+            hook -> nat.chain(hook.name()).map(Chain::showsAllRules).orElse(nat.showsAllChains()));
+  }
+
+  /** Tells whether the rules that are shown leave room for nat rules that are not. */
+  boolean mayHideNat(IpFamily family) {
+    return !showNat(family)
+        && iptables.stream()
+            .anyMatch(shown -> !shown.showsAllTables() || shown.legacyWarning().isPresent());
+  }
+
+  /** Returns the firewalls that a packet of a family may meet here, and that are not shown. */
+  List<UnseenRules> unseen(IpFamily family) {
+    List<UnseenRules> unseen = new ArrayList<>();
+    if (of(family).noneMatch(Ruleset::showsAllTables)) {
+      String rules = of(family).findAny().isEmpty() ? "iptables rules" : "other iptables tables";
+      unseen.add(
+          Unseen.notShown(rules, Optional.empty(), family == IpFamily.IPV4 ? IPTABLES : IP6TABLES));
+    }
+    if (hiddenLegacy().isPresent()) {
+      unseen.add(Unseen.notShown("the legacy iptables tables", hiddenLegacy(), LEGACY));
+    }
+    Optional<Span> nativeTable =
+        place.all(ForeignDatapath.class).stream()
+            .filter(other -> other.kind() == ForeignDatapath.Kind.NFTABLES)
+            .map(ForeignDatapath::span)
+            .findFirst();
+    unseen.add(Unseen.notShown("native nftables rules", nativeTable, NFTABLES));
+    return unseen;
+  }
+
+  /** Returns the warning that there are legacy tables, unless those are shown. */
+  private Optional<Span> hiddenLegacy() {
+    if (iptables.stream().anyMatch(rules -> rules.backend().equals(Optional.of(Backend.LEGACY)))) {
+      return Optional.empty();
+    }
+    return iptables.stream().flatMap(rules -> rules.legacyWarning().stream()).findFirst();
+  }
+
+  private Stream<Ruleset> of(IpFamily family) {
+    return iptables.stream().filter(rules -> rules.family().orElse(family) == family);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.whydns.simulation.datapath;
+
+import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Evidence;
+import dev.whydns.symptom.SeenLookup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Picks out the seen lookups that a lost packet would account for. */
+public final class LostLookups {
+  private LostLookups() {}
+
+  public static List<Evidence> at(Snapshot snapshot, Predicate<Place> where) {
+    List<Evidence> lost = new ArrayList<>();
+    for (Place place : snapshot.places()) {
+      for (SeenLookup seen : place.all(SeenLookup.class)) {
+        // A forwarder whose own query is lost replies SERVFAIL.
+        if ((seen.mayHaveGotNoReply() || seen.result() == SeenLookup.Result.SERVFAIL)
+            && where.test(place)) {
+          lost.add(seen.evidence());
+        }
+      }
+    }
+    return lost;
+  }
+
+  /** Tells whether the server at the far end of a lookup is seen to have replied. */
+  static boolean gotThrough(SeenLookup seen) {
+    return switch (seen.result()) {
+      case ANSWERED, NXDOMAIN, NO_DATA, REFUSED -> true;
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,140 @@
+package dev.whydns.simulation.datapath;
+
+import dev.whydns.net.Endpoint;
+import dev.whydns.packet.Outcome;
+import dev.whydns.packet.PacketTrace;
+import dev.whydns.packet.Peer;
+import dev.whydns.snapshot.Assumption;
+import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.Sender;
+import dev.whydns.view.kernel.Transit;
+import dev.whydns.view.kernel.UnseenRules;
+import dev.whydns.view.kernel.Way;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A query's ways through one kernel, as the packet tracer finds them. */
+final class TracedTransit implements Transit {
+  private static final double ROUNDING = 1e-6;
+
+  private final Passing query;
+  private final PacketTrace packets;
+  private final List<TracedWay> ways;
+
+  TracedTransit(Passing query, PacketTrace packets) {
+    this.query = query;
+    this.packets = packets;
+    this.ways = packets.outcomes().stream().map(new Endings(query)::of).toList();
+  }
+
+  @Override
+  public ModelledKernel kernel() {
+    return query.kernel();
+  }
+
+  @Override
+  public Sender sender() {
+    return query.sender();
+  }
+
+  @Override
+  public Endpoint asked() {
+    return query.asked();
+  }
+
+  @Override
+  public boolean isTcp() {
+    return query.tcp();
+  }
+
+  @Override
+  public boolean isToService() {
+    return query.toService();
+  }
+
+  @Override
+  public boolean isToAnyServer() {
+    return asked().equals(ModelledKernel.ANY_SERVER);
+  }
+
+  @Override
+  public List<Way> ways() {
+    return List.copyOf(ways);
+  }
+
+  List<TracedWay> tracedWays() {
+    return ways;
+  }
+
+  /** Returns the ways with an ending, whether or not any query surely takes them. */
+  List<TracedWay> ways(Ending ending) {
+    return ways.stream().filter(way -> way.ending() == ending).toList();
+  }
+
+  @Override
+  public double share(Predicate<Way> test) {
+    List<Outcome> outcomes = ways.stream().filter(test).map(TracedWay::outcome).toList();
+    double least = packets.share(Set.copyOf(outcomes)::contains).least();
+    return least > ROUNDING ? least : 0;
+  }
+
+  /** Tells whether the server sees every query come from the node's own address. */
+  boolean isMasqueraded() {
+    return ways.stream()
+        .allMatch(way -> way.outcome().clientSeenAs().filter(Peer::isMachine).isPresent());
+  }
+
+  @Override
+  public List<UnseenRules> unseen() {
+    return kernel().firewalls().unseen(query.family());
+  }
+
+  @Override
+  public List<Assumption> assumptions() {
+    List<Assumption> assumptions = new ArrayList<>();
+    if (kernel().firewalls().restOnFile()) {
+      assumptions.add(Assumption.RULES_FILE_LOADED);
+    } else if (!isToService() && kernel().firewalls().mayHideNat(query.family())) {
+      assumptions.add(Assumption.NO_UNSEEN_NAT);
+    }
+    boolean mayBeOwn = asked().address().isPrivate() && !kernel().wiring().showsAddresses();
+    if (mayBeOwn && !query.toOwnAddress() && !isToService()) {
+      assumptions.add(Assumption.SERVER_ELSEWHERE);
+    }
+    if (!ways(Ending.UNMASQUERADED).isEmpty()) {
+      assumptions.add(Assumption.NO_ROUTE_BACK);
+    }
+    if (!ways(Ending.REPLY_BRIDGED_PAST).isEmpty()) {
+      assumptions.addAll(kernel().filtersBridges(query.family()).assumptions());
+    }
+    return assumptions;
+  }
+
+  @Override
+  public TracedTransit overOtherProtocol() {
+    return kernel().follow(sender(), asked(), !isTcp());
+  }
+
+  @Override
+  public String describe() {
+    return "the " + (isTcp() ? "TCP" : "UDP") + " query for " + asked() + " crosses " + kernel();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof TracedTransit that && query.equals(that.query);
+  }
+
+  @Override
+  public int hashCode() {
+    return query.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return describe();
+  }
+}
