@@ -20,6 +20,11 @@ public enum Outcome {
     return this == DENIED || this == FAILED;
   }
 
+  /** Tells whether the model can say how the lookup ends. */
+  public boolean isKnown() {
+    return this != ASKS_UPSTREAM && this != UNDECIDED;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -42,6 +42,11 @@ public interface Trace {
     return steps().stream().filter(step -> type.isInstance(step.decision()));
   }
 
+  /** Tells whether some step has a decision of this type. */
+  default boolean has(Class<? extends Decision> type) {
+    return steps(type).findAny().isPresent();
+  }
+
   /** Returns the decisions of one type. */
   default <D extends Decision> Stream<D> decisions(Class<D> type) {
     return steps(type).map(step -> type.cast(step.decision()));

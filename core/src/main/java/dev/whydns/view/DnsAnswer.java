@@ -34,6 +34,11 @@ public final class DnsAnswer {
     return new DnsAnswer(seen.answeredAs(), seen.addresses(), List.of(seen.evidence()));
   }
 
+  /** Returns this as the answer for another form of the name, such as the one that was typed. */
+  public DnsAnswer as(DomainName other) {
+    return new DnsAnswer(other, addresses, evidence);
+  }
+
   public DomainName name() {
     return name;
   }

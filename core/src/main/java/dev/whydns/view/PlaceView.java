@@ -112,6 +112,11 @@ public final class PlaceView {
         .orElse(true);
   }
 
+  /** Tells whether a lookup that was seen here goes to the servers of resolv.conf first. */
+  public boolean usesResolvConf(SeenLookup seen) {
+    return seen.client().isPresent() || usesResolvConf();
+  }
+
   /** Returns the hosts line in effect, unless it is unknown or the C library is musl. */
   public Optional<HostsOrder> hostsOrder() {
     return HostsOrder.at(this);
@@ -215,6 +220,14 @@ public final class PlaceView {
   /** Returns the lines that show those of {@link #seen} that pass a test. */
   public List<Evidence> seenLines(Predicate<SeenLookup> test) {
     return seen().filter(test).map(SeenLookup::evidence).toList();
+  }
+
+  /** Returns the lines of the failed lookups that pass a test and did not name their server. */
+  public List<Evidence> failures(Predicate<SeenLookup> test) {
+    return place.all(SeenLookup.class).stream()
+        .filter(seen -> seen.isFailure() && !seen.serverChosen() && test.test(seen))
+        .map(SeenLookup::evidence)
+        .toList();
   }
 
   /** Follows a lookup that was seen here. */

@@ -34,7 +34,7 @@ public final class LeavesModel implements Decision {
 
   /** Tells whether the reply was declared or seen. */
   public boolean isReplyKnown() {
-    return outcome != Outcome.ASKS_UPSTREAM && outcome != Outcome.UNDECIDED;
+    return outcome.isKnown();
   }
 
   @Override

@@ -1,45 +1,48 @@
 package dev.whydns.rules.container;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.DnsPolicy;
-import dev.whydns.kubernetes.Pod;
-import dev.whydns.machine.SocketTable;
 import dev.whydns.net.IpAddress;
-import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.resolved.StubListener;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Network;
-import dev.whydns.simulation.kubernetes.PodClasses;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Severity;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.PodView;
 import dev.whydns.view.step.NoListener;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** A pod or container has its own loopback, so a nameserver there is not the host's resolver. */
 public final class LoopbackNameserver extends Diagnosis {
-  static final Rule RULE = Rule.of("container-loopback-nameserver", LoopbackNameserver::check);
+  static final Rule RULE =
+      Topic.PODS_OR_CONTAINERS.rule("container-loopback-nameserver", LoopbackNameserver::find);
+
+  private static final FilePath UPLINK_FILE = FilePath.of("/run/systemd/resolve/resolv.conf");
 
   private final IpAddress nameserver;
 
-  private LoopbackNameserver(Draft draft, IpAddress nameserver) {
-    super(draft);
-    this.nameserver = nameserver;
+  private LoopbackNameserver(View view, NoListener miss, Set<Trace> traces) {
+    super(mend(describe(view, miss, traces), view, miss.sender(), addressOf(miss)));
+    this.nameserver = addressOf(miss);
   }
 
   /** Returns the loopback address on which nothing listens. */
@@ -47,103 +50,82 @@ public final class LoopbackNameserver extends Diagnosis {
     return nameserver;
   }
 
-  private record Miss(Trace trace, NoListener step) {}
-
-  private static Stream<LoopbackNameserver> check(Context context) {
-    return context
-        .plannedTraces()
-        .filter(trace -> trace.lookup().server().isEmpty())
-        .flatMap(
-            trace ->
-                trace
-                    .decisions(NoListener.class)
-                    .filter(
-                        step ->
-                            step.sender().equals(trace.origin()) && isOwnLoopback(context, step))
-                    .map(step -> new Miss(trace, step)))
-        .collect(
-            groupingBy(
-                miss -> miss.step().server().why().get(0).span(),
-                LinkedHashMap::new,
-                Collectors.toList()))
-        .values()
-        .stream()
-        .flatMap(misses -> diagnose(context, misses).stream());
-  }
-
-  private static boolean isOwnLoopback(Context context, NoListener step) {
-    Place place = step.sender();
-    // A client with no nameserver also asks loopback, but that is another fault.
-    return place.kind() != Place.Kind.NODE
-        && !Network.sharesHostNetwork(place)
-        && step.server().endpoint().address().isLoopback()
-        && !step.server().why().isEmpty()
-        && Layers.resolvConf(context.snapshot(), place).value().stream()
-            .flatMap(conf -> conf.lines("nameserver").stream())
-            .flatMap(line -> line.arguments().stream().limit(1))
-            .anyMatch(
-                word ->
-                    IpAddress.parseLenient(word.text())
-                        .equals(Optional.of(step.server().endpoint().address())));
-  }
-
-  private static Optional<LoopbackNameserver> diagnose(Context context, List<Miss> misses) {
-    NoListener step = misses.get(0).step();
-    Place place = step.sender();
-    IpAddress address = step.server().endpoint().address();
-    Set<Trace> traces =
-        misses.stream().map(Miss::trace).collect(Collectors.toCollection(LinkedHashSet::new));
-    boolean fatal = traces.stream().anyMatch(trace -> trace.outcome().isFailure());
-    boolean sidecar =
-        Pod.of(place).filter(PodClasses::mayServeDns).isPresent()
-            && SocketTable.listenerAt(place, SocketTable.Protocol.UDP, step.server().endpoint())
-                .isUnknown();
-    if (fatal
-        && context
-            .view()
-            .sightings()
-            .anyWorks(trace -> traces.contains(trace) && trace.outcome().isFailure())) {
-      return Optional.empty();
+  private static List<LoopbackNameserver> find(Context context) {
+    View view = context.view();
+    Map<Span, NoListener> misses = new LinkedHashMap<>();
+    SetMultimap<Span, Trace> traces = LinkedHashMultimap.create();
+    for (Trace trace : view.plannedTraces()) {
+      for (NoListener miss : trace.decisions(NoListener.class).toList()) {
+        if (isOwnLoopback(view.at(trace.origin()), miss) && trace.lookup().server().isEmpty()) {
+          Span line = miss.server().why().get(0).span();
+          misses.putIfAbsent(line, miss);
+          traces.put(line, trace);
+        }
+      }
     }
-    long others =
-        traces.stream()
-                .map(Trace::origin)
-                .distinct()
-                .flatMap(origin -> PodClasses.peers(context.snapshot(), origin).stream())
-                .distinct()
-                .count()
-            - 1;
+    misses.keySet().removeIf(line -> view.sightings().anyWorks(failing(traces.get(line))));
+    List<LoopbackNameserver> found = new ArrayList<>();
+    misses.forEach((line, miss) -> found.add(new LoopbackNameserver(view, miss, traces.get(line))));
+    return found;
+  }
+
+  private static boolean isOwnLoopback(PlaceView here, NoListener miss) {
+    Place place = here.place();
+    if (!miss.sender().equals(place)
+        || place.kind() == Place.Kind.NODE
+        || here.sharesHostNetwork()) {
+      return false;
+    }
+    // A client with no nameserver also asks loopback, but that is another fault.
+    boolean listed =
+        here.settings().value().stream()
+            .flatMap(settings -> settings.nameserverWords().stream())
+            .flatMap(word -> IpAddress.parseLenient(word.text()).stream())
+            .anyMatch(addressOf(miss)::equals);
+    return listed && addressOf(miss).isLoopback() && !miss.server().why().isEmpty();
+  }
+
+  private static IpAddress addressOf(NoListener miss) {
+    return miss.server().endpoint().address();
+  }
+
+  private static Predicate<Trace> failing(Set<Trace> traces) {
+    return trace -> traces.contains(trace) && trace.outcome().isFailure();
+  }
+
+  private static Draft describe(View view, NoListener miss, Set<Trace> traces) {
+    ClusterView cluster = ClusterView.of(view);
+    Place place = miss.sender();
+    Set<Place> others = new HashSet<>();
+    traces.forEach(
+        trace -> cluster.pod(trace.origin()).ifPresent(pod -> others.addAll(pod.alikePods())));
+    others.remove(place);
+    boolean fatal = traces.stream().anyMatch(failing(traces));
+    String like =
+        others.isEmpty()
+            ? ""
+            : " (like " + Prose.count(others.size(), "other pod", "other pods") + ")";
+    String message =
+        "%s%s has %s as a nameserver, but that is its own loopback, where nothing listens%s";
+    String effect = fatal ? ", so its lookups fail" : "";
     Draft draft =
         Diagnosis.draft(
                 fatal ? Severity.ERROR : Severity.WARNING,
-                place
-                    + (others > 0
-                        ? " (like " + Prose.count(others, "other pod", "other pods") + ")"
-                        : "")
-                    + " has "
-                    + address
-                    + " as a nameserver, but that is its own loopback, where nothing listens"
-                    + (fatal ? ", so its lookups fail" : ""))
+                message.formatted(place, like, addressOf(miss), effect))
             .at(place)
-            .about(address)
-            .citing(step.server().why())
-            .assuming(step.server().assumptions())
-            .restingOn(step.proof())
-            .explaining(
-                context
-                    .view()
-                    .sightings()
-                    .failures(trace -> traces.contains(trace) && trace.outcome().isFailure()));
+            .about(addressOf(miss))
+            .citing(miss.server().why())
+            .assuming(miss.server().assumptions())
+            .restingOn(miss.proof())
+            .explaining(view.sightings().failures(failing(traces)));
     traces.forEach(draft::breaking);
-    if (sidecar) {
-      draft.toBeConfirmedBy(SocketTable.COMMAND);
+    if (cluster.pod(place).filter(PodView::mayServeDns).isPresent()) {
+      view.at(place).hasSocket(miss.server().endpoint()).need().ifPresent(draft::toBeConfirmedBy);
     }
-    return Optional.of(
-        new LoopbackNameserver(withFixes(draft, context.snapshot(), place, address), address));
+    return draft;
   }
 
-  private static Draft withFixes(Draft draft, Snapshot snapshot, Place place, IpAddress address) {
-    Optional<Pod> pod = Pod.of(place);
+  private static Draft mend(Draft draft, View view, Place place, IpAddress address) {
     if (place.kind() == Place.Kind.CONTAINER) {
       return draft
           .fix(
@@ -151,31 +133,28 @@ public final class LoopbackNameserver extends Diagnosis {
                   + " daemon.json")
           .fix(Fix.of("run it with --network host").costing("it loses its own network"));
     }
-    Optional<Word> own =
-        pod.flatMap(Pod::spec).stream()
-            .flatMap(spec -> spec.dnsConfig().nameservers().stream())
-            .filter(word -> word.is(address.toString()))
-            .findFirst();
-    if (own.isPresent()) {
-      return draft.fix(
-          Fix.of("replace " + address + " in the pod's dnsConfig with a server that it can reach")
-              .askingFor(Words.SERVER, other -> Words.replace(own.get(), other)));
+    ClusterView cluster = ClusterView.of(view);
+    for (Word own : cluster.pod(place).map(PodView::ownNameservers).orElse(List.of())) {
+      if (own.is(address.toString())) {
+        return draft.fix(
+            Fix.of("replace " + address + " in the pod's dnsConfig with a server that it can reach")
+                .askingFor(Words.SERVER, other -> Words.replace(own, other)));
+      }
     }
-    return draft
-        .fix(
-            address.equals(IpAddress.of("127.0.0.53"))
-                ? Fix.of(
-                        "set the kubelet's resolvConf to "
-                            + ResolvConfMode.UPLINK_FILE
-                            + ", and recreate the pod")
-                    .editing(
-                        ManifestEdits.setResolvConf(snapshot, place, ResolvConfMode.UPLINK_FILE))
-                : Fix.of(
-                    "point the kubelet's resolvConf at a file that lists the real upstream servers,"
-                        + " and recreate the pod"))
-        .fix(
-            Fix.of("give the pod dnsPolicy ClusterFirst")
-                .costing("its lookups then depend on the cluster's DNS")
-                .editing(ManifestEdits.setDnsPolicy(place, DnsPolicy.CLUSTER_FIRST)));
+    if (address.equals(StubListener.STUB.address())) {
+      draft.fix(
+          Fix.of("set the kubelet's resolvConf to " + UPLINK_FILE + ", and recreate the pod")
+              .editing(
+                  ManifestEdits.setResolvConf(
+                      view.snapshot(), cluster.kubelet(place), UPLINK_FILE)));
+    } else {
+      draft.fix(
+          "point the kubelet's resolvConf at a file that lists the real upstream servers, and"
+              + " recreate the pod");
+    }
+    return draft.fix(
+        Fix.of("give the pod dnsPolicy ClusterFirst")
+            .costing("its lookups then depend on the cluster's DNS")
+            .editing(ManifestEdits.setDnsPolicy(place, "ClusterFirst")));
   }
 }

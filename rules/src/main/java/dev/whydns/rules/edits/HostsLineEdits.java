@@ -1,13 +1,11 @@
 package dev.whydns.rules.edits;
 
-import dev.whydns.machine.Libc;
-import dev.whydns.nss.NssChain;
 import dev.whydns.nss.NssCriterion;
 import dev.whydns.nss.NssLine;
 import dev.whydns.nss.NssSource;
-import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
+import dev.whydns.view.PlaceView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,39 +15,35 @@ public final class HostsLineEdits {
   private HostsLineEdits() {}
 
   /** Adds a source at the end of the line in effect at a place. */
-  public static List<Edit> addLast(Place place, String module) {
-    return lineAt(place)
+  public static List<Edit> addLast(PlaceView here, String module) {
+    return lineAt(here)
         .map(line -> List.of(Edit.insertAfter(endOf(line), " " + module)))
         .orElse(List.of());
   }
 
   /** Moves a source, with its brackets, to the end. */
-  public static List<Edit> moveLast(Place place, NssSource source) {
+  public static List<Edit> moveLast(PlaceView here, NssSource source) {
     Span whole = withCriteria(source);
-    return Words.together(List.of(List.of(Edit.deleteWords(whole)), addLast(place, whole.text())));
+    return Words.together(List.of(List.of(Edit.deleteWords(whole)), addLast(here, whole.text())));
   }
 
   public static List<Edit> filesFirst(NssLine line) {
-    List<Edit> edits = new ArrayList<>();
-    line.sources().stream()
-        .limit(1)
-        .filter(first -> !first.is("files"))
-        .forEach(
-            first -> {
-              edits.add(Edit.insertBefore(first.span(), "files "));
-              line.sources().stream()
-                  .filter(source -> source.is("files"))
-                  .forEach(source -> edits.add(Edit.deleteWords(withCriteria(source))));
-            });
+    if (line.sources().isEmpty() || line.sources().get(0).is("files")) {
+      return List.of();
+    }
+    List<Edit> edits =
+        new ArrayList<>(List.of(Edit.insertBefore(line.sources().get(0).span(), "files ")));
+    for (NssSource source : line.sources()) {
+      if (source.is("files")) {
+        edits.add(Edit.deleteWords(withCriteria(source)));
+      }
+    }
     return edits;
   }
 
   /** Takes a source off the line, or puts dns in its place if the line lacks that. */
-  public static List<Edit> leaveToDns(Place place, NssSource source) {
-    boolean listsDns =
-        lineAt(place).stream()
-            .flatMap(line -> line.sources().stream())
-            .anyMatch(other -> other.is("dns"));
+  public static List<Edit> leaveToDns(PlaceView here, NssSource source) {
+    boolean listsDns = here.hostsOrder().filter(order -> order.lists("dns")).isPresent();
     Span whole = withCriteria(source);
     return List.of(listsDns ? Edit.deleteWords(whole) : Edit.replace(whole, "dns"));
   }
@@ -69,8 +63,8 @@ public final class HostsLineEdits {
         : last;
   }
 
-  private static Optional<NssLine> lineAt(Place place) {
-    return Libc.hostsChain(place).flatMap(NssChain::line);
+  private static Optional<NssLine> lineAt(PlaceView here) {
+    return here.hostsOrder().flatMap(order -> order.chain().line());
   }
 
   /** glibc reads a trailing comment as more sources, which is not what its author meant. */

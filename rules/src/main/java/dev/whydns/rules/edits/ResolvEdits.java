@@ -1,6 +1,9 @@
 package dev.whydns.rules.edits;
 
+import dev.whydns.diagnosis.Fix;
 import dev.whydns.net.DomainName;
+import dev.whydns.net.IpAddress;
+import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.resolv.ResolverSettings;
@@ -10,15 +13,65 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import dev.whydns.text.StrayCharacters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Edits of a resolv.conf. A value that a generated file took from another format gets none. */
 public final class ResolvEdits {
+  private static final Pattern NUMBERED = Pattern.compile("[a-zA-Z-]++[ :=]*+(\\d++)s?(?!\\S)");
+
   private ResolvEdits() {}
+
+  /** Deletes all of these servers, or none if one cannot be deleted. */
+  public static List<Edit> deleteServers(Stream<Span> servers) {
+    return Words.together(servers.map(ResolvEdits::deleteServer).toList());
+  }
+
+  /** Gives each address on a faulty line a clean line, and asks for one if there is none. */
+  public static Fix repairServer(Fix fix, Discard lost) {
+    ResolvLine line = lost.line();
+    if (lost.word().text().endsWith("\r")) {
+      return fix.editing(deleteCarriageReturns(line.span().source()));
+    }
+    String typed =
+        line.keyword()
+            + " "
+            + String.join(" ", line.argumentsBeforeComment().stream().map(Word::text).toList());
+    List<String> values =
+        Stream.of(StrayCharacters.without(typed).strip().split("[\\s,;=\"']+"))
+            .skip(1)
+            .map(value -> value.replaceFirst("^\\[?([0-9.]++|(?<=\\[)[^\\]]++)\\]?[:#]53$", "$1"))
+            .toList();
+    if (values.isEmpty()
+        || values.stream().anyMatch(value -> IpAddress.parseScoped(value).isEmpty())) {
+      return fix.askingFor(Words.SERVER, address -> rewrite(line, "nameserver " + address));
+    }
+    return fix.editing(rewrite(line, "nameserver " + String.join("\nnameserver ", values)));
+  }
+
+  /** Rewrites a line of options with the keyword in the first column, and blanks for commas. */
+  public static List<Edit> tidyOptions(ResolvLine line) {
+    return rewrite(
+        line,
+        line.argumentsBeforeComment().stream()
+            .map(word -> word.text().replace(',', ' ').strip())
+            .collect(Collectors.joining(" ", "options ", "")));
+  }
+
+  /** Joins an option to its number, which may stand in a later word, as in "attempts = 3". */
+  public static List<Edit> joinNumber(Discard lost, String option) {
+    Span rest = lost.word().span().through(lost.line().span());
+    Matcher number = NUMBERED.matcher(rest.text());
+    return number.lookingAt()
+        ? List.of(Edit.replace(rest.part(0, number.end()), option + ":" + number.group(1)))
+        : List.of();
+  }
 
   public static List<Edit> deleteServer(Span server) {
     return lineOf(server, "nameserver")
@@ -90,13 +143,13 @@ public final class ResolvEdits {
   }
 
   /** Rewrites a line as a keyword and values in the first column. Its comment stays. */
-  public static List<Edit> rewrite(ResolvLine line, String text) {
+  private static List<Edit> rewrite(ResolvLine line, String text) {
     List<Word> values = line.argumentsBeforeComment();
     Span last = values.isEmpty() ? line.keyword().span() : values.get(values.size() - 1).span();
     return Words.respell(line.span().part(0, 0).through(last), text);
   }
 
-  public static List<Edit> deleteCarriageReturns(Source file) {
+  private static List<Edit> deleteCarriageReturns(Source file) {
     return file.lines().stream()
         .filter(line -> line.text().endsWith("\r"))
         .map(line -> Edit.replace(line.part(line.length() - 1, line.length()), ""))

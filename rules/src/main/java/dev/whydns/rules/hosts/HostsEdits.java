@@ -12,12 +12,34 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.text.StrayCharacters;
+import dev.whydns.view.PlaceView;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Edits of a hosts file. */
 final class HostsEdits {
   private HostsEdits() {}
+
+  /** Adds the machine's name with its first IPv4 address, and asks for one if none is shown. */
+  static Fix addOwnName(PlaceView here, Word name) {
+    Function<IpAddress, List<Edit>> entry =
+        address ->
+            here
+                .hostsFile()
+                .value()
+                .map(file -> Edit.append(file.source(), address + " " + name))
+                .stream()
+                .toList();
+    for (IpAddress own : here.addresses().value().orElse(List.of())) {
+      if (!own.isLoopback() && !own.isV6()) {
+        return Fix.of("add a line '" + own + " " + name + "' to /etc/hosts")
+            .editing(entry.apply(own));
+      }
+    }
+    return Fix.of("add a line 'ADDRESS " + name + "' to /etc/hosts")
+        .askingFor("an address of this machine", entry);
+  }
 
   /** Takes a name off every line that has it. */
   static List<Edit> deleteName(HostsFile hosts, DomainName name) {

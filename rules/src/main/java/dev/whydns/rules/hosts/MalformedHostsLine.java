@@ -2,33 +2,33 @@ package dev.whydns.rules.hosts;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.hosts.HostsFault;
 import dev.whydns.hosts.HostsFile;
-import dev.whydns.hosts.HostsReader;
-import dev.whydns.machine.Libc;
 import dev.whydns.net.DomainName;
-import dev.whydns.snapshot.Place;
-import dev.whydns.source.Evidence;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.FilePath;
-import dev.whydns.symptom.SeenLookup;
+import dev.whydns.source.Span;
+import dev.whydns.view.PlaceView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
-/** {@code hosts-malformed-line}: a line of the hosts file is not an address followed by names. */
+/** A line of the hosts file is not an address followed by names. */
 public final class MalformedHostsLine extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "hosts-malformed-line", context -> context.places().flatMap(MalformedHostsLine::check));
+      HostTopics.HOSTS_FILE.rule("hosts-malformed-line", MalformedHostsLine::find);
 
   private static final int MOST_PER_FILE = 20;
+  private static final DomainName WILDCARD = DomainName.of("*");
 
   private final HostsFault fault;
 
-  private MalformedHostsLine(Draft draft, HostsFault fault) {
-    super(draft);
+  private MalformedHostsLine(PlaceView here, HostsFault fault) {
+    super(describe(here, fault).fix(HostsEdits.repair(fault)));
     this.fault = fault;
   }
 
@@ -36,37 +36,26 @@ public final class MalformedHostsLine extends Diagnosis {
     return fault;
   }
 
-  private static Stream<MalformedHostsLine> check(Place place) {
-    HostsReader reader =
-        Libc.of(place).value().orElseThrow().musl() ? HostsReader.MUSL : HostsReader.GLIBC;
-    return place.file(FilePath.HOSTS, HostsFile.class).value().stream()
-        .flatMap(hosts -> hosts.faults(reader).limit(MOST_PER_FILE))
-        .map(fault -> describe(place, fault));
+  private static List<MalformedHostsLine> find(Context context) {
+    List<MalformedHostsLine> found = new ArrayList<>();
+    for (PlaceView here : context.view().places()) {
+      here.place().file(FilePath.HOSTS, HostsFile.class).value().stream()
+          .flatMap(hosts -> hosts.faults(here.hostsReader()).limit(MOST_PER_FILE))
+          .forEach(fault -> found.add(new MalformedHostsLine(here, fault)));
+    }
+    return found;
   }
 
-  private static MalformedHostsLine describe(Place place, HostsFault fault) {
+  private static Draft describe(PlaceView here, HostsFault fault) {
+    Span line = fault.line().span();
     Set<DomainName> words =
-        fault.line().span().split(" \t,\u00a0").stream()
-            .map(word -> DomainName.of(word.text()))
-            .collect(toSet());
-    List<Evidence> symptoms =
-        place.all(SeenLookup.class).stream()
-            .filter(
-                seen ->
-                    seen.isFailure()
-                        && !seen.isDirect()
-                        && (words.contains(seen.domainName())
-                            || words.contains(
-                                DomainName.of("*").under(seen.domainName().parent()))))
-            .map(SeenLookup::evidence)
-            .toList();
-    Draft draft =
-        Diagnosis.warning("in the hosts file, " + fault.explanation())
-            .at(place)
-            .about(fault.line().span().words())
-            .citing(fault.span(), "a line is one IP address, then names")
-            .explaining(symptoms)
-            .fix(HostsEdits.repair(fault));
-    return new MalformedHostsLine(draft, fault);
+        line.split(" \t,\u00a0").stream().map(word -> DomainName.of(word.text())).collect(toSet());
+    Predicate<DomainName> meant =
+        name -> words.contains(name) || words.contains(WILDCARD.under(name.parent()));
+    return Diagnosis.warning("in the hosts file, " + fault.explanation())
+        .at(here.place())
+        .about(line.words())
+        .citing(fault.span(), "a line is one IP address, then names")
+        .explaining(here.failures(seen -> !seen.isDirect() && meant.test(seen.domainName())));
   }
 }

@@ -1,76 +1,61 @@
 package dev.whydns.rules.nss;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.hosts.HostsEntry;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsLine;
 import dev.whydns.hosts.HostsReader;
-import dev.whydns.machine.Activity;
-import dev.whydns.machine.Inode;
-import dev.whydns.machine.Release;
 import dev.whydns.net.DomainName;
-import dev.whydns.net.IpAddress;
-import dev.whydns.net.RecordType;
-import dev.whydns.nss.NssChain;
 import dev.whydns.nss.NssLine;
 import dev.whydns.nss.NsswitchConf;
 import dev.whydns.rules.edits.HostsLineEdits;
-import dev.whydns.simulation.host.DnsReach;
-import dev.whydns.simulation.host.Probes;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Edit;
-import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
-import dev.whydns.trace.Outcome;
-import dev.whydns.trace.Trace;
-import dev.whydns.view.step.SourceAsked;
-import dev.whydns.view.step.Undecided;
-import java.util.Collections;
+import dev.whydns.view.PlaceView;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/**
- * {@code nss-hosts-file-bypassed}: a client does not use the entries of the hosts file, or not
- * first.
- */
+/** A client does not use the entries of the hosts file, or not first. */
 public final class HostsFileBypassed extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "nss-hosts-file-bypassed",
-          context ->
-              Probes.everywhere(context)
-                  .flatMap(
-                      probes ->
-                          probes
-                              .hostsFile()
-                              .map(hosts -> check(probes, hosts))
-                              .orElseGet(() -> missesLocalhost(probes).stream())));
+      HostTopics.EFFECTIVE_HOSTS_FILE
+          .or(HostTopics.anyLookup(HostsFileBypassed::missesLocalhost))
+          .rule("nss-hosts-file-bypassed", HostsFileBypassed::find);
 
   private static final int MOST_LINES = 30;
+  private static final Need NSSWITCH = Need.file(FilePath.NSSWITCH_CONF);
   private static final Pattern STOCK_NAME =
       Pattern.compile("localhost.*|ip6-.*|ipv6-.*|broadcasthost|[0-9a-f]{12}");
 
   private final Client client;
   private final Optional<HostsLine> line;
 
-  private HostsFileBypassed(Draft draft, Client client, Optional<HostsLine> line) {
-    super(draft);
-    this.client = client;
-    this.line = line;
+  private HostsFileBypassed(HostsAttempt attempt, Optional<Need> doubt) {
+    super(describe(attempt, doubt));
+    this.client = attempt.trace().client();
+    this.line = Optional.of(attempt.line());
+  }
+
+  private HostsFileBypassed(PlaceView here, SeenLookup seen) {
+    super(describe(here, seen));
+    this.client = here.trace(seen).client();
+    this.line = Optional.empty();
   }
 
   public Client client() {
@@ -82,237 +67,171 @@ public final class HostsFileBypassed extends Diagnosis {
     return line;
   }
 
-  private static Stream<HostsFileBypassed> check(Probes probes, HostsFile hosts) {
-    Stream<Lookup> seen =
-        probes
-            .seen()
-            .filter(lookup -> !lookup.isDirect() && !lookup.serverChosen())
-            .map(lookup -> lookup.asLookup(probes.place()));
-    Stream<Lookup> written =
-        hosts
-            .lines()
-            .limit(MOST_LINES)
-            .flatMap(line -> line.names().stream().limit(1))
-            .map(Word::text)
-            .filter(
-                name ->
-                    !STOCK_NAME.matcher(name).matches() && !probes.isOwnName(DomainName.of(name)))
-            .map(name -> Lookup.of(name).from(probes.place()))
-            .flatMap(
-                lookup ->
-                    Release.of(probes.place(), Program.GO).isPresent()
-                        ? Stream.of(lookup, lookup.by(Client.GO))
-                        : Stream.of(lookup));
-    Set<Client> reported = new HashSet<>();
-    return Stream.concat(seen, written)
-        .flatMap(
-            lookup ->
-                hosts.linesNaming(DomainName.of(lookup.name())).stream()
-                    .limit(1)
-                    .flatMap(
-                        line ->
-                            judge(probes, hosts, probes.context().trace(lookup), line).stream()))
-        .filter(found -> reported.add(found.client));
+  private static List<HostsFileBypassed> find(Context context) {
+    List<HostsFileBypassed> found = new ArrayList<>();
+    for (PlaceView here : context.view().origins()) {
+      Optional<HostsFile> hosts = here.hostsFile().value();
+      if (hosts.isEmpty()) {
+        suspect(here).ifPresent(found::add);
+      } else if (here.hostsOrder().flatMap(order -> order.chain().loadFailure()).isEmpty()) {
+        Set<Client> reported = new HashSet<>();
+        for (Lookup lookup : lookups(here, hosts.get())) {
+          HostsAttempt.of(here, hosts.get(), lookup)
+              .flatMap(HostsFileBypassed::judge)
+              .filter(one -> reported.add(one.client))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    return found;
   }
 
-  private static Optional<HostsFileBypassed> judge(
-      Probes probes, HostsFile hosts, Trace trace, HostsLine line) {
-    String name = trace.lookup().name();
-    boolean go = trace.client().equals(Client.GO) || trace.client().equals(Client.GO_CGO);
-    HostsReader reader =
-        go ? HostsReader.GO : probes.libc().musl() ? HostsReader.MUSL : HostsReader.GLIBC;
-    Optional<HostsEntry> entry = reader.read(line);
-    if (entry.isEmpty()
-        || trace
-            .lookup()
-            .type()
-            .filter(type -> !type.equals(RecordType.holding(entry.get().address().value())))
-            .isPresent()) {
-      return Optional.empty();
+  /** Returns the programs' lookups in the input, then one for each entry that somebody added. */
+  private static List<Lookup> lookups(PlaceView here, HostsFile hosts) {
+    List<Lookup> lookups = new ArrayList<>();
+    here.seen()
+        .filter(seen -> !seen.isDirect() && !seen.serverChosen())
+        .forEach(seen -> lookups.add(seen.asLookup(here.place())));
+    for (Word name :
+        hosts.lines().limit(MOST_LINES).flatMap(line -> line.names().stream().limit(1)).toList()) {
+      if (!STOCK_NAME.matcher(name.text()).matches()
+          && !here.isOwnName(DomainName.of(name.text()))) {
+        Lookup lookup = Lookup.of(name.text()).from(here.place());
+        lookups.add(lookup);
+        here.version(Program.GO).ifPresent(go -> lookups.add(lookup.by(Client.GO)));
+      }
     }
-    List<IpAddress> addresses =
-        hosts.linesNaming(DomainName.of(name)).stream()
-            .flatMap(other -> reader.read(other).stream())
-            .map(other -> other.address().value())
-            .toList();
-    List<Evidence> symptoms =
-        probes
-            .seen()
-            .filter(
-                seen ->
-                    !seen.isDirect()
-                        && seen.name().equals(name)
-                        && probes.trace(seen).client().equals(trace.client())
-                        && (seen.isFailure()
-                            || (!seen.addresses().isEmpty()
-                                && Collections.disjoint(seen.addresses(), addresses))))
-            .map(SeenLookup::evidence)
-            .toList();
-    Fact<NsswitchConf> nsswitch = probes.place().file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
-    boolean matches = !hosts.lookUp(name, reader).isEmpty();
-    boolean wentToDns =
-        !trace.queries().isEmpty()
-            || trace
-                .decisions(Undecided.class)
-                .anyMatch(stop -> stop.need().equals(Optional.of(Need.file(FilePath.RESOLV_CONF))));
-    // systemd-resolved reads the hosts file too, so the entry may come back by way of DNS.
-    boolean passedOver =
-        (wentToDns || trace.outcome().isFailure())
-            && Collections.disjoint(trace.addresses(), addresses)
-            && trace
-                .decisions(SourceAsked.class)
-                .noneMatch(
-                    asked ->
-                        asked.source().is("resolve")
-                            && !Activity.of(probes.place(), Program.RESOLVED).is(false)
-                            && trace.outcome() == Outcome.UNDECIDED);
-    // Where the order, or the release of Go, is not shown, the model assumes the harmless one.
-    boolean oldGo = go && nsswitch.isAbsent() && Release.of(probes.place(), Program.GO).isEmpty();
-    boolean suspected =
-        !passedOver
-            && !symptoms.isEmpty()
-            && (oldGo || (nsswitch.isUnknown() && reader != HostsReader.MUSL));
-    boolean fileRejected =
-        DnsReach.chainAt(probes.place()).flatMap(NssChain::loadFailure).isPresent();
-    if ((!passedOver && !suspected) || (!matches && symptoms.isEmpty()) || fileRejected) {
-      return Optional.empty();
+    return lookups;
+  }
+
+  private static Optional<HostsFileBypassed> judge(HostsAttempt attempt) {
+    boolean seen = !attempt.symptoms().isEmpty();
+    if (attempt.missesEntry()) {
+      return seen || attempt.matches()
+          ? Optional.of(new HostsFileBypassed(attempt, Optional.empty()))
+          : Optional.empty();
     }
-    String who = go ? "Go's resolver" : reader.toString();
-    Draft draft =
-        forbidden(probes.place())
-            .map(inode -> unreadable(name, inode))
-            .orElseGet(() -> matches ? wrongOrder(who, name, nsswitch) : noMatch(who, name, line));
-    draft
-        .at(probes.place())
-        .about(who)
-        .citing(entry.get().span(), "this entry is passed over")
-        .explaining(symptoms);
-    if (go) {
-      Release.of(probes.place(), Program.GO)
-          .ifPresent(
-              release ->
-                  draft.citing(
-                      release.span(),
-                      "before 1.16, Go asks DNS first unless nsswitch.conf says otherwise"));
+    return seen
+        ? doubt(attempt).map(need -> new HostsFileBypassed(attempt, Optional.of(need)))
+        : Optional.empty();
+  }
+
+  /** Where the order or the release of Go is not shown, the model assumes the harmless one. */
+  private static Optional<Need> doubt(HostsAttempt attempt) {
+    Fact<NsswitchConf> nsswitch = nsswitch(attempt.here());
+    if (attempt.reader() == HostsReader.GO
+        && nsswitch.isAbsent()
+        && attempt.here().version(Program.GO).isEmpty()) {
+      return Optional.of(Assumption.CURRENT_GO.settledBy());
     }
-    if (suspected) {
-      draft.toBeConfirmedBy(
-          oldGo ? Assumption.CURRENT_GO.settledBy() : Need.file(FilePath.NSSWITCH_CONF));
-    }
-    return Optional.of(new HostsFileBypassed(draft, trace.client(), Optional.of(line)));
+    return nsswitch.isUnknown() && attempt.reader() != HostsReader.MUSL
+        ? Optional.of(NSSWITCH)
+        : Optional.empty();
   }
 
   /**
    * Every hosts file has localhost, so a program that fails to find it has not gone by the file.
    */
-  private static Optional<HostsFileBypassed> missesLocalhost(Probes probes) {
-    Place place = probes.place();
-    return probes
-        .seen()
-        .filter(
-            seen ->
-                seen.isFailure()
-                    && !seen.isDirect()
-                    && seen.name().equals("localhost")
-                    && place.file(FilePath.HOSTS).isUnknown()
-                    && (forbidden(place).isPresent()
-                        || DnsReach.chainAt(place)
-                            .filter(
-                                chain ->
-                                    place.file(FilePath.NSSWITCH_CONF).isKnown()
-                                        && chain.sources().stream()
-                                            .limit(1)
-                                            .anyMatch(source -> source.is("files")))
-                            .isEmpty()))
+  private static Optional<HostsFileBypassed> suspect(PlaceView here) {
+    boolean filesFirst =
+        nsswitch(here).isKnown()
+            && here.hostsOrder()
+                .flatMap(order -> order.chain().sources().stream().findFirst())
+                .filter(first -> first.is("files"))
+                .isPresent();
+    if (!here.place().file(FilePath.HOSTS).isUnknown()
+        || (filesFirst && rootOnly(here).isEmpty())) {
+      return Optional.empty();
+    }
+    return here.seen()
+        .filter(HostsFileBypassed::missesLocalhost)
         .findFirst()
-        .map(
-            seen -> {
-              Client client = probes.trace(seen).client();
-              Fact<NsswitchConf> nsswitch = place.file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
-              Draft draft =
-                  forbidden(place)
-                      .map(inode -> unreadable(seen.name(), inode))
-                      .orElseGet(
-                          () ->
-                              wrongOrder(seen.program(), seen.name(), nsswitch)
-                                  .toBeConfirmedBy(Need.file(FilePath.HOSTS)));
-              nsswitch
-                  .need()
-                  .filter(need -> forbidden(place).isEmpty())
-                  .ifPresent(draft::toBeConfirmedBy);
-              return new HostsFileBypassed(
-                  draft.at(place).about(client).explaining(seen.evidence()),
-                  client,
-                  Optional.empty());
-            });
+        .map(seen -> new HostsFileBypassed(here, seen));
   }
 
-  private static Optional<Inode> forbidden(Place place) {
-    return Inode.at(place, FilePath.HOSTS)
-        .filter(inode -> inode.target().isEmpty() && !inode.worldReadable());
+  private static boolean missesLocalhost(SeenLookup seen) {
+    return seen.isFailure() && !seen.isDirect() && seen.name().equals("localhost");
+  }
+
+  private static Fact<NsswitchConf> nsswitch(PlaceView here) {
+    return here.place().file(FilePath.NSSWITCH_CONF, NsswitchConf.class);
+  }
+
+  private static Optional<Span> rootOnly(PlaceView here) {
+    return here.path(FilePath.HOSTS).rootOnly();
+  }
+
+  private static Draft describe(HostsAttempt attempt, Optional<Need> doubt) {
+    PlaceView here = attempt.here();
+    boolean go = attempt.reader() == HostsReader.GO;
+    String who = go ? "Go's resolver" : attempt.reader().toString();
+    String name = attempt.name();
+    Draft draft =
+        rootOnly(here)
+            .map(mode -> unreadable(name, mode))
+            .orElseGet(
+                () ->
+                    attempt.matches()
+                        ? wrongOrder(who, name, nsswitch(here))
+                        : noMatch(who, name, attempt.line()));
+    draft.citing(attempt.entry().span(), "this entry is passed over");
+    if (go) {
+      String note = "before 1.16, Go asks DNS first unless nsswitch.conf says otherwise";
+      here.version(Program.GO).ifPresent(release -> draft.citing(release.span(), note));
+    }
+    doubt.ifPresent(draft::toBeConfirmedBy);
+    return draft.at(here.place()).about(who).explaining(attempt.symptoms());
+  }
+
+  private static Draft describe(PlaceView here, SeenLookup seen) {
+    Draft draft;
+    if (rootOnly(here).isPresent()) {
+      draft = unreadable(seen.name(), rootOnly(here).get());
+    } else {
+      draft = wrongOrder(seen.program(), seen.name(), nsswitch(here));
+      draft.toBeConfirmedBy(Need.file(FilePath.HOSTS)).restingOn(nsswitch(here));
+    }
+    return draft.at(here.place()).about(here.trace(seen).client()).explaining(seen.evidence());
   }
 
   private static Draft wrongOrder(String who, String name, Fact<NsswitchConf> nsswitch) {
-    Optional<NssLine> order =
-        nsswitch.value().stream()
-            .flatMap(conf -> conf.lines("hosts").stream())
-            .reduce((earlier, later) -> later);
-    boolean never =
-        order
-            .filter(line -> line.sources().stream().noneMatch(source -> source.is("files")))
-            .isPresent();
-    String because =
-        nsswitch.isAbsent()
-            ? ", because there is no nsswitch.conf"
-            : nsswitch.isKnown() && order.isEmpty()
-                ? ", because nsswitch.conf has no hosts line"
-                : "";
-    Draft draft =
-        Diagnosis.warning(
-            who
-                + (never
-                    ? " never reads the hosts file, so its entry for " + name + " has no effect"
-                    : " asks DNS for " + name + " before it reads the hosts file")
-                + because);
-    order.ifPresent(
-        line ->
-            draft.citing(
-                line.span(),
-                never ? "files is not among the sources" : "files does not come first"));
-    return draft
-        .citing(nsswitch.evidence())
-        .fix(
-            order.isPresent()
-                ? Fix.of("put files first on the hosts line")
-                    .editing(HostsLineEdits.filesFirst(order.get()))
-                : Fix.of("put the line 'hosts: files dns' in /etc/nsswitch.conf")
-                    .editing(
-                        nsswitch.value().stream()
-                            .map(conf -> Edit.append(conf.source(), "hosts: files dns"))
-                            .toList()));
+    String dnsFirst = who + " asks DNS for " + name + " before it reads the hosts file";
+    List<NssLine> lines = nsswitch.value().map(conf -> conf.lines("hosts")).orElse(List.of());
+    if (lines.isEmpty()) {
+      String lack =
+          nsswitch.isAbsent() ? "there is no nsswitch.conf" : "nsswitch.conf has no hosts line";
+      List<Edit> edits =
+          nsswitch.value().map(conf -> Edit.append(conf.source(), "hosts: files dns")).stream()
+              .toList();
+      return Diagnosis.warning(nsswitch.isUnknown() ? dnsFirst : dnsFirst + ", because " + lack)
+          .citing(nsswitch.evidence())
+          .fix(Fix.of("put the line 'hosts: files dns' in /etc/nsswitch.conf").editing(edits));
+    }
+    NssLine line = lines.get(lines.size() - 1);
+    boolean listed = line.sources().stream().anyMatch(source -> source.is("files"));
+    String never = who + " never reads the hosts file, so its entry for " + name + " has no effect";
+    return Diagnosis.warning(listed ? dnsFirst : never)
+        .citing(
+            line.span(), listed ? "files does not come first" : "files is not among the sources")
+        .fix(Fix.of("put files first on the hosts line").editing(HostsLineEdits.filesFirst(line)));
   }
 
   private static Draft noMatch(String who, String name, HostsLine line) {
     boolean unended = line.span().end() == line.span().source().text().length();
-    return Diagnosis.warning(
-            who
-                + " does not match "
-                + name
-                + " to its entry in the hosts file, because it compares the letters' case or the"
-                + " final dot too, or wants a blank after the name")
+    String message =
+        "%s does not match %s to its entry in the hosts file, because it compares the letters' case"
+            + " or the final dot too, or wants a blank after the name";
+    String fix = "add " + name + ", spelt just so, to the entry, and end the line with a line feed";
+    return Diagnosis.warning(message.formatted(who, name))
         .fix(
-            Fix.of(
-                    "add "
-                        + name
-                        + ", spelt just so, to the entry, and end the line with a line feed")
-                .editing(Edit.insertAfter(line.span(), " " + name + (unended ? "\n" : ""))));
+            Fix.of(fix).editing(Edit.insertAfter(line.span(), " " + name + (unended ? "\n" : ""))));
   }
 
-  private static Draft unreadable(String name, Inode inode) {
-    return Diagnosis.warning(
-            "ordinary users cannot read the hosts file, so their programs miss its entry for "
-                + name)
-        .citing(inode.span(), "others have no permission to read it")
+  private static Draft unreadable(String name, Span mode) {
+    String message =
+        "ordinary users cannot read the hosts file, so their programs miss its entry for ";
+    return Diagnosis.warning(message + name)
+        .citing(mode, "others have no permission to read it")
         .fix("run chmod 644 /etc/hosts");
   }
 }

@@ -1,8 +1,10 @@
 package dev.whydns.rules.nss;
 
-import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
+import dev.whydns.view.PlaceView;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -12,13 +14,15 @@ final class LibcLookups {
 
   private LibcLookups() {}
 
-  static Stream<SeenLookup> at(Place place) {
-    return place.all(SeenLookup.class).stream()
-        .filter(
-            seen -> !seen.serverChosen() && seen.client().map(THROUGH_LIBC::contains).orElse(true));
+  static Stream<SeenLookup> at(PlaceView here) {
+    return here.place().all(SeenLookup.class).stream().filter(LibcLookups::includes);
   }
 
-  static Stream<SeenLookup> failures(Place place) {
-    return at(place).filter(SeenLookup::isFailure);
+  static List<Evidence> failures(PlaceView here) {
+    return here.failures(LibcLookups::includes);
+  }
+
+  private static boolean includes(SeenLookup seen) {
+    return !seen.serverChosen() && seen.client().map(THROUGH_LIBC::contains).orElse(true);
   }
 }

@@ -1,28 +1,28 @@
 package dev.whydns.rules.nss;
 
+import static java.util.Comparator.comparing;
+
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.machine.Activity;
-import dev.whydns.machine.OsRelease;
 import dev.whydns.net.DomainName;
 import dev.whydns.nss.NssAction;
-import dev.whydns.nss.NssChain;
 import dev.whydns.nss.NssSource;
 import dev.whydns.nss.NssStatus;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.simulation.host.DnsReach;
-import dev.whydns.simulation.host.Probes;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.trace.Client;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.DnsAnswer;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.step.Candidate;
 import dev.whydns.view.step.SourceAsked;
-import java.util.Comparator;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,54 +32,54 @@ import java.util.stream.Stream;
 /**
  * A name that a source ahead of {@code dns} may keep from the servers of resolv.conf.
  *
- * @param trace the way of the name through glibc
  * @param dns what those servers answer, if that is known
  * @param symptoms the lookups through glibc that were seen to fail, or to get another answer
  */
 record Shadowing(
-    Probes probes,
-    DomainName name,
-    Trace trace,
-    Optional<Probes.Answer> dns,
-    List<Evidence> symptoms) {
+    PlaceView here, DomainName name, Optional<DnsAnswer> dns, List<Evidence> symptoms) {
   private static final int MOST_NAMES = 50;
 
+  /** The distributions whose stock hosts line has {@code resolve}. */
+  private static final Set<String> WITH_RESOLVE = Set.of("fedora", "arch", "manjaro");
+
   /**
-   * Follows the names in the input and some more, but none that glibc was seen to get right.
-   * Symptoms come first.
+   * Returns the input's names and some more, those with symptoms first. Sound ones are left out.
    */
-  static Stream<Shadowing> at(Probes probes, Stream<DomainName> more) {
-    return Stream.concat(probes.seen().map(SeenLookup::domainName), more)
-        .filter(name -> !probes.libc().musl())
+  static List<Shadowing> at(PlaceView here, Stream<DomainName> more) {
+    if (here.libc().equals(Client.MUSL)) {
+      return List.of();
+    }
+    return Stream.concat(here.seen().map(SeenLookup::domainName), more)
         .distinct()
         .limit(MOST_NAMES)
-        .flatMap(name -> of(probes, name).stream())
-        .sorted(Comparator.comparing(one -> one.symptoms.isEmpty()));
+        .flatMap(name -> of(here, name).stream())
+        .sorted(comparing(one -> one.symptoms.isEmpty()))
+        .toList();
   }
 
-  private static Optional<Shadowing> of(Probes probes, DomainName name) {
-    Stream<DomainName> searched =
-        probes.settings().stream()
-            .flatMap(settings -> settings.search().stream())
-            .map(domain -> name.under(domain.value()));
-    Optional<Probes.Answer> dns =
-        Stream.concat(Stream.of(name), searched)
-            .map(probes::answer)
-            .flatMap(Optional::stream)
-            .findFirst();
-    List<SeenLookup> seen =
-        LibcLookups.at(probes.place()).filter(lookup -> lookup.domainName().equals(name)).toList();
-    List<Evidence> symptoms =
-        seen.stream()
-            .filter(
-                lookup ->
-                    lookup.isFailure()
-                        || dns.filter(answer -> answer.contradicts(lookup.addresses())).isPresent())
-            .map(SeenLookup::evidence)
-            .toList();
-    return symptoms.isEmpty() && !seen.isEmpty()
-        ? Optional.empty()
-        : Optional.of(new Shadowing(probes, name, probes.byLibc(name.toString()), dns, symptoms));
+  private static Optional<Shadowing> of(PlaceView here, DomainName name) {
+    Optional<DnsAnswer> dns = answers(here, name).findFirst();
+    List<SeenLookup> lookups =
+        LibcLookups.at(here).filter(seen -> seen.domainName().equals(name)).toList();
+    List<Evidence> symptoms = new ArrayList<>();
+    for (SeenLookup seen : lookups) {
+      if (seen.isFailure() || (dns.isPresent() && dns.get().contradicts(seen.addresses()))) {
+        symptoms.add(seen.evidence());
+      }
+    }
+    boolean sound = !lookups.isEmpty() && symptoms.isEmpty();
+    return sound ? Optional.empty() : Optional.of(new Shadowing(here, name, dns, symptoms));
+  }
+
+  /** Returns what DNS answers for a name as it is, then under each search domain. */
+  static Stream<DnsAnswer> answers(PlaceView here, DomainName name) {
+    return Candidate.inOrder(name, here.searchList(), true).stream()
+        .flatMap(candidate -> here.answer(candidate.name()).stream());
+  }
+
+  /** Returns the way of the name through glibc. */
+  Trace trace() {
+    return here.trace(name.toString());
   }
 
   /** Tells whether dig works and programs do not. */
@@ -87,61 +87,39 @@ record Shadowing(
     return dns.isPresent() && !symptoms.isEmpty();
   }
 
-  boolean isLocal() {
-    return name.parent().isIn(DomainName.of("local"));
+  /** Tells whether that is so, and the hosts line that would explain it is not shown. */
+  boolean pointsToUnseenLine() {
+    return isShown() && here.place().file(FilePath.NSSWITCH_CONF).isUnknown();
   }
 
-  /** Tells whether systemd-resolved runs, or has left a trace of itself. */
+  /** Tells whether systemd-resolved runs or, where that is not shown, seems to be in use. */
   boolean isResolvedInSight() {
-    Place place = probes.place();
-    Fact<Boolean> runs = Activity.of(place, Program.RESOLVED);
-    return runs.value()
-        .orElseGet(
-            () ->
-                !place.all(ResolvedConf.class).isEmpty()
-                    || probes
-                        .settings()
-                        .filter(
-                            settings ->
-                                Located.values(settings.nameservers())
-                                    .contains(StubListener.STUB.address()))
-                        .isPresent()
-                    || place
-                        .latest(OsRelease.class)
-                        .filter(os -> Set.of("fedora", "arch", "manjaro").contains(os.id()))
-                        .isPresent());
+    Fact<Boolean> runs = here.runs(Program.RESOLVED);
+    if (runs.isKnown()) {
+      return runs.is(true);
+    }
+    return !here.place().all(ResolvedConf.class).isEmpty()
+        || Located.values(here.nameservers()).contains(StubListener.STUB.address())
+        || here.distribution().filter(WITH_RESOLVE::contains).isPresent();
   }
 
-  boolean orderUnknown() {
-    return probes.place().file(FilePath.NSSWITCH_CONF).isUnknown();
-  }
-
-  /**
-   * Returns the consulted source of a kind whose denial would end the lookup before DNS is asked.
-   */
+  /** Returns the consulted source of a kind whose denial ends the lookup before DNS is asked. */
   Optional<NssSource> gate(Predicate<NssSource> kind) {
-    List<NssSource> sources =
-        DnsReach.chainAt(probes.place()).map(NssChain::sources).orElse(List.of());
-    return trace
+    boolean listsDns = here.hostsOrder().filter(order -> order.lists("dns")).isPresent();
+    return trace()
         .decisions(SourceAsked.class)
         .map(SourceAsked::source)
         .takeWhile(source -> !source.is("dns"))
         .filter(kind)
-        .filter(
-            source ->
-                source.actionOn(NssStatus.NOTFOUND) == NssAction.RETURN
-                    || sources.stream().noneMatch(other -> other.is("dns")))
+        .filter(source -> !listsDns || source.actionOn(NssStatus.NOTFOUND) == NssAction.RETURN)
         .findFirst();
   }
 
+  /** Ties a diagnosis to this name. */
   Diagnosis.Draft support(Diagnosis.Draft draft) {
     dns.ifPresent(answer -> draft.citing(answer.evidence()));
-    return draft
-        .at(probes.place())
-        .explaining(symptoms)
-        .assuming(
-            trace.assumptions().stream()
-                .filter(assumption -> assumption != Assumption.PLAIN_HOSTS_FILE)
-                .toList());
+    List<Assumption> assumptions = new ArrayList<>(trace().assumptions());
+    assumptions.remove(Assumption.PLAIN_HOSTS_FILE);
+    return draft.at(here.place()).explaining(symptoms).assuming(assumptions);
   }
 }

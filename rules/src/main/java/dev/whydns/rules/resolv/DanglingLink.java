@@ -1,33 +1,25 @@
 package dev.whydns.rules.resolv;
 
-import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.machine.Activity;
-import dev.whydns.machine.Inode;
-import dev.whydns.simulation.host.DnsReach;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
+import dev.whydns.view.PathView;
+import dev.whydns.view.PlaceView;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/**
- * {@code resolv-dangling-link}: resolv.conf links to a file that is absent, or whose owner is
- * stopped.
- */
+/** resolv.conf links to a file that is absent, or whose owner is stopped. */
 public final class DanglingLink extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-dangling-link",
-          context -> context.places().flatMap(place -> check(context, place).stream()));
+      HostTopics.LINKS_AND_MODES.ruleAtEachPlace("resolv-dangling-link", DanglingLink::find);
 
   private static final Map<FilePath, Program> OWNERS =
       Map.of(
@@ -38,9 +30,9 @@ public final class DanglingLink extends Diagnosis {
 
   private final FilePath target;
 
-  private DanglingLink(Draft draft, FilePath target) {
-    super(draft);
-    this.target = target;
+  private DanglingLink(Link link) {
+    super(mend(describe(link), link));
+    this.target = link.path.target();
   }
 
   /** Returns the path at the end of the links. */
@@ -48,64 +40,80 @@ public final class DanglingLink extends Diagnosis {
     return target;
   }
 
-  private static Optional<DanglingLink> check(Context context, Place place) {
-    Optional<Inode> link =
-        Inode.at(place, FilePath.RESOLV_CONF).filter(inode -> inode.target().isPresent());
-    FilePath target = Inode.resolve(place, FilePath.RESOLV_CONF);
-    Fact<Source> file =
-        Stream.of(FilePath.RESOLV_CONF, target.folder())
-            .map(place::file)
-            .filter(Fact::isAbsent)
-            .findFirst()
-            .orElseGet(() -> place.file(FilePath.RESOLV_CONF));
-    boolean suspected = LocalServer.seenToFallBack(place) && Inode.at(place, target).isEmpty();
-    Optional<Program> owner = Optional.ofNullable(OWNERS.get(target.folder()));
-    Optional<Fact<Boolean>> stopped =
-        owner.map(program -> Activity.of(place, program)).filter(running -> running.is(false));
-    boolean circular = Inode.at(place, target).flatMap(Inode::target).isPresent();
-    // What a stopped owner leaves behind still works until the next boot, unless it names the
-    // owner's stub.
-    boolean leftOver = file.isKnown() || Inode.at(place, target).isPresent();
-    if (link.isEmpty() || (!file.isAbsent() && !circular && !suspected && stopped.isEmpty())) {
+  private record Link(PlaceView here, PathView path) {
+    /** Returns the file, which is absent too if its folder is. */
+    Fact<Source> file() {
+      Fact<Source> file = here.place().file(FilePath.RESOLV_CONF);
+      Fact<Source> folder = here.place().file(path.target().folder());
+      return !file.isAbsent() && folder.isAbsent() ? folder : file;
+    }
+
+    boolean isBroken() {
+      return file().isAbsent()
+          || path.isCircular()
+          || (DefaultServer.wasAsked(here) && !path.isTargetListed());
+    }
+
+    boolean isStub() {
+      return path.target().fileName().equals("stub-resolv.conf");
+    }
+
+    Optional<Program> owner() {
+      return Optional.ofNullable(OWNERS.get(path.target().folder()));
+    }
+
+    Optional<Fact<Boolean>> ownerStopped() {
+      return owner().map(here::runs).filter(running -> running.is(false));
+    }
+  }
+
+  private static Optional<DanglingLink> find(PlaceView here) {
+    Link link = new Link(here, here.path(FilePath.RESOLV_CONF));
+    if (link.path.link().isEmpty() || (!link.isBroken() && link.ownerStopped().isEmpty())) {
       return Optional.empty();
     }
-    boolean gone = file.isAbsent() || circular || suspected;
-    boolean stub = target.fileName().equals("stub-resolv.conf");
-    boolean failsNow = gone || stub || !leftOver;
-    List<Evidence> symptoms = ResolvFile.failures(place, seen -> failsNow);
-    boolean harmful =
-        (gone || stub || !symptoms.isEmpty())
-            && (DnsReach.usesResolvConf(place) || !symptoms.isEmpty())
-            && !(gone && LocalServer.answersDefault(context, place));
-    String state =
-        gone
-            ? (circular ? ", which links back in a circle" : ", which does not exist")
-                + ", so no nameserver is configured"
-            : ", but "
-                + owner.orElseThrow()
-                + ", which writes that file"
-                + (stub
-                    ? " and answers at the address in it, is not running"
-                    : ", is not running, so the file is gone after a reboot");
+    return Optional.of(new DanglingLink(link));
+  }
+
+  private static Draft describe(Link link) {
+    PlaceView here = link.here;
+    // The file of a stopped owner works until the next boot, unless it names the owner's stub.
+    boolean failsNow = link.isBroken() || link.isStub();
+    boolean leftOver = link.file().isKnown() || link.path.isTargetListed();
+    List<Evidence> symptoms = here.failures(seen -> failsNow || !leftOver);
+    boolean harmful = !symptoms.isEmpty() || (failsNow && here.usesResolvConf());
+    boolean rescued = link.isBroken() && DefaultServer.answers(here);
+    String message = "/etc/resolv.conf links to " + link.path.target() + ", " + state(link);
     Draft draft =
-        Diagnosis.draft(
-                harmful ? Severity.ERROR : Severity.WARNING,
-                "/etc/resolv.conf links to " + target + state)
-            .at(place)
-            .about(target)
-            .citing(link.get().span(), "resolvers follow this link")
-            .citing(file.evidence())
+        Diagnosis.draft(harmful && !rescued ? Severity.ERROR : Severity.WARNING, message)
+            .at(here.place())
+            .about(link.path.target())
+            .citing(link.path.link().orElseThrow(), "resolvers follow this link")
+            .citing(link.file().evidence())
             .explaining(symptoms);
-    stopped.ifPresentOrElse(
-        draft::restingOn,
-        () -> file.need().filter(need -> !circular).ifPresent(draft::toBeConfirmedBy));
-    owner
-        .filter(program -> !Activity.of(place, program).is(true))
-        .ifPresent(
-            program -> draft.fix("start the file's owner: systemctl enable --now " + program));
-    draft.fix(
+    if (link.ownerStopped().isPresent()) {
+      return draft.restingOn(link.ownerStopped().get());
+    }
+    return link.path.isCircular() ? draft : draft.restingOn(link.file());
+  }
+
+  private static String state(Link link) {
+    if (link.isBroken()) {
+      String fault = link.path.isCircular() ? "links back in a circle" : "does not exist";
+      return "which " + fault + ", so no nameserver is configured";
+    }
+    String owner = "but " + link.owner().orElseThrow() + ", which writes that file";
+    return link.isStub()
+        ? owner + " and answers at the address in it, is not running"
+        : owner + ", is not running, so the file is gone after a reboot";
+  }
+
+  private static Draft mend(Draft draft, Link link) {
+    link.owner()
+        .filter(owner -> !link.here.runs(owner).is(true))
+        .ifPresent(owner -> draft.fix("start the file's owner: systemctl enable --now " + owner));
+    return draft.fix(
         Fix.of("replace the link with a plain file that lists your nameservers")
             .costing("the file does not follow changes of network"));
-    return Optional.of(new DanglingLink(draft, target));
   }
 }

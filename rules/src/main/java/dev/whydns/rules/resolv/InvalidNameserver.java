@@ -1,38 +1,36 @@
 package dev.whydns.rules.resolv;
 
-import static java.util.stream.Collectors.joining;
+import static java.lang.String.format;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.rules.edits.Words;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Severity;
-import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.text.StrayCharacters;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** {@code resolv-invalid-nameserver}: a line that is meant to name a server gives none. */
+/** A line that is meant to name a server gives none. */
 public final class InvalidNameserver extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-invalid-nameserver",
-          context -> ResolvFile.readByLibc(context).flatMap(InvalidNameserver::check));
+      Topic.RESOLV_CONF.rule("resolv-invalid-nameserver", InvalidNameserver::find);
 
   private static final int MOST_PER_FILE = 20;
+  private static final String ONE_PER_LINE = "put each address on a nameserver line of its own";
 
   private final Discard discard;
 
-  private InvalidNameserver(Draft draft, Discard discard) {
-    super(draft);
-    this.discard = discard;
+  private InvalidNameserver(ResolvFile file, Discard lost, Advice advice) {
+    super(describe(file, lost, advice.why).fix(ResolvEdits.repairServer(Fix.of(advice.fix), lost)));
+    this.discard = lost;
   }
 
   /** Returns the word that is skipped, and why. */
@@ -40,16 +38,17 @@ public final class InvalidNameserver extends Diagnosis {
     return discard;
   }
 
-  private static Stream<InvalidNameserver> check(ResolvFile file) {
-    Set<ResolvLine> reported = new HashSet<>();
-    return file.lost(Discard.Setting.NAMESERVER)
-        .filter(
-            lost ->
-                lost.reason() != Discard.Reason.TOO_MANY
-                    && !isRemark(lost)
-                    && reported.add(lost.line()))
-        .limit(MOST_PER_FILE)
-        .map(lost -> describe(file, lost));
+  private static List<InvalidNameserver> find(Context context) {
+    List<InvalidNameserver> found = new ArrayList<>();
+    for (ResolvFile file : ResolvFile.allShown(context)) {
+      Set<ResolvLine> reported = new HashSet<>();
+      file.lost(Discard.Setting.NAMESERVER)
+          .filter(lost -> lost.reason() != Discard.Reason.TOO_MANY && !isRemark(lost))
+          .filter(lost -> reported.add(lost.line()))
+          .limit(MOST_PER_FILE)
+          .forEach(lost -> found.add(new InvalidNameserver(file, lost, advice(lost))));
+    }
+    return found;
   }
 
   /** Words after the address do no harm unless they were meant as another one. */
@@ -58,62 +57,25 @@ public final class InvalidNameserver extends Diagnosis {
         && !lost.word().text().matches(".*\\d[.:].*|.*::.*");
   }
 
-  private static InvalidNameserver describe(ResolvFile file, Discard lost) {
-    boolean noneLeft =
-        file.settings().nameservers().isEmpty() && !file.settings().nameserversUnknown();
-    Severity severity =
-        noneLeft || lost.reason() == Discard.Reason.NOT_AN_ADDRESS
-            ? Severity.ERROR
-            : Severity.WARNING;
-    Advice advice = advice(lost);
-    String what = lost.word().equals(lost.line().keyword()) ? "the line " : "the nameserver ";
-    Draft draft =
-        Diagnosis.draft(
-                severity,
-                file.reader()
-                    + " skips "
-                    + what
-                    + Prose.quote(lost.word().text().strip())
-                    + " because "
-                    + advice.why
-                    + (noneLeft ? ", and no other server is left" : ""))
-            .at(file.place())
-            .citing(lost.word().span(), "this server is never asked")
-            .restingOn(file.release())
-            .explaining(file.failures(seen -> noneLeft))
-            .fix(repair(Fix.of(advice.fix), lost));
-    return new InvalidNameserver(draft, lost);
-  }
-
-  /** Gives each address on the line a clean line, and asks for one if there is none. */
-  private static Fix repair(Fix fix, Discard lost) {
-    ResolvLine line = lost.line();
-    if (lost.word().text().endsWith("\r")) {
-      return fix.editing(ResolvEdits.deleteCarriageReturns(line.span().source()));
-    }
-    String meant =
-        line.keyword()
-            + " "
-            + line.argumentsBeforeComment().stream().map(Word::text).collect(joining(" "));
-    List<String> values =
-        Stream.of(StrayCharacters.without(meant).strip().split("[\\s,;=\"']+"))
-            .skip(1)
-            .map(value -> value.replaceFirst("^\\[?([0-9.]++|(?<=\\[)[^\\]]++)\\]?[:#]53$", "$1"))
-            .toList();
-    if (!values.isEmpty()
-        && values.stream().allMatch(value -> IpAddress.parseScoped(value).isPresent())) {
-      return fix.editing(
-          ResolvEdits.rewrite(
-              line, values.stream().map(value -> "nameserver " + value).collect(joining("\n"))));
-    }
-    return fix.askingFor(
-        Words.SERVER, address -> ResolvEdits.rewrite(line, "nameserver " + address));
+  private static Draft describe(ResolvFile file, Discard lost, String why) {
+    boolean grave = file.hasNoServer() || lost.reason() == Discard.Reason.NOT_AN_ADDRESS;
+    String what = lost.word().equals(lost.line().keyword()) ? "line" : "nameserver";
+    String word = Prose.quote(lost.word().text().strip());
+    String rest = file.hasNoServer() ? ", and no other server is left" : "";
+    String message =
+        format("%s skips the %s %s because %s%s", file.reader(), what, word, why, rest);
+    return Diagnosis.draft(grave ? Severity.ERROR : Severity.WARNING, message)
+        .at(file.place())
+        .citing(lost.word().span(), "this server is never asked")
+        .restingOn(file.release())
+        .explaining(file.here().failures(seen -> file.hasNoServer()));
   }
 
   private record Advice(String why, String fix) {}
 
   private static Advice advice(Discard lost) {
     String text = lost.word().text();
+    boolean noAddress = lost.reason() == Discard.Reason.NOT_AN_ADDRESS;
     if (text.endsWith("\r")) {
       return new Advice(
           "it ends in a carriage return (Windows line ending)",
@@ -124,12 +86,10 @@ public final class InvalidNameserver extends Diagnosis {
           lost.explanation(),
           "retype the line in plain ASCII, and save the file without a byte order mark");
     }
-    if (lost.reason() == Discard.Reason.NOT_AN_ADDRESS && text.contains(",")) {
-      return new Advice(
-          "a comma is not part of an address", "put each address on a nameserver line of its own");
+    if (noAddress && text.contains(",")) {
+      return new Advice("a comma is not part of an address", ONE_PER_LINE);
     }
-    if (lost.reason() == Discard.Reason.NOT_AN_ADDRESS
-        && text.matches("(?:[0-9.]++|\\[[^\\]]++\\])[:#]\\d++")) {
+    if (noAddress && text.matches("(?:[0-9.]++|\\[[^\\]]++\\])[:#]\\d++")) {
       return new Advice(
           "resolv.conf cannot name a port",
           "write the address alone; for a port other than 53, forward to it from a local server"
@@ -138,7 +98,7 @@ public final class InvalidNameserver extends Diagnosis {
     return new Advice(
         lost.explanation(),
         lost.reason() == Discard.Reason.EXTRA_WORD
-            ? "put each address on a nameserver line of its own"
+            ? ONE_PER_LINE
             : "write the line as 'nameserver' and one IP address, starting in the first column");
   }
 }

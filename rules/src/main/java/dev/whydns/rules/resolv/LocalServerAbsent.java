@@ -1,226 +1,177 @@
 package dev.whydns.rules.resolv;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.machine.Activity;
-import dev.whydns.machine.AddressTable;
-import dev.whydns.machine.Libc;
-import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.resolv.ResolvConf;
-import dev.whydns.resolv.ResolvReader;
+import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Network;
-import dev.whydns.simulation.host.DnsReach;
-import dev.whydns.simulation.host.Probes;
+import dev.whydns.rules.topic.HostTopics;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
-import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
-import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.PlaceView;
 import dev.whydns.view.View;
 import dev.whydns.view.step.Arrival;
 import dev.whydns.view.step.NoListener;
-import java.util.EnumSet;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/** {@code resolv-local-server-absent}: a nameserver is this machine, and nothing listens there. */
+/** A nameserver is this machine, and nothing listens there. */
 public final class LocalServerAbsent extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-local-server-absent",
-          context ->
-              context
-                  .places()
-                  .flatMap(
-                      place ->
-                          ResolvFile.readByLibc(place).or(() -> impliedByRefusal(place)).stream())
-                  .flatMap(file -> check(new Probes(context, file.place()), file)));
+      Topic.RESOLV_CONF
+          .or(HostTopics.CLOSED_PORT)
+          .rule("resolv-local-server-absent", LocalServerAbsent::find);
 
   private static final List<Program> SERVERS =
       List.of(Program.DNSMASQ, Program.COREDNS, Program.OTHER_DNS_SERVER);
+  private static final Set<Result> NO_REPLY =
+      Set.of(Result.PORT_CLOSED, Result.TIMED_OUT, Result.TRY_AGAIN);
+
+  /** The addresses of systemd-resolved. */
   private static final Cidr STUBS = new Cidr(IpAddress.of("127.0.0.52"), 30);
 
   private final IpAddress server;
 
-  private LocalServerAbsent(Draft draft, IpAddress server) {
-    super(draft);
-    this.server = server;
+  private LocalServerAbsent(PlaceView here, Located<IpAddress> server, Fact<?> proof, boolean all) {
+    super(mend(describe(here, server, all).restingOn(proof), here, server, all));
+    this.server = server.value();
   }
 
   public IpAddress server() {
     return server;
   }
 
-  /** A server of this machine that takes no queries, and what shows it. */
-  private record Dead(Located<IpAddress> server, Trace trace, Fact<Boolean> proof) {}
-
-  private static Stream<LocalServerAbsent> check(Probes probes, ResolvFile file) {
-    List<Located<IpAddress>> servers = file.settings().nameservers();
-    List<Dead> dead =
-        servers.stream()
-            .filter(server -> isThisMachine(file.place(), server.value()))
-            .flatMap(server -> probe(probes, server, servers.size() == 1).stream())
-            .toList();
-    boolean all = dead.size() == servers.size() && !file.settings().nameserversUnknown();
-    return dead.stream().map(one -> describe(probes, file, one, all));
-  }
-
-  /** The loopback of a container with its own network has a diagnosis of its own. */
-  private static boolean isThisMachine(Place place, IpAddress address) {
-    return address.isSelf()
-        ? place.kind() == Place.Kind.NODE || Network.sharesHostNetwork(place)
-        : AddressTable.of(Network.namespaceOf(place)).stream()
-            .anyMatch(entry -> entry.address().equals(address));
-  }
-
-  private static Optional<Dead> probe(Probes probes, Located<IpAddress> server, boolean alone) {
-    Trace trace = probes.ask(View.OUTSIDE_NAME, server.value());
-    Endpoint endpoint = Endpoint.dns(server.value());
-    List<SeenLookup> sentThere =
-        probes
-            .seen()
-            .filter(
-                seen ->
-                    isRefusedByAll(seen)
-                        || seen.server()
-                            .map(endpoint::equals)
-                            .orElse(
-                                alone
-                                    && (seen.isDirect()
-                                        || DnsReach.usesResolvConf(probes.place()))))
-            .toList();
-    boolean refused =
-        sentThere.stream().anyMatch(seen -> seen.result() == SeenLookup.Result.PORT_CLOSED);
-    if ((trace.steps(Arrival.class).findAny().isPresent() && !refused)
-        || sentThere.stream().anyMatch(seen -> seen.isDirect() && !isLost(seen))) {
-      return Optional.empty();
+  private static List<LocalServerAbsent> find(Context context) {
+    List<LocalServerAbsent> found = new ArrayList<>();
+    for (PlaceView here : context.view().places()) {
+      Optional<ResolverSettings> file = ResolvFile.shown(here).map(ResolvFile::settings);
+      List<Located<IpAddress>> servers =
+          file.map(ResolverSettings::nameservers).orElseGet(() -> namedByError(here));
+      Map<Located<IpAddress>, Fact<?>> dead = new LinkedHashMap<>();
+      for (Located<IpAddress> server : servers) {
+        if (isThisMachine(here, server.value())) {
+          proofOfAbsence(context, here, Endpoint.dns(server.value()), servers.size() == 1)
+              .ifPresent(proof -> dead.put(server, proof));
+        }
+      }
+      boolean all =
+          dead.size() == servers.size()
+              && file.filter(ResolverSettings::nameserversUnknown).isEmpty();
+      dead.forEach((server, proof) -> found.add(new LocalServerAbsent(here, server, proof, all)));
     }
-    Fact<SocketTable.Listener> socket =
-        SocketTable.listenerAt(
-            Network.namespaceOf(probes.place()), SocketTable.Protocol.UDP, endpoint);
-    Optional<Fact<Boolean>> proof =
-        trace
-            .decisions(NoListener.class)
-            .map(NoListener::proof)
-            .findFirst()
-            .or(() -> Optional.of(socket.map(listener -> true)).filter(Fact::isAbsent));
-    if (proof.isPresent() || socket.isKnown()) {
-      return proof.map(fact -> new Dead(server, trace, fact));
-    }
-    boolean mayBeServed =
-        SERVERS.stream().anyMatch(program -> Activity.of(probes.place(), program).is(true))
-            || STUBS.contains(server.value());
-    Optional<Fact<Boolean>> stopped =
-        SERVERS.stream()
-            .map(program -> Activity.of(probes.place(), program))
-            .filter(running -> running.is(false))
-            .findFirst();
-    if (!mayBeServed
-        && stopped.isPresent()
-        && !sentThere.isEmpty()
-        && sentThere.stream().allMatch(SeenLookup::isFailure)) {
-      return Optional.of(
-          new Dead(server, trace, socket.map(listener -> true).derivedFrom(stopped.get())));
-    }
-    if (refused || (!mayBeServed && sentThere.stream().anyMatch(LocalServerAbsent::isLost))) {
-      return Optional.of(new Dead(server, trace, socket.map(listener -> true)));
-    }
-    socket.need().ifPresent(probes.context()::unchecked);
-    return Optional.empty();
-  }
-
-  /** A client gives up only after it has tried every server, though it names just the last. */
-  private static boolean isRefusedByAll(SeenLookup seen) {
-    return seen.result() == SeenLookup.Result.PORT_CLOSED && !seen.serverChosen();
-  }
-
-  private static boolean isLost(SeenLookup seen) {
-    return EnumSet.of(
-            SeenLookup.Result.PORT_CLOSED, SeenLookup.Result.TIMED_OUT, SeenLookup.Result.TRY_AGAIN)
-        .contains(seen.result());
-  }
-
-  private static LocalServerAbsent describe(
-      Probes probes, ResolvFile file, Dead dead, boolean all) {
-    IpAddress address = dead.server.value();
-    Endpoint endpoint = Endpoint.dns(address);
-    boolean libcAffected = DnsReach.usesResolvConf(file.place());
-    List<Evidence> symptoms =
-        probes
-            .seen()
-            .filter(
-                seen ->
-                    isRefusedByAll(seen)
-                        || (seen.isFailure()
-                            && seen.server()
-                                .map(endpoint::equals)
-                                .orElse(all && (libcAffected || seen.client().isPresent()))))
-            .map(SeenLookup::evidence)
-            .toList();
-    Draft draft =
-        Diagnosis.draft(
-                all ? Severity.ERROR : Severity.WARNING,
-                "the nameserver "
-                    + address
-                    + " is this machine, where nothing listens on port 53, so "
-                    + (all
-                        ? "every lookup that goes by resolv.conf fails"
-                        : "only the other servers answer"))
-            .at(file.place())
-            .citing(dead.server.span(), "queries are sent here")
-            .restingOn(dead.proof)
-            .explaining(symptoms)
-            .breaking(dead.trace)
-            .fix(remedy(file.place(), address))
-            .fix(
-                Fix.of("list the network's own nameservers instead")
-                    .costing("no local cache or per-domain routing")
-                    .askingFor(
-                        Words.SERVER,
-                        other -> ResolvEdits.replaceServer(dead.server.span(), other)));
-    if (!all) {
-      draft.fix(Fix.of("delete its line").editing(ResolvEdits.deleteServer(dead.server.span())));
-    }
-    return new LocalServerAbsent(draft, address);
-  }
-
-  private static String remedy(Place place, IpAddress address) {
-    if (!STUBS.contains(address)) {
-      return "start the DNS server that should listen on " + address;
-    }
-    if (ResolvedHost.at(place).settings().listeners().isEmpty()) {
-      return "link /etc/resolv.conf to "
-          + ResolvConfMode.UPLINK_FILE
-          + ", or set DNSStubListener=yes and restart systemd-resolved";
-    }
-    return "start systemd-resolved: systemctl enable --now systemd-resolved";
+    return found;
   }
 
   /** Without the file, a program's error message still names the server that it took from there. */
-  private static Optional<ResolvFile> impliedByRefusal(Place place) {
-    return LocalServer.refusals(place)
-        .filter(seen -> !LocalServer.isFallback(place, seen))
-        .findFirst()
-        .map(
-            seen ->
-                ResolvConf.generated(
-                    List.of(
-                        new Word(seen.server().orElseThrow().address().toString(), seen.span())),
-                    List.of(),
-                    List.of()))
-        .map(conf -> ResolvFile.of(place, conf, ResolvReader.dig(), Libc.of(place)));
+  private static List<Located<IpAddress>> namedByError(PlaceView here) {
+    return DefaultServer.closedPorts(here)
+        .filter(server -> !DefaultServer.isDefault(here, server.value()))
+        .limit(1)
+        .toList();
+  }
+
+  /** The loopback of a container with its own network has a diagnosis of its own. */
+  private static boolean isThisMachine(PlaceView here, IpAddress address) {
+    return address.isSelf()
+        ? here.place().kind() == Place.Kind.NODE || here.sharesHostNetwork()
+        : here.view().at(here.namespace()).addresses().value().orElse(List.of()).contains(address);
+  }
+
+  /** Returns what shows that nothing listens. It is an unknown fact if only lookups suggest it. */
+  private static Optional<Fact<Boolean>> proofOfAbsence(
+      Context context, PlaceView here, Endpoint server, boolean onlyServer) {
+    Trace trace = here.ask(View.OUTSIDE_NAME, server);
+    List<SeenLookup> sent =
+        here.seen().filter(seen -> wentTo(here, seen, server, onlyServer)).toList();
+    boolean refused = sent.stream().anyMatch(seen -> seen.result() == Result.PORT_CLOSED);
+    boolean replied =
+        sent.stream().anyMatch(seen -> seen.isDirect() && !NO_REPLY.contains(seen.result()));
+    if (replied || (trace.has(Arrival.class) && !refused)) {
+      return Optional.empty();
+    }
+    if (trace.has(NoListener.class)) {
+      return trace.decisions(NoListener.class).map(NoListener::proof).findFirst();
+    }
+    Fact<Boolean> socket = here.hasSocket(server);
+    if (socket.isKnown()) {
+      return socket.is(false) ? Optional.of(socket) : Optional.empty();
+    }
+    List<Fact<Boolean>> running = SERVERS.stream().map(here::runs).toList();
+    boolean mayBeServed =
+        running.stream().anyMatch(runs -> runs.is(true)) || STUBS.contains(server.address());
+    Optional<Fact<Boolean>> stopped = running.stream().filter(runs -> runs.is(false)).findFirst();
+    boolean allFailed = !sent.isEmpty() && sent.stream().allMatch(SeenLookup::isFailure);
+    if (!mayBeServed && allFailed && stopped.isPresent()) {
+      return stopped.map(socket::derivedFrom);
+    }
+    if (refused
+        || (!mayBeServed && sent.stream().map(SeenLookup::result).anyMatch(NO_REPLY::contains))) {
+      return Optional.of(socket);
+    }
+    socket.need().ifPresent(context::unchecked);
+    return Optional.empty();
+  }
+
+  private static boolean wentTo(PlaceView here, SeenLookup seen, Endpoint server, boolean noOther) {
+    // A client reports a closed port only after trying every server, though it names just the last.
+    if (seen.result() == Result.PORT_CLOSED && !seen.serverChosen()) {
+      return true;
+    }
+    return seen.server().map(server::equals).orElse(noOther && here.usesResolvConf(seen));
+  }
+
+  private static Draft describe(PlaceView here, Located<IpAddress> server, boolean all) {
+    Endpoint endpoint = Endpoint.dns(server.value());
+    String message = "the nameserver %s is this machine, where nothing listens on port 53, so %s";
+    String effect =
+        all ? "every lookup that goes by resolv.conf fails" : "only the other servers answer";
+    return Diagnosis.draft(
+            all ? Severity.ERROR : Severity.WARNING, message.formatted(server, effect))
+        .at(here.place())
+        .about(server.value())
+        .citing(server.span(), "queries are sent here")
+        .explaining(here.seenLines(seen -> seen.isFailure() && wentTo(here, seen, endpoint, all)))
+        .breaking(here.ask(View.OUTSIDE_NAME, endpoint));
+  }
+
+  private static Draft mend(Draft draft, PlaceView here, Located<IpAddress> server, boolean all) {
+    draft
+        .fix(startServer(here, server.value()))
+        .fix(
+            Fix.of("list the network's own nameservers instead")
+                .costing("no local cache or per-domain routing")
+                .askingFor(Words.SERVER, other -> ResolvEdits.replaceServer(server.span(), other)));
+    return all
+        ? draft
+        : draft.fix(Fix.of("delete its line").editing(ResolvEdits.deleteServer(server.span())));
+  }
+
+  private static String startServer(PlaceView here, IpAddress address) {
+    if (!STUBS.contains(address)) {
+      return "start the DNS server that should listen on " + address;
+    }
+    return ResolvedHost.at(here.place()).settings().listeners().isEmpty()
+        ? "link /etc/resolv.conf to "
+            + ResolvConfMode.UPLINK_FILE
+            + ", or set DNSStubListener=yes and restart systemd-resolved"
+        : "start systemd-resolved: systemctl enable --now systemd-resolved";
   }
 }

@@ -1,7 +1,7 @@
 package dev.whydns.rules.resolv;
 
 import dev.whydns.diagnosis.Context;
-import dev.whydns.machine.Libc;
+import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvConf;
@@ -12,33 +12,46 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
+import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.trace.Client;
+import dev.whydns.view.PlaceView;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A resolv.conf that the input shows, as one program reads it. */
+/** A resolv.conf as one program reads it. */
 record ResolvFile(
-    Place place, ResolvConf conf, ResolvReader reader, ResolverSettings settings, Fact<?> release) {
-  /** Returns /etc/resolv.conf of each place, as its C library reads it. */
-  static Stream<ResolvFile> readByLibc(Context context) {
-    return context.places().flatMap(place -> readByLibc(place).stream());
-  }
+    PlaceView here,
+    ResolvConf conf,
+    ResolvReader reader,
+    ResolverSettings settings,
+    Fact<?> release) {
 
-  static Optional<ResolvFile> readByLibc(Place place) {
-    Fact<Libc> libc = Libc.of(place);
-    return place
+  /** Returns the /etc/resolv.conf that the input shows, as the C library reads it. */
+  static Optional<ResolvFile> shown(PlaceView here) {
+    return here.place()
         .file(FilePath.RESOLV_CONF, ResolvConf.class)
         .value()
-        .map(conf -> of(place, conf, libc.value().orElseThrow().reader(), libc));
+        .map(conf -> of(here, conf, here.libcReader()));
   }
 
-  static ResolvFile of(Place place, ResolvConf conf, ResolvReader reader, Fact<?> release) {
-    return new ResolvFile(place, conf, reader, reader.read(conf), release);
+  static List<ResolvFile> allShown(Context context) {
+    return context.view().places().stream().flatMap(here -> shown(here).stream()).toList();
+  }
+
+  static ResolvFile of(PlaceView here, ResolvConf conf, Fact<ResolvReader> release) {
+    ResolvReader reader = release.value().orElseThrow();
+    return new ResolvFile(here, conf, reader, reader.read(conf), release);
+  }
+
+  Place place() {
+    return here.place();
+  }
+
+  boolean hasNoServer() {
+    return settings.nameservers().isEmpty() && !settings.nameserversUnknown();
   }
 
   /** Returns what is lost of one setting, comments aside. */
@@ -47,17 +60,12 @@ record ResolvFile(
         .filter(discard -> discard.setting() == setting && !discard.isInComment());
   }
 
-  /**
-   * Returns the search domains that are lost for one of some reasons, and that the list in use
-   * lacks.
-   */
+  /** Returns the search domains that are lost for these reasons and not listed again. */
   List<Discard> lostDomains(Discard.Reason... reasons) {
-    Set<DomainName> kept = new HashSet<>(Located.values(settings.search()));
-    kept.add(DomainName.ROOT);
+    List<DomainName> kept = Located.values(settings.search());
     return lost(Discard.Setting.SEARCH)
-        .filter(
-            discard ->
-                List.of(reasons).contains(discard.reason()) && !kept.contains(domain(discard)))
+        .filter(discard -> List.of(reasons).contains(discard.reason()))
+        .filter(discard -> !domain(discard).isRoot() && !kept.contains(domain(discard)))
         .toList();
   }
 
@@ -65,39 +73,30 @@ record ResolvFile(
     return discards.stream().map(ResolvFile::domain).distinct().toList();
   }
 
-  static DomainName domain(Discard discard) {
+  private static DomainName domain(Discard discard) {
     return DomainName.of(discard.word().text().strip());
   }
 
-  /** Returns the failed lookups that went by this file. */
-  List<Evidence> failures(Predicate<SeenLookup> affected) {
-    return failures(place, affected);
-  }
-
-  static List<Evidence> failures(Place place, Predicate<SeenLookup> affected) {
-    return place.all(SeenLookup.class).stream()
-        .filter(seen -> seen.isFailure() && !seen.serverChosen() && affected.test(seen))
-        .map(SeenLookup::evidence)
-        .toList();
-  }
-
-  /** Returns the failed lookups of names that count on the search list. */
+  /** Returns the failed lookups of names that count on these search domains. */
   List<Evidence> shortNameFailures(List<DomainName> domains) {
-    return failures(
+    return here.failures(
         seen ->
-            !seen.client().equals(Optional.of(Client.DIG))
-                && !seen.name().endsWith(".")
+            SearchWalk.usesSearchList(seen)
                 && (seen.domainName().labelCount() == 1 || completes(seen, domains)));
   }
 
   /** Tells whether a name was seen to resolve with one of these domains appended. */
   boolean completes(SeenLookup failed, List<DomainName> domains) {
-    return place.all(SeenLookup.class).stream()
-        .anyMatch(
-            seen ->
-                !seen.isFailure()
-                    && domains.stream()
-                        .anyMatch(
-                            domain -> failed.domainName().under(domain).equals(seen.domainName())));
+    List<DomainName> full = domains.stream().map(failed.domainName()::under).toList();
+    return place().all(SeenLookup.class).stream()
+        .anyMatch(seen -> !seen.isFailure() && full.contains(seen.domainName()));
+  }
+
+  /** Keeps the first of the diagnoses that blame one word, as those of pods on one node do. */
+  static <D extends Diagnosis> List<D> oncePerWord(List<D> found) {
+    Set<Span> blamed = new HashSet<>();
+    return found.stream()
+        .filter(one -> blamed.add(one.evidence().get(0).span().original()))
+        .toList();
   }
 }

@@ -7,32 +7,27 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Edit;
+import dev.whydns.source.Span;
+import dev.whydns.view.PlaceView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/**
- * {@code resolv-rotate-split-view}: {@code rotate} spreads queries over servers that hold different
- * names.
- */
+/** {@code rotate} spreads queries over servers that hold different names. */
 public final class RotateSplitView extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-rotate-split-view",
-          context ->
-              SplitView.all(context)
-                  .filter(
-                      view ->
-                          view.rotates() && (view.doubt().isEmpty() || !view.failures().isEmpty()))
-                  .map(RotateSplitView::new));
+      HostTopics.EFFECTIVE_RESOLV_CONF.ruleAtEachOrigin(
+          "resolv-rotate-split-view", RotateSplitView::find);
 
   private final DomainName name;
   private final IpAddress lacker;
 
-  private RotateSplitView(SplitView view) {
-    super(describe(view));
-    name = view.name();
-    lacker = view.lacker().value();
+  private RotateSplitView(SplitView split, Span rotate) {
+    super(describe(split, rotate).fix(stopRotating(split, rotate)).fix(split.routeByDomain()));
+    name = split.name();
+    lacker = split.lacker().value();
   }
 
   /** Returns a name on which the servers differ. */
@@ -45,31 +40,29 @@ public final class RotateSplitView extends Diagnosis {
     return lacker;
   }
 
-  private static Draft describe(SplitView view) {
-    Draft draft =
-        Diagnosis.warning(
-                "rotate gives each nameserver its turn, but "
-                    + view.contrast()
-                    + ", so some lookups of the name fail")
-            .citing(
-                view.settings().optionSpan("rotate").orElseThrow(),
-                "each query starts at the next server");
-    return view.support(draft)
-        .explaining(view.failures())
-        .fix(
-            Fix.of("delete rotate, and list " + view.holder() + " first")
-                .costing("the name is still lost when that server is slow to reply")
-                .editing(withoutRotation(view)))
-        .fix(view.routeByDomain());
+  private static Optional<RotateSplitView> find(PlaceView here) {
+    return SplitView.at(here)
+        .filter(split -> split.doubt().isEmpty() || !split.failures().isEmpty())
+        .flatMap(split -> split.rotation().map(rotate -> new RotateSplitView(split, rotate)));
   }
 
-  private static List<Edit> withoutRotation(SplitView view) {
-    List<List<Edit>> parts = new ArrayList<>();
-    parts.add(ResolvEdits.deleteValue(view.settings().optionSpan("rotate").orElseThrow()));
-    if (view.lackerComesFirst()) {
-      parts.add(ResolvEdits.replaceServer(view.lacker().span(), view.holder().span().text()));
-      parts.add(ResolvEdits.replaceServer(view.holder().span(), view.lacker().span().text()));
+  private static Draft describe(SplitView split, Span rotate) {
+    String message =
+        "rotate gives each nameserver its turn, but %s, so some lookups of the name fail";
+    Draft draft =
+        Diagnosis.warning(message.formatted(split.contrast()))
+            .citing(rotate, "each query starts at the next server");
+    return split.support(draft).explaining(split.failures());
+  }
+
+  private static Fix stopRotating(SplitView split, Span rotate) {
+    List<List<Edit>> edits = new ArrayList<>(List.of(ResolvEdits.deleteValue(rotate)));
+    if (split.lackerComesFirst()) {
+      edits.add(ResolvEdits.replaceServer(split.lacker().span(), split.holder().span().text()));
+      edits.add(ResolvEdits.replaceServer(split.holder().span(), split.lacker().span().text()));
     }
-    return Words.together(parts);
+    return Fix.of("delete rotate, and list " + split.holder() + " first")
+        .costing("the name is still lost when that server is slow to reply")
+        .editing(Words.together(edits));
   }
 }

@@ -5,39 +5,28 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.Discard;
+import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.simulation.host.Probes;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.simulation.resolved.Route;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.trace.Client;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.PlaceView;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * {@code resolv-search-domain-missing}: a short name fails, and its full form is under a domain
- * that is not searched.
- */
+/** A short name fails, and its full form is under a domain that is not searched. */
 public final class SearchDomainMissing extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-search-domain-missing",
-          context ->
-              ResolvFile.readByLibc(context)
-                  .filter(
-                      file ->
-                          file.place().kind() == Place.Kind.NODE
-                              && !file.settings().searchUnknown()
-                              && file.lost(Discard.Setting.SEARCH).findAny().isEmpty())
-                  .flatMap(file -> check(new Probes(context, file.place()), file).stream()));
+      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-search-domain-missing", SearchDomainMissing::find);
 
   private final DomainName domain;
 
-  private SearchDomainMissing(Draft draft, DomainName domain) {
-    super(draft);
-    this.domain = domain;
+  private SearchDomainMissing(ResolvFile file, SeenLookup failed, SeenLookup full) {
+    super(describe(file, failed, full).fix(add(file, full.domainName().parent())));
+    this.domain = full.domainName().parent();
   }
 
   /** Returns the domain that would complete the name. */
@@ -45,71 +34,72 @@ public final class SearchDomainMissing extends Diagnosis {
     return domain;
   }
 
-  private static Optional<SearchDomainMissing> check(Probes probes, ResolvFile file) {
-    return probes
-        .seen()
-        .filter(
-            seen ->
-                seen.isFailure()
-                    && !seen.serverChosen()
-                    && !seen.name().contains(".")
-                    && !seen.client().equals(Optional.of(Client.DIG))
-                    && !probes.isOwnName(seen.domainName()))
-        .flatMap(
-            failed ->
-                probes
-                    .seen()
-                    .filter(
-                        full ->
-                            !full.isFailure()
-                                && !full.serverChosen()
-                                && full.domainName().labelCount() > 1
-                                && full.domainName()
-                                    .absolute()
-                                    .startsWith(failed.domainName().absolute())
-                                && isNeverTried(probes.trace(failed), full.domainName(), file))
-                    .map(full -> describe(probes, file, failed, full)))
-        .findFirst();
+  private static Optional<SearchDomainMissing> find(PlaceView here) {
+    ResolvFile file = ResolvFile.shown(here).orElse(null);
+    if (file == null
+        || here.place().kind() != Place.Kind.NODE
+        || file.settings().searchUnknown()
+        || file.lost(Discard.Setting.SEARCH).findAny().isPresent()) {
+      return Optional.empty();
+    }
+    List<SeenLookup> lookups = here.seen().filter(seen -> !seen.serverChosen()).toList();
+    for (SeenLookup failed : lookups) {
+      if (!isShortNameFailure(here, failed)) {
+        continue;
+      }
+      for (SeenLookup full : lookups) {
+        if (!full.isFailure() && isUntriedForm(file, failed, full.domainName())) {
+          return Optional.of(new SearchDomainMissing(file, failed, full));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  /** A name that goes to systemd-resolved without any search domain has a diagnosis of its own. */
-  private static boolean isNeverTried(Trace trace, DomainName full, ResolvFile file) {
+  private static boolean isShortNameFailure(PlaceView here, SeenLookup seen) {
+    if (!seen.isFailure()
+        || seen.name().contains(".")
+        || !SearchWalk.usesSearchList(seen)
+        || here.isOwnName(seen.domainName())) {
+      return false;
+    }
+    // A dotless name that systemd-resolved refuses has a diagnosis of its own.
+    Trace trace = here.trace(seen);
     return !trace.queries().isEmpty()
-        && !Located.values(file.settings().search()).contains(full.parent())
-        && trace.queries().stream().noneMatch(query -> query.name().equals(full))
-        && !trace
+        && trace
             .decisions(Route.class)
             .limit(1)
-            .anyMatch(route -> route.isRefused(Route.Refusal.SINGLE_LABEL));
+            .noneMatch(route -> route.isRefused(Route.Refusal.SINGLE_LABEL));
   }
 
-  private static SearchDomainMissing describe(
-      Probes probes, ResolvFile file, SeenLookup failed, SeenLookup full) {
+  private static boolean isUntriedForm(ResolvFile file, SeenLookup failed, DomainName full) {
+    return full.labelCount() > 1
+        && failed.domainName().under(full.parent()).equals(full)
+        && !Located.values(file.settings().search()).contains(full.parent())
+        && file.here().trace(failed).queries().stream()
+            .noneMatch(query -> query.name().equals(full));
+  }
+
+  private static Draft describe(ResolvFile file, SeenLookup failed, SeenLookup full) {
     DomainName domain = full.domainName().parent();
-    Draft draft =
-        Diagnosis.warning(
-                failed.name()
-                    + " is never tried as "
-                    + full.domainName()
-                    + ", because "
-                    + domain
-                    + " is not on the search list")
-            .at(file.place())
-            .about(domain);
-    file.settings().searchWords().stream()
-        .limit(1)
-        .forEach(word -> draft.citing(word.span(), "only these domains are searched"));
-    file.settings().nameserverWords().stream()
-        .filter(word -> file.settings().searchWords().isEmpty())
-        .limit(1)
-        .forEach(word -> draft.citing(word.span(), "this file has no search line"));
-    draft
+    String message = "%s is never tried as %s, because %s is not on the search list";
+    Draft draft = Diagnosis.warning(message.formatted(failed.name(), full.domainName(), domain));
+    ResolverSettings settings = file.settings();
+    if (!settings.searchWords().isEmpty()) {
+      draft.citing(settings.searchWords().get(0).span(), "only these domains are searched");
+    } else if (!settings.nameserverWords().isEmpty()) {
+      draft.citing(settings.nameserverWords().get(0).span(), "this file has no search line");
+    }
+    return draft
+        .at(file.place())
+        .about(domain)
         .citing(List.of(full.evidence()))
         .explaining(failed.evidence())
-        .breaking(probes.trace(failed))
-        .fix(
-            Fix.of("add " + domain + " to the search line")
-                .editing(ResolvEdits.addSearch(file.place(), file.settings(), domain)));
-    return new SearchDomainMissing(draft, domain);
+        .breaking(file.here().trace(failed));
+  }
+
+  private static Fix add(ResolvFile file, DomainName domain) {
+    return Fix.of("add " + domain + " to the search line")
+        .editing(ResolvEdits.addSearch(file.place(), file.settings(), domain));
   }
 }

@@ -34,7 +34,7 @@ public final class SearchOverridden extends Diagnosis {
   }
 
   private static Optional<SearchOverridden> find(PlaceView here) {
-    Optional<ResolvFile> file = ResolvFile.readByLibc(here.place());
+    Optional<ResolvFile> file = ResolvFile.shown(here);
     if (file.isEmpty() || file.get().settings().searchUnknown()) {
       return Optional.empty();
     }

@@ -1,54 +1,45 @@
 package dev.whydns.rules.resolv;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.simulation.host.Probes;
-import dev.whydns.snapshot.Need;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.text.Printable;
+import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Outcome;
 import dev.whydns.view.NameKinds;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
-import java.util.EnumSet;
+import dev.whydns.view.cluster.ClusterView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/**
- * {@code resolv-search-stops-early}: an empty or failed answer under a search domain ends the
- * search before the real name.
- */
+/** An empty or failed answer under a search domain ends the search before the real name. */
 public final class SearchStopsEarly extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-search-stops-early",
-          context ->
-              SearchWalk.all(context)
-                  .filter(walk -> !walk.seenToWork())
-                  .flatMap(
-                      walk ->
-                          stopped(walk)
-                              .or(() -> walk.ifMusl().flatMap(SearchStopsEarly::stopped))
-                              .or(() -> suspected(walk))
-                              .or(
-                                  () ->
-                                      walk.ifMusl()
-                                          .filter(SearchStopsEarly::worksWithFinalDot)
-                                          .flatMap(SearchStopsEarly::suspected))
-                              .stream()));
+      HostTopics.EFFECTIVE_RESOLV_CONF
+          .or(HostTopics.ANSWERS)
+          .rule("resolv-search-stops-early", SearchStopsEarly::find);
+
+  private static final Set<Result> STOP_MUSL =
+      Set.of(Result.NO_DATA, Result.SERVFAIL, Result.REFUSED);
 
   private final DomainName stoppedAt;
   private final DomainName intended;
 
-  private SearchStopsEarly(Draft draft, DomainName stoppedAt, DomainName intended) {
-    super(draft);
-    this.stoppedAt = stoppedAt;
-    this.intended = intended;
+  private SearchStopsEarly(Stop stop) {
+    super(mend(describe(stop), stop));
+    this.stoppedAt = stop.at;
+    this.intended = stop.intended;
   }
 
   /** Returns the candidate whose reply ends the search. */
@@ -61,166 +52,145 @@ public final class SearchStopsEarly extends Diagnosis {
     return intended;
   }
 
-  private static Optional<SearchStopsEarly> stopped(SearchWalk walk) {
-    Probes probes = walk.probes();
-    List<DomainName> asked = walk.asked();
-    Optional<DomainName> last =
-        asked.stream()
-            .filter(name -> walk.domainOf(name).isPresent())
-            .reduce((earlier, later) -> later);
-    if (last.isEmpty() || !walk.trace().outcome().isFailure()) {
-      return unseenStop(walk);
+  private enum Cause {
+    EMPTY_ANSWER,
+    FAILURE,
+    /** The reply is not shown, and an empty answer is the usual one. */
+    UNSEEN
+  }
+
+  private record Stop(SearchWalk walk, DomainName at, DomainName intended, Cause cause) {}
+
+  private static List<SearchStopsEarly> find(Context context) {
+    List<SearchStopsEarly> found = new ArrayList<>();
+    for (SearchWalk walk : SearchWalk.all(context)) {
+      if (walk.seen().isEmpty() || walk.seenToFail()) {
+        Optional<SearchWalk> musl = walk.ifMusl();
+        shown(walk)
+            .or(() -> musl.flatMap(SearchStopsEarly::shown))
+            .or(() -> suspected(walk))
+            .or(
+                () ->
+                    musl.filter(SearchStopsEarly::worksWithFinalDot)
+                        .flatMap(SearchStopsEarly::suspected))
+            .ifPresent(stop -> found.add(new SearchStopsEarly(stop)));
+      }
     }
+    return found;
+  }
+
+  private static Optional<Stop> shown(SearchWalk walk) {
+    return isOpenForMusl(walk) ? shownByDig(walk) : shownByTrace(walk);
+  }
+
+  private static Optional<Stop> shownByTrace(SearchWalk walk) {
+    PlaceView here = walk.here();
+    List<DomainName> searched = walk.asked().stream().filter(walk.searched()::contains).toList();
+    if (searched.isEmpty() || !walk.trace().outcome().isFailure()) {
+      return Optional.empty();
+    }
+    DomainName last = searched.get(searched.size() - 1);
+    boolean denied = walk.trace().outcome() == Outcome.DENIED;
     // A server that fails for every name is another fault.
-    boolean replies =
-        walk.trace().outcome() == Outcome.DENIED
-            || !probes.ask(View.OUTSIDE_NAME).outcome().isFailure();
-    return walk.after(last.get())
-        .filter(name -> !asked.contains(name))
+    boolean replies = denied || !here.ask(View.OUTSIDE_NAME).outcome().isFailure();
+    return walk.after(last)
+        .filter(name -> !walk.asked().contains(name))
         .filter(
             name ->
-                probes.answer(name).isPresent()
+                here.answer(name).isPresent()
                     || (replies
-                        && name.equals(walk.name())
-                        && NameKinds.looksComplete(name)
-                        && !probes.ask(name).outcome().isFailure()))
+                        && isCompleteAsTyped(walk, name)
+                        && !here.ask(name).outcome().isFailure()))
         .findFirst()
-        .map(
-            intended ->
-                describe(
-                    walk,
-                    last.get(),
-                    intended,
-                    walk.trace().outcome() == Outcome.DENIED,
-                    Optional.empty()));
+        .map(name -> new Stop(walk, last, name, denied ? Cause.EMPTY_ANSWER : Cause.FAILURE));
   }
 
-  /**
-   * The trace ends at the first reply that is not shown, but a later reply that is shown may be the
-   * one that stops musl.
-   */
-  private static Optional<SearchStopsEarly> unseenStop(SearchWalk walk) {
-    return walk.searchCandidates()
-        .filter(name -> isOpenForMusl(walk))
-        .flatMap(
-            name ->
-                walk.probes()
-                    .context()
-                    .places()
-                    .flatMap(place -> place.all(SeenLookup.class).stream())
-                    .filter(
-                        seen ->
-                            seen.isDirect()
-                                && seen.domainName().equals(name)
-                                && EnumSet.of(
-                                        SeenLookup.Result.NO_DATA,
-                                        SeenLookup.Result.SERVFAIL,
-                                        SeenLookup.Result.REFUSED)
-                                    .contains(seen.result())
-                                && !seen.type().equals(Optional.of(RecordType.AAAA)))
-                    .flatMap(
-                        seen ->
-                            intended(walk, name)
-                                .map(
-                                    real ->
-                                        describe(
-                                            walk,
-                                            name,
-                                            real,
-                                            seen.result() == SeenLookup.Result.NO_DATA,
-                                            Optional.empty()))
-                                .stream()))
-        .findFirst();
+  /** The trace ends at the first unknown reply, but dig may show a later one that stops musl. */
+  private static Optional<Stop> shownByDig(SearchWalk walk) {
+    for (DomainName name : walk.searched()) {
+      for (SeenLookup seen : failuresAnywhere(walk, name)) {
+        boolean forIpv6 = seen.type().equals(Optional.of(RecordType.AAAA));
+        if (seen.isDirect() && STOP_MUSL.contains(seen.result()) && !forIpv6) {
+          Cause cause = seen.result() == Result.NO_DATA ? Cause.EMPTY_ANSWER : Cause.FAILURE;
+          return walk.after(name)
+              .filter(
+                  later -> walk.here().answer(later).isPresent() || isCompleteAsTyped(walk, later))
+              .findFirst()
+              .map(later -> new Stop(walk, name, later, cause));
+        }
+      }
+    }
+    return Optional.empty();
   }
 
-  /** A name that DNS holds fails for musl, which tries an outside search domain first. */
-  private static Optional<SearchStopsEarly> suspected(SearchWalk walk) {
-    return walk.searchCandidates()
-        .filter(
-            name ->
-                walk.seenToFail()
-                    && isOpenForMusl(walk)
-                    && !name.toString().endsWith("cluster.local")
-                    && !walk.probes().ask(name).outcome().isFailure())
-        .findFirst()
-        .flatMap(
-            name ->
-                walk.after(name)
-                    .filter(later -> walk.probes().answer(later).isPresent())
-                    .findFirst()
-                    .map(
-                        real ->
-                            describe(
-                                walk,
-                                name,
-                                real,
-                                true,
-                                Optional.of(
-                                    new Need("dig -q " + Printable.shellWord(name.absolute()))))));
+  /** A name that DNS holds fails for musl, which first tries a domain outside the cluster. */
+  private static Optional<Stop> suspected(SearchWalk walk) {
+    if (!walk.seenToFail() || !isOpenForMusl(walk)) {
+      return Optional.empty();
+    }
+    PlaceView here = walk.here();
+    for (DomainName name : walk.searched()) {
+      boolean inCluster = ClusterView.of(here.view()).names().isClusterName(name, here.place());
+      if (!inCluster && !here.ask(name).outcome().isFailure()) {
+        return walk.after(name)
+            .filter(later -> here.answer(later).isPresent())
+            .findFirst()
+            .map(later -> new Stop(walk, name, later, Cause.UNSEEN));
+      }
+    }
+    return Optional.empty();
   }
 
+  /** Tells whether musl goes through the search list, and the trace does not show how that ends. */
   private static boolean isOpenForMusl(SearchWalk walk) {
-    boolean open =
-        walk.trace().outcome() == Outcome.ASKS_UPSTREAM
-            || walk.trace().outcome() == Outcome.UNDECIDED;
-    return open
+    return !walk.trace().outcome().isKnown()
         && walk.trace().client().equals(Client.MUSL)
         && walk.name().labelCount() <= walk.settings().ndots();
   }
 
-  private static Optional<DomainName> intended(SearchWalk walk, DomainName stop) {
-    return walk.after(stop)
-        .filter(
-            name ->
-                walk.probes().answer(name).isPresent()
-                    || (name.equals(walk.name()) && NameKinds.looksComplete(name)))
-        .findFirst();
-  }
-
-  private static SearchStopsEarly describe(
-      SearchWalk walk, DomainName stop, DomainName intended, boolean empty, Optional<Need> doubt) {
-    Located<DomainName> domain = walk.domainOf(stop).orElseThrow();
-    Draft draft =
-        Diagnosis.warning(
-                walk.trace().client()
-                    + " gives up on "
-                    + walk.name()
-                    + " when "
-                    + stop
-                    + (empty ? " gets an empty answer" : " fails")
-                    + " instead of NXDOMAIN, and never asks for "
-                    + intended)
-            .citing(domain.span(), "the search ends under this domain")
-            .citing(Probes.lastEvidence(walk.probes().ask(stop)));
-    walk.probes()
-        .context()
-        .places()
-        .flatMap(place -> place.all(SeenLookup.class).stream())
-        .filter(seen -> seen.isFailure() && seen.domainName().equals(stop))
-        .forEach(seen -> draft.explaining(seen.evidence()));
-    walk.probes().answer(intended).ifPresent(answer -> draft.citing(answer.evidence()));
-    doubt.ifPresent(draft::toBeConfirmedBy);
-    walk.support(draft)
-        .fix(
-            Fix.of(
-                    "take "
-                        + domain
-                        + " off the search list, or make its server answer NXDOMAIN for names that"
-                        + " it lacks")
-                .editing(ResolvEdits.deleteValue(domain.span())))
-        .fix(
-            Fix.of("write the name in full with a final dot: " + intended.absolute())
-                .costing("each such name must be changed"));
-    return new SearchStopsEarly(draft, stop, intended);
+  private static boolean isCompleteAsTyped(SearchWalk walk, DomainName name) {
+    return name.equals(walk.name()) && NameKinds.looksComplete(name);
   }
 
   private static boolean worksWithFinalDot(SearchWalk walk) {
-    return walk.probes()
+    return walk.here()
         .seen()
-        .anyMatch(
-            seen ->
-                !seen.isFailure()
-                    && !seen.isDirect()
-                    && seen.name().equalsIgnoreCase(walk.name().absolute()));
+        .filter(seen -> !seen.isFailure() && !seen.isDirect())
+        .anyMatch(seen -> seen.name().equalsIgnoreCase(walk.name().absolute()));
+  }
+
+  private static List<SeenLookup> failuresAnywhere(SearchWalk walk, DomainName name) {
+    return walk.here().view().sightings().stream()
+        .map(Sighting::seen)
+        .filter(seen -> seen.isFailure() && seen.domainName().equals(name))
+        .toList();
+  }
+
+  private static Draft describe(Stop stop) {
+    SearchWalk walk = stop.walk;
+    String reply = stop.cause == Cause.FAILURE ? "fails" : "gets an empty answer";
+    String message = "%s gives up on %s when %s %s instead of NXDOMAIN, and never asks for %s";
+    Draft draft =
+        Diagnosis.warning(
+                message.formatted(
+                    walk.trace().client(), walk.name(), stop.at, reply, stop.intended))
+            .citing(
+                walk.domainOf(stop.at).orElseThrow().span(), "the search ends under this domain")
+            .citing(walk.here().ask(stop.at).lastEvidence());
+    failuresAnywhere(walk, stop.at).forEach(seen -> draft.explaining(seen.evidence()));
+    walk.here().answer(stop.intended).ifPresent(answer -> draft.citing(answer.evidence()));
+    return walk.support(
+        stop.cause == Cause.UNSEEN ? draft.toBeConfirmedBy(SearchWalk.dig(stop.at)) : draft);
+  }
+
+  private static Draft mend(Draft draft, Stop stop) {
+    Located<DomainName> domain = stop.walk.domainOf(stop.at).orElseThrow();
+    String drop =
+        "take %s off the search list, or make its server answer NXDOMAIN for names that it lacks";
+    return draft
+        .fix(Fix.of(drop.formatted(domain)).editing(ResolvEdits.deleteValue(domain.span())))
+        .fix(
+            Fix.of("write the name in full with a final dot: " + stop.intended.absolute())
+                .costing("each such name must be changed"));
   }
 }

@@ -1,25 +1,25 @@
 package dev.whydns.rules.resolv;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.machine.Libc;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.host.Probes;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.NameKinds;
-import java.util.Comparator;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.step.Candidate;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,106 +31,124 @@ import java.util.stream.Stream;
  * @param seen the lookup in the input that is being followed, if there is one
  */
 record SearchWalk(
-    Probes probes,
+    PlaceView here,
     ResolverSettings settings,
     DomainName name,
     Trace trace,
     Optional<SeenLookup> seen) {
   private static final int MOST_NAMES = 50;
 
-  /**
-   * Follows each lookup that the input shows, then the names that a user would type for those that
-   * were looked up.
-   */
-  static Stream<SearchWalk> all(Context context) {
-    return Probes.everywhere(context)
-        .flatMap(
-            probes ->
-                impliedSettings(probes)
-                    .or(probes::settings)
-                    .filter(settings -> !settings.search().isEmpty())
-                    .stream()
-                    .flatMap(settings -> at(probes, settings)));
+  /** Follows each lookup in the input, then the short forms that a user would type for them. */
+  static List<SearchWalk> all(Context context) {
+    List<SearchWalk> walks = new ArrayList<>();
+    for (PlaceView here : context.view().origins()) {
+      impliedSettings(here)
+          .or(() -> here.settings().value())
+          .filter(settings -> !settings.search().isEmpty())
+          .ifPresent(settings -> walks.addAll(at(here, settings)));
+    }
+    return walks;
   }
 
-  private static Stream<SearchWalk> at(Probes probes, ResolverSettings settings) {
-    List<SearchWalk> shown =
-        probes
-            .seen()
-            .filter(
-                seen ->
-                    !seen.name().endsWith(".")
-                        && !seen.name().startsWith("*")
-                        && !seen.serverChosen()
-                        && !seen.client().equals(Optional.of(Client.DIG)))
-            .limit(MOST_NAMES)
-            .map(
-                seen ->
-                    new SearchWalk(
-                        probes, settings, seen.domainName(), probes.trace(seen), Optional.of(seen)))
-            .toList();
-    Set<DomainName> followed =
-        shown.stream()
-            .filter(walk -> !walk.seen.orElseThrow().isDirect())
-            .map(SearchWalk::name)
-            .collect(toSet());
-    Stream<DomainName> implied =
-        probes
-            .seen()
-            .filter(seen -> !seen.name().startsWith("*"))
-            .map(SeenLookup::domainName)
-            .map(
-                name ->
-                    settings.search().stream()
-                        .flatMap(domain -> without(name, domain.value()).stream())
-                        .min(Comparator.comparingInt(DomainName::labelCount))
-                        .orElse(name));
-    return Stream.concat(
-        shown.stream(),
-        implied
-            .filter(name -> !followed.contains(name))
-            .distinct()
-            .limit(MOST_NAMES)
-            .map(
-                name ->
-                    new SearchWalk(
-                        probes, settings, name, probes.byLibc(name.toString()), Optional.empty())));
+  static boolean usesSearchList(SeenLookup seen) {
+    return !seen.name().endsWith(".") && !seen.client().equals(Optional.of(Client.DIG));
   }
 
-  private static Optional<DomainName> without(DomainName name, DomainName domain) {
-    String text = name.toString();
-    return Optional.of(name)
-        .filter(any -> !domain.isRoot() && name.isIn(domain) && !name.equals(domain))
-        .map(
-            any ->
-                DomainName.of(text.substring(0, text.length() - domain.toString().length() - 1)));
+  static Need dig(DomainName name) {
+    return new Need("dig -q " + Printable.shellWord(name.absolute()));
   }
 
-  /**
-   * Returns the same name as musl would look it up, if the input leaves open which C library
-   * failed.
-   */
+  private static List<SearchWalk> at(PlaceView here, ResolverSettings settings) {
+    List<SeenLookup> lookups = here.seen().filter(seen -> !seen.name().startsWith("*")).toList();
+    List<SearchWalk> walks = new ArrayList<>();
+    Set<DomainName> followed = new HashSet<>();
+    for (SeenLookup seen : lookups) {
+      if (usesSearchList(seen) && !seen.serverChosen() && walks.size() < MOST_NAMES) {
+        walks.add(
+            new SearchWalk(here, settings, seen.domainName(), here.trace(seen), Optional.of(seen)));
+        if (!seen.isDirect()) {
+          followed.add(seen.domainName());
+        }
+      }
+    }
+    for (SeenLookup seen : lookups) {
+      DomainName name = shortForm(seen.domainName(), settings);
+      if (followed.add(name) && walks.size() < 2 * MOST_NAMES) {
+        walks.add(
+            new SearchWalk(here, settings, name, here.trace(name.toString()), Optional.empty()));
+      }
+    }
+    return walks;
+  }
+
+  /** Returns a name without the longest search domain that it ends in. */
+  private static DomainName shortForm(DomainName name, ResolverSettings settings) {
+    int labels = name.labelCount();
+    for (DomainName domain : Located.values(settings.search())) {
+      if (name.isIn(domain) && !name.equals(domain)) {
+        labels = Math.min(labels, name.labelCount() - domain.labelCount());
+      }
+    }
+    return labels == name.labelCount()
+        ? name
+        : DomainName.of(String.join(".", name.labels().subList(0, labels)));
+  }
+
+  /** Without the file, an answer under a longer name than was typed shows a search domain. */
+  private static Optional<ResolverSettings> impliedSettings(PlaceView here) {
+    for (SeenLookup seen :
+        here.resolvConf().isKnown() ? List.<SeenLookup>of() : here.seen().toList()) {
+      DomainName typed = seen.domainName();
+      if (NameKinds.looksComplete(typed) && !seen.answeredAs().equals(typed)) {
+        Word domain =
+            new Word(
+                seen.answeredAs().toString().substring(typed.absolute().length()), seen.span());
+        Word searchFirst = new Word("ndots:15", seen.span());
+        return Optional.of(
+            ResolvReader.musl()
+                .read(ResolvConf.generated(List.of(), List.of(domain), List.of(searchFirst))));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns a failed lookup as musl would make it, if the input does not show the C library. */
   Optional<SearchWalk> ifMusl() {
-    return seen.filter(
-            lookup ->
-                lookup.isFailure()
-                    && lookup.client().isEmpty()
-                    && !Libc.of(probes.place()).isKnown())
-        .map(
-            lookup ->
-                new SearchWalk(
-                    probes,
-                    settings,
-                    name,
-                    probes.context().trace(lookup.asLookup(probes.place()).by(Client.MUSL)),
-                    seen));
+    if (!seenToFail() || seen.orElseThrow().client().isPresent() || here.libcReader().isKnown()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new SearchWalk(
+            here, settings, name, here.view().trace(trace.lookup().by(Client.MUSL)), seen));
+  }
+
+  /** Returns the names that a whole search tries, in order. */
+  private Stream<Candidate> candidates() {
+    List<Located<DomainName>> domains =
+        settings.search().stream().filter(domain -> !domain.value().isRoot()).toList();
+    return Candidate.inOrder(name, domains, name.labelCount() > settings.ndots()).stream();
+  }
+
+  /** Returns the name under each search domain. */
+  List<DomainName> searched() {
+    return candidates().filter(Candidate::isFromSearchList).map(Candidate::name).toList();
   }
 
   /** Returns the search domain that makes a candidate of this name. */
-  Optional<Located<DomainName>> domainOf(DomainName candidate) {
-    return settings.search().stream()
-        .filter(domain -> !domain.value().isRoot() && name.under(domain.value()).equals(candidate))
-        .findFirst();
+  Optional<Located<DomainName>> domainOf(DomainName full) {
+    return candidates()
+        .filter(each -> each.name().equals(full))
+        .findFirst()
+        .flatMap(Candidate::domain);
+  }
+
+  /** Returns the names that a whole search tries after one. A dotless name is no use to DNS. */
+  Stream<DomainName> after(DomainName full) {
+    return candidates()
+        .map(Candidate::name)
+        .dropWhile(other -> !other.equals(full))
+        .skip(1)
+        .filter(later -> later.labelCount() > 1);
   }
 
   /** Returns the names that the client asks for, in order. */
@@ -138,65 +156,16 @@ record SearchWalk(
     return trace.queries().stream().map(Query::name).distinct().toList();
   }
 
-  Stream<DomainName> searchCandidates() {
-    return settings.search().stream()
-        .map(Located::value)
-        .filter(domain -> !domain.isRoot())
-        .map(name::under);
-  }
-
-  /** Returns the candidates that a full search would try after one. */
-  Stream<DomainName> after(DomainName candidate) {
-    boolean bareComesLast = name.labelCount() > 1 && name.labelCount() <= settings.ndots();
-    return Stream.concat(
-        searchCandidates().dropWhile(other -> !other.equals(candidate)).skip(1),
-        bareComesLast ? Stream.of(name) : Stream.empty());
-  }
-
   boolean seenToFail() {
     return seen.filter(SeenLookup::isFailure).isPresent();
-  }
-
-  boolean seenToWork() {
-    return seen.isPresent() && !seenToFail();
   }
 
   /** Ties a diagnosis to this lookup. */
   Diagnosis.Draft support(Diagnosis.Draft draft) {
     seen.ifPresent(lookup -> draft.explaining(lookup.evidence()));
-    if (trace.client().equals(Client.MUSL) && !probes.libc().musl()) {
+    if (trace.client().equals(Client.MUSL) && !here.libc().equals(Client.MUSL)) {
       draft.toBeConfirmedBy(Assumption.CURRENT_GLIBC.settledBy());
     }
-    return draft.at(probes.place()).assuming(trace.assumptions()).breaking(trace);
-  }
-
-  /**
-   * Without the file, an answer under a longer name than was typed shows one search domain, tried
-   * first.
-   */
-  private static Optional<ResolverSettings> impliedSettings(Probes probes) {
-    return probes
-        .seen()
-        .filter(
-            seen ->
-                !Layers.resolvConf(probes.context().snapshot(), probes.place()).isKnown()
-                    && NameKinds.looksComplete(seen.domainName())
-                    && !Probes.answeredAs(seen).equals(seen.domainName()))
-        .findFirst()
-        .map(
-            seen ->
-                new Word(
-                    Probes.answeredAs(seen)
-                        .toString()
-                        .substring(seen.domainName().absolute().length()),
-                    seen.span()))
-        .map(
-            domain ->
-                ResolvReader.musl()
-                    .read(
-                        ResolvConf.generated(
-                            List.of(),
-                            List.of(domain),
-                            List.of(new Word("ndots:15", domain.span())))));
+    return draft.at(here.place()).assuming(trace.assumptions()).breaking(trace);
   }
 }

@@ -46,13 +46,20 @@ public interface Topic {
   /** Makes a rule that looks at one place at a time, and runs only where this topic is shown. */
   default Rule ruleAtEachPlace(
       String id, Function<PlaceView, Optional<? extends Diagnosis>> check) {
-    return rule(
-        id,
-        context -> {
-          List<Diagnosis> found = new ArrayList<>();
-          context.view().places().forEach(place -> check.apply(place).ifPresent(found::add));
-          return found;
-        });
+    return rule(id, context -> findAt(context.view().places(), check));
+  }
+
+  /** Like {@link #ruleAtEachPlace}, but one pod stands for all that are alike. */
+  default Rule ruleAtEachOrigin(
+      String id, Function<PlaceView, Optional<? extends Diagnosis>> check) {
+    return rule(id, context -> findAt(context.view().origins(), check));
+  }
+
+  private static List<Diagnosis> findAt(
+      List<PlaceView> places, Function<PlaceView, Optional<? extends Diagnosis>> check) {
+    List<Diagnosis> found = new ArrayList<>();
+    places.forEach(place -> check.apply(place).ifPresent(found::add));
+    return found;
   }
 
   private static boolean shows(Snapshot snapshot, Class<?> type) {
