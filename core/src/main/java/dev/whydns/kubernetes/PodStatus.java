@@ -27,4 +27,9 @@ public record PodStatus(
         state.or(earlier::state),
         ready.or(earlier::ready));
   }
+
+  /** Tells whether the pod has run to its end. */
+  public boolean hasEnded() {
+    return state.filter(word -> word.is("Completed") || word.is("Succeeded")).isPresent();
+  }
 }

@@ -50,7 +50,7 @@ public final class SelinuxExecDenied extends Diagnosis {
   }
 
   /** A place where CoreDNS may run, and what the fault takes there. */
-  private record Suspect(
+  private record Site(
       Place place, Optional<PodView> pod, Fact<Version> docker, Fact<Boolean> selinux) {
     Fact<Boolean> forbidsEscalation() {
       return pod.map(PodView::forbidsPrivilegeEscalation)
@@ -79,9 +79,7 @@ public final class SelinuxExecDenied extends Diagnosis {
           .filter(state -> state.is("CrashLoopBackOff") || state.is("Error"));
     }
 
-    /**
-     * Without the runtime's error, a crashing pod may stand in for one condition, but not Docker.
-     */
+    /** A crashing pod stands in for one unknown condition, but not for the version of Docker. */
     boolean isShownWithoutError() {
       boolean hasRun = pod.filter(PodView::hasStartedCoreDns).isPresent();
       return !hasRun && docker.isKnown() && unknowns() <= (crash().isPresent() ? 1 : 0);
@@ -92,63 +90,58 @@ public final class SelinuxExecDenied extends Diagnosis {
     ClusterView cluster = ClusterView.of(context.view());
     List<Place> servers =
         cluster.pods().stream().filter(PodView::isDnsServer).map(PodView::place).toList();
-    // A log line pasted alone lands on the node, and one from 'docker logs' in an unnamed
-    // container.
-    List<Place> otherLogs =
-        context
-            .places()
-            .filter(place -> !place.all(PodFailure.ExecDenied.class).isEmpty())
-            .filter(
-                place ->
-                    place.kind() == Place.Kind.NODE
-                        || (place.kind() == Place.Kind.CONTAINER && !servers.isEmpty()))
-            .toList();
+    List<Place> otherLogs = context.places().filter(place -> mayHoldLog(place, !servers.isEmpty())).toList();
     List<Evidence> errors =
         Stream.concat(servers.stream(), otherLogs.stream())
             .flatMap(place -> place.all(PodFailure.ExecDenied.class).stream())
             .map(Symptom::evidence)
             .toList();
-    List<Suspect> suspects = new ArrayList<>();
+    List<Site> sites = new ArrayList<>();
     for (Place place : servers.isEmpty() ? otherLogs : servers) {
       KubeletView kubelet = cluster.kubelet(place);
-      Suspect suspect =
-          new Suspect(place, cluster.pod(place), kubelet.dockerVersion(), kubelet.selinux());
-      if (suspect.isRuledOut()) {
+      Site site =
+          new Site(place, cluster.pod(place), kubelet.dockerVersion(), kubelet.selinux());
+      if (site.isRuledOut()) {
         continue;
       }
-      if (!errors.isEmpty() || suspect.isShownWithoutError()) {
-        suspects.add(suspect);
-      } else if (suspect.docker.isKnown()) {
-        suspect.conditions().forEach(context::require);
+      if (!errors.isEmpty() || site.isShownWithoutError()) {
+        sites.add(site);
+      } else if (site.docker.isKnown()) {
+        site.conditions().forEach(context::require);
       }
     }
-    return suspects.stream()
-        .min(Comparator.comparing(Suspect::unknowns))
+    return sites.stream()
+        .min(Comparator.comparing(Site::unknowns))
         .map(best -> describe(best, errors))
         .stream()
         .toList();
   }
 
-  private static SelinuxExecDenied describe(Suspect suspect, List<Evidence> errors) {
-    Fact<Boolean> forbids = suspect.forbidsEscalation();
+  /** An error pasted alone lands on the node, and one from {@code docker logs} in a container. */
+  private static boolean mayHoldLog(Place place, boolean dnsPodsShown) {
+    return !place.all(PodFailure.ExecDenied.class).isEmpty()
+        && (place.kind() == Place.Kind.NODE || (place.kind() == Place.Kind.CONTAINER && dnsPodsShown));
+  }
+
+  private static SelinuxExecDenied describe(Site site, List<Evidence> errors) {
+    Fact<Boolean> forbids = site.forbidsEscalation();
     Draft draft =
         error(
                 "CoreDNS cannot start: with SELinux enabled, Docker "
-                    + suspect.docker.value().map(Version::toString).orElse("before 17.03")
+                    + site.docker.value().map(Version::toString).orElse("before 17.03")
                     + " may not run a container that has allowPrivilegeEscalation: false")
-            .at(suspect.place)
+            .at(site.place)
             .about("coredns")
             .citing(forbids.isKnown() ? forbids.evidence() : errors)
             .explaining(errors);
-    suspect
-        .docker
-        .evidence()
-        .forEach(line -> draft.citing(line.span(), "this Docker is older than 17.03"));
-    suspect.conditions().forEach(draft::restingOn);
-    suspect
+    for (Evidence version : site.docker.evidence()) {
+ draft.citing(version.span(), "this Docker is older than 17.03");
+ }
+    site.conditions().forEach(draft::restingOn);
+    site
         .crash()
         .ifPresent(state -> draft.explaining(new Evidence(state.span(), "the pod keeps failing")));
-    return new SelinuxExecDenied(addFixes(draft, forbids.evidence()), suspect.docker.value());
+    return new SelinuxExecDenied(addFixes(draft, forbids.evidence()), site.docker.value());
   }
 
   private static Draft addFixes(Draft draft, List<Evidence> forbidding) {

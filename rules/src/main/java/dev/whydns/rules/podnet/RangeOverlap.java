@@ -17,6 +17,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.OutsideNameserver;
 import dev.whydns.view.cluster.PodNetworkView;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,15 +50,15 @@ public final class RangeOverlap extends Diagnosis {
 
   private static List<RangeOverlap> check(Context context) {
     View view = context.view();
-    List<AddressRange> ranges =
-        ClusterView.of(view).network().ranges().stream()
+    PodNetworkView network = ClusterView.of(view).network();
+    List<AddressRange> ranges = network.ranges().stream()
             .filter(range -> range.setBy() != NetworkComponent.NODE)
             .sorted(Comparator.comparing(range -> !range.isOverlay()))
             .toList();
     if (ranges.isEmpty()) {
       return List.of();
     }
-    List<OutsideServer> servers = OutsideServer.all(view);
+    List<OutsideNameserver> servers = network.outsideNameservers();
     List<RangeOverlap> all = new ArrayList<>();
     for (AddressRange range : ranges) {
       servers.forEach(server -> overServer(view, range, server).ifPresent(all::add));
@@ -75,19 +76,19 @@ public final class RangeOverlap extends Diagnosis {
   }
 
   private static Optional<RangeOverlap> overServer(
-      View view, AddressRange range, OutsideServer server) {
+      View view, AddressRange range, OutsideNameserver server) {
     IpAddress address = server.address();
     if (!range.cidr().contains(address) || range.isBridgeAddress(address)) {
       return Optional.empty();
     }
-    List<Symptom> witnesses = server.witnesses(view, range);
+    List<Symptom> witnesses = Losses.witnesses(view, address, range);
     List<Evidence> losses =
         witnesses.stream().filter(Losses::isLoss).map(Symptom::evidence).toList();
     Optional<Located<Cidr>> lan =
         ClusterView.of(view).network().machineNetworks().stream()
             .filter(network -> network.value().contains(address))
             .findFirst();
-    boolean outside = server.usedByNode() || lan.isPresent();
+    boolean outside = server.isUsedByNode() || lan.isPresent();
     if (!witnesses.stream().allMatch(Symptom::isFailure)
         || !takes(range, outside, lan.isPresent(), !losses.isEmpty())) {
       return Optional.empty();
@@ -149,7 +150,7 @@ public final class RangeOverlap extends Diagnosis {
                 describe(view, range, services.cidr(), services.toString(), services.evidence()));
   }
 
-  private static Draft describe(AddressRange range, OutsideServer server) {
+  private static Draft describe(AddressRange range, OutsideNameserver server) {
     String message =
         "%s covers the nameserver %s, so queries for it are taken for a %s's and get no reply";
     Draft draft =

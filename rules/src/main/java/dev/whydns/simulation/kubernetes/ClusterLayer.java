@@ -9,7 +9,6 @@ import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.kubernetes.Container;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
-import dev.whydns.kubernetes.PodStatus;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -32,6 +31,7 @@ import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,42 +107,32 @@ public final class ClusterLayer implements Layer {
 
   @Override
   public Stream<Map.Entry<IpAddress, Place>> owners(Snapshot snapshot) {
-    Cluster cluster = Cluster.of(snapshot);
-    Stream<Map.Entry<IpAddress, Place>> stated =
-        snapshot.places().stream()
-            .flatMap(
-                place ->
-                    addressesOf(place).stream().map(address -> Map.entry(address.value(), place)));
+    List<Map.Entry<IpAddress, Place>> owners = new ArrayList<>();
+    for (Place place : snapshot.places()) {
+      addressesOf(place).forEach(address -> owners.add(Map.entry(address, place)));
+    }
     // A DNS pod whose address is not shown stands behind the endpoints that no other pod has.
-    Stream<Map.Entry<IpAddress, Place>> endpoints =
-        DnsPods.servers(snapshot).stream()
-            .filter(place -> Pod.of(place).orElseThrow().addresses().isEmpty())
-            .limit(1)
-            .flatMap(
-                place ->
-                    cluster.dnsServices().stream()
-                        .flatMap(
-                            service ->
-                                cluster.endpoints(service.namespace(), service.name()).stream())
-                        .flatMap(set -> set.addresses().stream())
-                        .map(each -> Map.entry(each.address().value(), place)));
-    return Stream.concat(stated, endpoints);
+    DnsPods.servers(snapshot).stream()
+        .filter(place -> Pod.of(place).orElseThrow().addresses().isEmpty())
+        .findFirst()
+        .ifPresent(pod -> dnsEndpoints(snapshot).forEach(address -> owners.add(Map.entry(address, pod))));
+    return owners.stream();
   }
 
-  private static List<Located<IpAddress>> addressesOf(Place place) {
+  private static List<IpAddress> addressesOf(Place place) {
+    if (place.kind() == Place.Kind.NODE) {
+      return Located.values(place.latest(ClusterNode.class).map(ClusterNode::addresses).orElse(List.of()));
+    }
     // A pod that has ended keeps an address that another may have by now.
-    return place.kind() == Place.Kind.NODE
-        ? place.latest(ClusterNode.class).map(ClusterNode::addresses).orElse(List.of())
-        : Pod.of(place)
-            .map(Pod::status)
-            .filter(
-                status ->
-                    status
-                        .state()
-                        .filter(state -> state.is("Completed") || state.is("Succeeded"))
-                        .isEmpty())
-            .map(PodStatus::addresses)
-            .orElse(List.of());
+    return Pod.of(place).filter(pod -> !pod.status().hasEnded()).map(Pod::addresses).orElse(List.of());
+  }
+
+  private static Stream<IpAddress> dnsEndpoints(Snapshot snapshot) {
+    Cluster cluster = Cluster.of(snapshot);
+    return cluster.dnsServices().stream()
+        .flatMap(service -> cluster.endpoints(service.namespace(), service.name()).stream())
+        .flatMap(set -> set.addresses().stream())
+        .map(endpoint -> endpoint.address().value());
   }
 
   @Override
@@ -152,22 +142,21 @@ public final class ClusterLayer implements Layer {
 
   @Override
   public Stream<Lookup> plan(Snapshot snapshot) {
-    return PodClasses.of(snapshot).stream()
-        .map(members -> members.get(0))
-        .flatMap(
-            place -> {
-              Pod pod = Pod.of(place).orElseThrow();
-              if (isWindows(place, pod) || Layers.resolvConf(snapshot, place).isUnknown()) {
-                return Stream.empty();
-              }
-              boolean cluster =
-                  place.file(FilePath.RESOLV_CONF).isUnknown()
-                      ? PodResolver.source(place, pod).is(ResolverSource.CLUSTER)
-                      : ClusterResolver.seenIn(place).isPresent();
-              return cluster
-                  ? Stream.of(Planner.outsideName(place), Lookup.of(API_SERVICE).from(place))
-                  : Stream.of(Planner.outsideName(place));
-            });
+    return PodClasses.of(snapshot).stream().flatMap(alike -> planFrom(snapshot, alike.get(0)));
+  }
+
+  private static Stream<Lookup> planFrom(Snapshot snapshot, Place place) {
+    Pod pod = Pod.of(place).orElseThrow();
+    if (isWindows(place, pod) || Layers.resolvConf(snapshot, place).isUnknown()) {
+      return Stream.empty();
+    }
+    boolean asksCluster =
+        place.file(FilePath.RESOLV_CONF).isUnknown()
+            ? PodResolver.source(place, pod).is(ResolverSource.CLUSTER)
+            : ClusterResolver.seenIn(place).isPresent();
+    return asksCluster
+        ? Stream.of(Planner.outsideName(place), Lookup.of(API_SERVICE).from(place))
+        : Stream.of(Planner.outsideName(place));
   }
 
   @Override

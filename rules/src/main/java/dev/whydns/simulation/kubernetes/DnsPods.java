@@ -10,12 +10,12 @@ import dev.whydns.machine.Memo;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
-import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -93,25 +93,24 @@ public final class DnsPods {
 
   /** Tells whether the kubelet gives a pod this address for the cluster's DNS service. */
   public static boolean isGivenToPods(Snapshot snapshot, Place sender, IpAddress address) {
-    Fact<List<Word>> configured = Kubelet.of(snapshot, sender).clusterDns();
-    Stream<Word> given =
-        Stream.concat(
-            configured.value().orElse(List.of()).stream().limit(1),
-            ClusterDefaults.of(snapshot).dnsAddress().stream());
-    Stream<Word> assumed =
-        Pod.of(sender)
-            .filter(
-                pod ->
-                    sender.file(FilePath.RESOLV_CONF).isUnknown()
-                        && PodResolver.source(sender, pod).is(ResolverSource.CLUSTER))
-            .flatMap(pod -> PodResolver.of(snapshot, sender, pod).value())
-            .stream()
-            .flatMap(result -> result.file().lines("nameserver").stream().limit(1))
-            .map(line -> line.arguments().get(0));
-    return address.isPrivate()
-        && !address.isLinkLocal()
-        && Stream.concat(given, assumed)
-            .anyMatch(word -> IpAddress.parse(word.text()).filter(address::equals).isPresent());
+    if (!address.isPrivate() || address.isLinkLocal()) {
+      return false;
+    }
+    List<Word> given = new ArrayList<>();
+    Kubelet.of(snapshot, sender).clusterDns().value().flatMap(words -> words.stream().findFirst()).ifPresent(given::add);
+    ClusterDefaults.of(snapshot).dnsAddress().ifPresent(given::add);
+    generatedNameserver(snapshot, sender).ifPresent(given::add);
+    return includes(given, address);
+  }
+
+  /** Returns the first nameserver of a pod that gets the cluster's DNS, if its file is not shown. */
+  private static Optional<Word> generatedNameserver(Snapshot snapshot, Place place) {
+    return Pod.of(place)
+        .filter(pod -> place.file(FilePath.RESOLV_CONF).isUnknown())
+        .filter(pod -> PodResolver.source(place, pod).is(ResolverSource.CLUSTER))
+        .flatMap(pod -> PodResolver.of(snapshot, place, pod).value())
+        .flatMap(result -> result.file().lines("nameserver").stream().findFirst())
+        .map(line -> line.arguments().get(0));
   }
 
   /** Returns the address of the cluster's DNS, as a kubelet, a pod or the service shows it. */
@@ -132,7 +131,10 @@ public final class DnsPods {
   }
 
   public static boolean binds(Place cache, IpAddress address) {
-    return boundBy(cache).stream()
-        .anyMatch(word -> IpAddress.parse(word.text()).filter(address::equals).isPresent());
+    return includes(boundBy(cache), address);
+  }
+
+  private static boolean includes(List<Word> words, IpAddress address) {
+    return words.stream().anyMatch(word -> IpAddress.parse(word.text()).equals(Optional.of(address)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.kubernetes;
 
+import com.google.common.collect.Multimaps;
 import dev.whydns.docker.ContainerRuntime;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Container;
@@ -22,18 +23,18 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Word;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * Sorts pods into classes whose lookups take the same way, so that one pod can stand for thousands.
  */
 public final class PodClasses {
   private static final Memo<List<List<Place>>> CLASSES = new Memo<>();
+  private static final Pattern DNS_IMAGE = Pattern.compile("dns|unbound|bind|knot|pihole|adguard|stubby|gluetun|cloudflared");
 
   private PodClasses() {}
 
@@ -46,46 +47,32 @@ public final class PodClasses {
   }
 
   private static List<List<Place>> classify(Snapshot snapshot) {
-    Map<Object, List<Place>> classes = new LinkedHashMap<>();
-    for (Place place : snapshot.places()) {
-      Pod.of(place)
-          .ifPresent(
-              pod -> classes.computeIfAbsent(key(place, pod), key -> new ArrayList<>()).add(place));
-    }
     Policies policies = new Policies(snapshot);
-    return classes.values().stream()
-        .flatMap(
-            members ->
-                policies.isEmpty() ? Stream.of(members) : byVerdict(snapshot, policies, members))
-        .toList();
+    List<Place> pods = snapshot.places().stream().filter(place -> Pod.of(place).isPresent()).toList();
+    List<List<Place>> classes = new ArrayList<>();
+    for (List<Place> alike : split(pods, place -> key(place, Pod.of(place).orElseThrow()))) {
+      classes.addAll(policies.isEmpty() ? List.of(alike) : byVerdict(snapshot, policies, alike));
+    }
+    return List.copyOf(classes);
   }
 
   /** Pods that are alike in all else part ways where policies stop the queries of some. */
-  private static Stream<List<Place>> byVerdict(
-      Snapshot snapshot, Policies policies, List<Place> members) {
-    Optional<IpAddress> server =
-        Located.values(DnsPods.nameserversOf(snapshot, members.get(0))).stream().findFirst();
-    if (server.isEmpty()) {
-      return Stream.of(members);
+  private static Collection<List<Place>> byVerdict(Snapshot snapshot, Policies policies, List<Place> alike) {
+    List<Located<IpAddress>> servers = DnsPods.nameserversOf(snapshot, alike.get(0));
+    if (servers.isEmpty()) {
+      return List.of(alike);
     }
-    boolean clusterDns = DnsPods.isGivenToPods(snapshot, members.get(0), server.get());
-    return members.stream()
-        .collect(
-            Collectors.groupingBy(
-                place ->
-                    Party.of(place)
-                        .flatMap(
-                            party ->
-                                policies.judge(
-                                    party,
-                                    Endpoint.dns(server.get()),
-                                    Port.Transport.UDP,
-                                    clusterDns))
-                        .map(verdict -> verdict.doubt().isEmpty()),
-                LinkedHashMap::new,
-                Collectors.toList()))
-        .values()
-        .stream();
+    Endpoint server = Endpoint.dns(servers.get(0).value());
+    boolean clusterDns = DnsPods.isGivenToPods(snapshot, alike.get(0), server.address());
+    return split(
+        alike,
+        place -> Party.of(place)
+                .flatMap(party -> policies.judge(party, server, Port.Transport.UDP, clusterDns))
+                .map(verdict -> verdict.doubt().isEmpty()));
+  }
+
+  private static Collection<List<Place>> split(List<Place> pods, Function<Place, Object> key) {
+    return Multimaps.asMap(Multimaps.index(pods, key::apply)).values();
   }
 
   /** Returns the class of one pod. */
@@ -130,20 +117,7 @@ public final class PodClasses {
   /** Tells whether a container's port or image says that it is a DNS server. */
   public static boolean servesDns(Container container) {
     return container.ports().stream().anyMatch(port -> port.number() == Endpoint.DNS_PORT)
-        || Stream.of(
-                "dns",
-                "unbound",
-                "bind",
-                "knot",
-                "pihole",
-                "adguard",
-                "stubby",
-                "gluetun",
-                "cloudflared")
-            .anyMatch(
-                word ->
-                    container.imageName().contains(word)
-                        && !container.imageName().contains("utils"));
+        || (DNS_IMAGE.matcher(container.imageName()).find() && !container.imageName().contains("utils"));
   }
 
   /**

@@ -7,6 +7,8 @@ import dev.whydns.kubernetes.NetworkPolicy.Peer;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.podnet.PodNetwork;
+import dev.whydns.simulation.kubernetes.DnsPods;
+import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Snapshot;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +62,9 @@ record Peers(Snapshot snapshot, Party party, IpAddress asked, boolean egress) {
   }
 
   private Allowed matchBlock(Peer.Block block) {
-    if (block.cidr().network().isV6() != asked.isV6()) {
+    // The usual address only stands in for one that is not shown, and says nothing of its family.
+    boolean familyShown = !asked.equals(PodResolver.USUAL_ADDRESS) || DnsPods.shownAddress(snapshot).isPresent();
+    if (familyShown && block.cidr().network().isV6() != asked.isV6()) {
       return Allowed.NO;
     }
     boolean everything = block.cidr().prefixLength() == 0 && block.except().isEmpty();

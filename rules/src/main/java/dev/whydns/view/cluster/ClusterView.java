@@ -32,7 +32,7 @@ public final class ClusterView {
     objects = Cluster.of(snapshot);
     dns = new ClusterDns(snapshot);
     names = new ClusterNaming(snapshot);
-    network = new PodNetworkView(snapshot, dns);
+    network = new PodNetworkView(view, dns);
   }
 
   public static ClusterView of(View view) {

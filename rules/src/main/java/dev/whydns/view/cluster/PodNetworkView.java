@@ -18,11 +18,14 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
+import dev.whydns.view.View;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** The address ranges of pods, Services and containers, and the networks beside them. */
@@ -34,12 +37,14 @@ public final class PodNetworkView {
   private static final Set<NetworkComponent> OWN_ADDRESSES =
       Set.of(NetworkComponent.CALICO, NetworkComponent.CILIUM, NetworkComponent.WEAVE);
 
+  private final View view;
   private final Snapshot snapshot;
   private final ClusterDns dns;
   private final Supplier<List<AddressRange>> ranges = Suppliers.memoize(this::findRanges);
 
-  PodNetworkView(Snapshot snapshot, ClusterDns dns) {
-    this.snapshot = snapshot;
+  PodNetworkView(View view, ClusterDns dns) {
+    this.view = view;
+    this.snapshot = view.snapshot();
     this.dns = dns;
   }
 
@@ -120,14 +125,20 @@ public final class PodNetworkView {
   }
 
   /**
-   * Tells whether an address is known to belong to what the input shows: a machine, a pod, a
-   * container, a Service or the cluster's DNS.
+   * Returns the nameservers that machines, containers and CoreDNS ask, and that are no machine, pod,
+   * container or Service of the input, in the order of their addresses.
    */
-  public boolean isInside(IpAddress address) {
+  public List<OutsideNameserver> outsideNameservers() {
+    SortedMap<IpAddress, OutsideNameserver> servers = new TreeMap<>();
+    OutsideNameserver.mentioned(view, dns).forEach(server -> servers.putIfAbsent(server.address(), server));
+    servers.keySet().removeIf(this::isInside);
+    return List.copyOf(servers.values());
+  }
+
+  private boolean isInside(IpAddress address) {
     return address.isSelf()
         || Cluster.of(snapshot).serviceAt(address).isPresent()
-        || (!snapshot.places().isEmpty()
-            && Network.hostOf(snapshot, snapshot.places().get(0), address).isPresent())
+        || Network.hostOf(snapshot, snapshot.places().get(0), address).isPresent()
         || dns.addresses().contains(address)
         || snapshot.places().stream()
             .flatMap(place -> place.all(DockerContainer.class).stream())
