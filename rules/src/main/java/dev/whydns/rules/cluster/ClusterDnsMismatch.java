@@ -66,14 +66,14 @@ public final class ClusterDnsMismatch extends Diagnosis {
     ClusterDns dns = ClusterView.of(context.view()).dns();
     Optional<ServiceView> service =
         dns.services().stream().filter(each -> !each.addresses().isEmpty()).findFirst();
-    if (service.isEmpty() != dns.givenNameservers().isEmpty()) {
-      context.unchecked(service.isEmpty() ? SERVICE : KubeletView.SETTINGS);
-    }
     List<ClusterDnsMismatch> found = new ArrayList<>();
     for (GivenToPods<IpAddress> given : dns.givenNameservers()) {
       service.flatMap(shown -> checkAddress(context, given, shown)).ifPresent(found::add);
     }
     checkNoAddress(context, service).ifPresent(found::add);
+    if (found.isEmpty() && service.isEmpty() != dns.givenNameservers().isEmpty()) {
+      context.unchecked(service.isEmpty() ? SERVICE : KubeletView.SETTINGS);
+    }
     return found;
   }
 

@@ -123,11 +123,10 @@ public final class PolicyBypassesCluster extends Diagnosis {
   private static boolean reachesCluster(View view, PodView pod, String name) {
     ClusterDns dns = ClusterView.of(view).dns();
     ClusterNaming names = ClusterView.of(view).names();
-    boolean needsNoSearch = names.isUnderServices(DomainName.of(name)) && !name.endsWith(".svc");
+    
     List<Located<IpAddress>> servers =
         pod.resolver().value().map(ResolverSettings::nameservers).orElse(List.of());
-    if (needsNoSearch
-        && Located.values(servers).stream()
+    if (names.isFullName(DomainName.of(name)) && Located.values(servers).stream()
             .anyMatch(server -> dns.addresses().contains(server) || dns.address().is(server))) {
       return true;
     }
@@ -135,7 +134,7 @@ public final class PolicyBypassesCluster extends Diagnosis {
     return trace.outcome() == Outcome.ANSWERED
         || trace
             .decisions(Query.class)
-            .filter(query -> names.isUnderServices(query.name()))
+            .filter(query -> names.isFullName(query.name()))
             .anyMatch(query -> dns.addresses().contains(query.server().address()));
   }
 

@@ -79,6 +79,12 @@ public final class ClusterNaming {
     return name.labels().contains(SERVICES);
   }
 
+  /** Tells whether a name has a domain after its label {@code svc}, and so needs no search list. */
+  public boolean isFullName(DomainName name) {
+    int at = name.labels().indexOf(SERVICES);
+    return at >= 0 && at < name.labelCount() - 1;
+  }
+
   /**
    * Returns the full name of the Service that {@code SERVICE} or {@code SERVICE.NAMESPACE} stands
    * for at a place, whether or not it exists. Empty for any longer name.
