@@ -28,8 +28,6 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
-import dev.whydns.symptom.SeenLookup;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,19 +157,7 @@ public final class ClusterLayer implements Layer {
         : Stream.of(Planner.outsideName(place));
   }
 
-  @Override
-  public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    if (place.kind() != Place.Kind.POD || !(symptom instanceof SeenLookup)) {
-      return Stream.empty();
-    }
-    Cluster cluster = Cluster.of(snapshot);
-    boolean endpointsShown =
-        cluster.dnsServices().stream()
-            .anyMatch(service -> !cluster.endpoints(service.namespace(), service.name()).isEmpty());
-    return endpointsShown
-        ? Stream.empty()
-        : Stream.of(new Need("kubectl -n kube-system get svc,endpoints,pods -o wide"));
-  }
+  
 
   private static boolean isWindows(Place place, Pod pod) {
     return pod.spec().filter(PodSpec::windows).isPresent()
