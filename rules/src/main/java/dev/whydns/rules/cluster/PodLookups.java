@@ -43,7 +43,10 @@ record PodLookups(ClusterNaming names, Sightings sightings) {
 
   /** Returns the failures that the model does not contradict. */
   List<Evidence> failures() {
-    return sightings.stream().filter(Sighting::failedAsTraced).map(lookup -> lookup.seen().evidence()).toList();
+    return sightings.stream()
+        .filter(Sighting::failedAsTraced)
+        .map(lookup -> lookup.seen().evidence())
+        .toList();
   }
 
   /** Tells whether one of these got an answer from a server, and not from a hosts file. */

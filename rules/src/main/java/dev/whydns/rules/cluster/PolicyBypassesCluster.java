@@ -123,10 +123,11 @@ public final class PolicyBypassesCluster extends Diagnosis {
   private static boolean reachesCluster(View view, PodView pod, String name) {
     ClusterDns dns = ClusterView.of(view).dns();
     ClusterNaming names = ClusterView.of(view).names();
-    
+
     List<Located<IpAddress>> servers =
         pod.resolver().value().map(ResolverSettings::nameservers).orElse(List.of());
-    if (names.isFullName(DomainName.of(name)) && Located.values(servers).stream()
+    if (names.isFullName(DomainName.of(name))
+        && Located.values(servers).stream()
             .anyMatch(server -> dns.addresses().contains(server) || dns.address().is(server))) {
       return true;
     }

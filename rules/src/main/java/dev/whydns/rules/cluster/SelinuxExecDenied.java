@@ -90,7 +90,8 @@ public final class SelinuxExecDenied extends Diagnosis {
     ClusterView cluster = ClusterView.of(context.view());
     List<Place> servers =
         cluster.pods().stream().filter(PodView::isDnsServer).map(PodView::place).toList();
-    List<Place> otherLogs = context.places().filter(place -> mayHoldLog(place, !servers.isEmpty())).toList();
+    List<Place> otherLogs =
+        context.places().filter(place -> mayHoldLog(place, !servers.isEmpty())).toList();
     List<Evidence> errors =
         Stream.concat(servers.stream(), otherLogs.stream())
             .flatMap(place -> place.all(PodFailure.ExecDenied.class).stream())
@@ -99,8 +100,7 @@ public final class SelinuxExecDenied extends Diagnosis {
     List<Site> sites = new ArrayList<>();
     for (Place place : servers.isEmpty() ? otherLogs : servers) {
       KubeletView kubelet = cluster.kubelet(place);
-      Site site =
-          new Site(place, cluster.pod(place), kubelet.dockerVersion(), kubelet.selinux());
+      Site site = new Site(place, cluster.pod(place), kubelet.dockerVersion(), kubelet.selinux());
       if (site.isRuledOut()) {
         continue;
       }
@@ -120,7 +120,8 @@ public final class SelinuxExecDenied extends Diagnosis {
   /** An error pasted alone lands on the node, and one from {@code docker logs} in a container. */
   private static boolean mayHoldLog(Place place, boolean dnsPodsShown) {
     return !place.all(PodFailure.ExecDenied.class).isEmpty()
-        && (place.kind() == Place.Kind.NODE || (place.kind() == Place.Kind.CONTAINER && dnsPodsShown));
+        && (place.kind() == Place.Kind.NODE
+            || (place.kind() == Place.Kind.CONTAINER && dnsPodsShown));
   }
 
   private static SelinuxExecDenied describe(Site site, List<Evidence> errors) {
@@ -135,11 +136,10 @@ public final class SelinuxExecDenied extends Diagnosis {
             .citing(forbids.isKnown() ? forbids.evidence() : errors)
             .explaining(errors);
     for (Evidence version : site.docker.evidence()) {
- draft.citing(version.span(), "this Docker is older than 17.03");
- }
+      draft.citing(version.span(), "this Docker is older than 17.03");
+    }
     site.conditions().forEach(draft::restingOn);
-    site
-        .crash()
+    site.crash()
         .ifPresent(state -> draft.explaining(new Evidence(state.span(), "the pod keeps failing")));
     return new SelinuxExecDenied(addFixes(draft, forbids.evidence()), site.docker.value());
   }

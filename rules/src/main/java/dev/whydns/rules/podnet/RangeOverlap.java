@@ -51,7 +51,8 @@ public final class RangeOverlap extends Diagnosis {
   private static List<RangeOverlap> check(Context context) {
     View view = context.view();
     PodNetworkView network = ClusterView.of(view).network();
-    List<AddressRange> ranges = network.ranges().stream()
+    List<AddressRange> ranges =
+        network.ranges().stream()
             .filter(range -> range.setBy() != NetworkComponent.NODE)
             .sorted(Comparator.comparing(range -> !range.isOverlay()))
             .toList();

@@ -113,16 +113,21 @@ public final class ClusterLayer implements Layer {
     DnsPods.servers(snapshot).stream()
         .filter(place -> Pod.of(place).orElseThrow().addresses().isEmpty())
         .findFirst()
-        .ifPresent(pod -> dnsEndpoints(snapshot).forEach(address -> owners.add(Map.entry(address, pod))));
+        .ifPresent(
+            pod -> dnsEndpoints(snapshot).forEach(address -> owners.add(Map.entry(address, pod))));
     return owners.stream();
   }
 
   private static List<IpAddress> addressesOf(Place place) {
     if (place.kind() == Place.Kind.NODE) {
-      return Located.values(place.latest(ClusterNode.class).map(ClusterNode::addresses).orElse(List.of()));
+      return Located.values(
+          place.latest(ClusterNode.class).map(ClusterNode::addresses).orElse(List.of()));
     }
     // A pod that has ended keeps an address that another may have by now.
-    return Pod.of(place).filter(pod -> !pod.status().hasEnded()).map(Pod::addresses).orElse(List.of());
+    return Pod.of(place)
+        .filter(pod -> !pod.status().hasEnded())
+        .map(Pod::addresses)
+        .orElse(List.of());
   }
 
   private static Stream<IpAddress> dnsEndpoints(Snapshot snapshot) {
@@ -156,8 +161,6 @@ public final class ClusterLayer implements Layer {
         ? Stream.of(Planner.outsideName(place), Lookup.of(API_SERVICE).from(place))
         : Stream.of(Planner.outsideName(place));
   }
-
-  
 
   private static boolean isWindows(Place place, Pod pod) {
     return pod.spec().filter(PodSpec::windows).isPresent()

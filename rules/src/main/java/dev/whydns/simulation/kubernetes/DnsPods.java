@@ -97,13 +97,19 @@ public final class DnsPods {
       return false;
     }
     List<Word> given = new ArrayList<>();
-    Kubelet.of(snapshot, sender).clusterDns().value().flatMap(words -> words.stream().findFirst()).ifPresent(given::add);
+    Kubelet.of(snapshot, sender)
+        .clusterDns()
+        .value()
+        .flatMap(words -> words.stream().findFirst())
+        .ifPresent(given::add);
     ClusterDefaults.of(snapshot).dnsAddress().ifPresent(given::add);
     generatedNameserver(snapshot, sender).ifPresent(given::add);
     return includes(given, address);
   }
 
-  /** Returns the first nameserver of a pod that gets the cluster's DNS, if its file is not shown. */
+  /**
+   * Returns the first nameserver of a pod that gets the cluster's DNS, if its file is not shown.
+   */
   private static Optional<Word> generatedNameserver(Snapshot snapshot, Place place) {
     return Pod.of(place)
         .filter(pod -> place.file(FilePath.RESOLV_CONF).isUnknown())
@@ -135,6 +141,7 @@ public final class DnsPods {
   }
 
   private static boolean includes(List<Word> words, IpAddress address) {
-    return words.stream().anyMatch(word -> IpAddress.parse(word.text()).equals(Optional.of(address)));
+    return words.stream()
+        .anyMatch(word -> IpAddress.parse(word.text()).equals(Optional.of(address)));
   }
 }

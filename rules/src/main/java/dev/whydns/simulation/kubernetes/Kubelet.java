@@ -69,6 +69,12 @@ public final class Kubelet implements KubeletView {
     this.layers = all;
   }
 
+  /** Tells whether a node shows a kubelet's settings, or that one runs. */
+  public static boolean isShownOn(Place node) {
+    return node.latest(KubeletSettings.class).isPresent()
+        || Activity.of(node, Program.KUBELET).is(true);
+  }
+
   /** Returns the kubelet of a node, or of the node on which a pod runs. */
   public static Kubelet of(Snapshot snapshot, Place place) {
     return new Kubelet(

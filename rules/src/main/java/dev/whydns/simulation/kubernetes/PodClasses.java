@@ -34,7 +34,8 @@ import java.util.regex.Pattern;
  */
 public final class PodClasses {
   private static final Memo<List<List<Place>>> CLASSES = new Memo<>();
-  private static final Pattern DNS_IMAGE = Pattern.compile("dns|unbound|bind|knot|pihole|adguard|stubby|gluetun|cloudflared");
+  private static final Pattern DNS_IMAGE =
+      Pattern.compile("dns|unbound|bind|knot|pihole|adguard|stubby|gluetun|cloudflared");
 
   private PodClasses() {}
 
@@ -48,7 +49,8 @@ public final class PodClasses {
 
   private static List<List<Place>> classify(Snapshot snapshot) {
     Policies policies = new Policies(snapshot);
-    List<Place> pods = snapshot.places().stream().filter(place -> Pod.of(place).isPresent()).toList();
+    List<Place> pods =
+        snapshot.places().stream().filter(place -> Pod.of(place).isPresent()).toList();
     List<List<Place>> classes = new ArrayList<>();
     for (List<Place> alike : split(pods, place -> key(place, Pod.of(place).orElseThrow()))) {
       classes.addAll(policies.isEmpty() ? List.of(alike) : byVerdict(snapshot, policies, alike));
@@ -57,7 +59,8 @@ public final class PodClasses {
   }
 
   /** Pods that are alike in all else part ways where policies stop the queries of some. */
-  private static Collection<List<Place>> byVerdict(Snapshot snapshot, Policies policies, List<Place> alike) {
+  private static Collection<List<Place>> byVerdict(
+      Snapshot snapshot, Policies policies, List<Place> alike) {
     List<Located<IpAddress>> servers = DnsPods.nameserversOf(snapshot, alike.get(0));
     if (servers.isEmpty()) {
       return List.of(alike);
@@ -66,7 +69,8 @@ public final class PodClasses {
     boolean clusterDns = DnsPods.isGivenToPods(snapshot, alike.get(0), server.address());
     return split(
         alike,
-        place -> Party.of(place)
+        place ->
+            Party.of(place)
                 .flatMap(party -> policies.judge(party, server, Port.Transport.UDP, clusterDns))
                 .map(verdict -> verdict.doubt().isEmpty()));
   }
@@ -117,7 +121,8 @@ public final class PodClasses {
   /** Tells whether a container's port or image says that it is a DNS server. */
   public static boolean servesDns(Container container) {
     return container.ports().stream().anyMatch(port -> port.number() == Endpoint.DNS_PORT)
-        || (DNS_IMAGE.matcher(container.imageName()).find() && !container.imageName().contains("utils"));
+        || (DNS_IMAGE.matcher(container.imageName()).find()
+            && !container.imageName().contains("utils"));
   }
 
   /**

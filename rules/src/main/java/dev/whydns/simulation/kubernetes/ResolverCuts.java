@@ -1,9 +1,7 @@
 package dev.whydns.simulation.kubernetes;
 
 import dev.whydns.cluster.ResolverCut;
-import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.kubernetes.Pod;
-import dev.whydns.machine.Activity;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.Release;
 import dev.whydns.resolv.ResolvConf;
@@ -49,9 +47,7 @@ public final class ResolverCuts {
   private static boolean runsKubelet(Place place) {
     return place.kind() == Place.Kind.NODE
         && !place.all(FileState.class).isEmpty()
-        && (place.latest(KubeletSettings.class).isPresent()
-            || Release.of(place, Program.KUBELET).isPresent()
-            || Activity.of(place, Program.KUBELET).is(true));
+        && (Kubelet.isShownOn(place) || Release.of(place, Program.KUBELET).isPresent());
   }
 
   /** Pods with the node's resolver lose nameservers, and those with the cluster's lose domains. */

@@ -63,7 +63,8 @@ record Peers(Snapshot snapshot, Party party, IpAddress asked, boolean egress) {
 
   private Allowed matchBlock(Peer.Block block) {
     // The usual address only stands in for one that is not shown, and says nothing of its family.
-    boolean familyShown = !asked.equals(PodResolver.USUAL_ADDRESS) || DnsPods.shownAddress(snapshot).isPresent();
+    boolean familyShown =
+        !asked.equals(PodResolver.USUAL_ADDRESS) || DnsPods.shownAddress(snapshot).isPresent();
     if (familyShown && block.cidr().network().isV6() != asked.isV6()) {
       return Allowed.NO;
     }

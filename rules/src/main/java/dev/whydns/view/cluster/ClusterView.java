@@ -67,6 +67,11 @@ public final class ClusterView {
     return List.copyOf(Kubelet.all(snapshot));
   }
 
+  /** Tells whether a node shows a kubelet: its settings, or that it runs. */
+  public boolean hasKubelet(Place node) {
+    return Kubelet.isShownOn(node);
+  }
+
   /** Returns the kubelet of a node, or of the node on which a pod runs. */
   public KubeletView kubelet(Place place) {
     return Kubelet.of(snapshot, place);

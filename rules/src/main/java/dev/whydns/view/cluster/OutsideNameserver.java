@@ -52,7 +52,8 @@ public final class OutsideNameserver {
     List<OutsideNameserver> servers = new ArrayList<>();
     for (PlaceView here : view.places()) {
       if (here.place().kind() == Place.Kind.NODE && !dns.isResolverOf(here.place())) {
-        NODE_FILES.forEach(path -> here.resolvConf(path).value().ifPresent(file -> addListed(file, servers)));
+        NODE_FILES.forEach(
+            path -> here.resolvConf(path).value().ifPresent(file -> addListed(file, servers)));
       }
     }
     for (Trace trace : view.plannedTraces()) {
@@ -76,13 +77,16 @@ public final class OutsideNameserver {
   /** An ordinary pod asks the cluster's own DNS, so only containers and CoreDNS count. */
   private static void addAsked(Step step, List<OutsideNameserver> servers) {
     boolean asksOutside =
-        step.place().kind() == Place.Kind.CONTAINER || !step.place().all(CoreDnsInstance.class).isEmpty();
+        step.place().kind() == Place.Kind.CONTAINER
+            || !step.place().all(CoreDnsInstance.class).isEmpty();
     if (asksOutside && !step.evidence().isEmpty() && step.decision() instanceof Query query) {
-      servers.add(new OutsideNameserver(query.server().address(), step.evidence().get(0).span(), false));
+      servers.add(
+          new OutsideNameserver(query.server().address(), step.evidence().get(0).span(), false));
     }
   }
 
   private static void addLogged(LogEntry.UpstreamFailure line, List<OutsideNameserver> servers) {
-    line.upstream().ifPresent(to -> servers.add(new OutsideNameserver(to.address(), line.span(), false)));
+    line.upstream()
+        .ifPresent(to -> servers.add(new OutsideNameserver(to.address(), line.span(), false)));
   }
 }

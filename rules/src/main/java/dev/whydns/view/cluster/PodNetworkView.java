@@ -125,12 +125,13 @@ public final class PodNetworkView {
   }
 
   /**
-   * Returns the nameservers that machines, containers and CoreDNS ask, and that are no machine, pod,
-   * container or Service of the input, in the order of their addresses.
+   * Returns the nameservers that machines, containers and CoreDNS ask, and that are no machine,
+   * pod, container or Service of the input, in the order of their addresses.
    */
   public List<OutsideNameserver> outsideNameservers() {
     SortedMap<IpAddress, OutsideNameserver> servers = new TreeMap<>();
-    OutsideNameserver.mentioned(view, dns).forEach(server -> servers.putIfAbsent(server.address(), server));
+    OutsideNameserver.mentioned(view, dns)
+        .forEach(server -> servers.putIfAbsent(server.address(), server));
     servers.keySet().removeIf(this::isInside);
     return List.copyOf(servers.values());
   }
