@@ -157,12 +157,12 @@ public final class Engine {
     boolean causeFound = findings.stream().anyMatch(found -> found.severity() == Severity.ERROR);
     List<OpenFailure> open = new ArrayList<>();
     for (Place place : snapshot.places()) {
-      List<Symptom> symptoms = new ArrayList<>(place.all(Symptom.class));
+      List<Symptom> symptoms = new ArrayList<>(simulation.failuresAt(view.at(place)));
       if (!causeFound) {
         symptoms.addAll(simulation.outagesAt(place));
       }
       for (Symptom symptom : symptoms) {
-        if (symptom.callsForExplanation() && explained.add(symptom.span())) {
+        if (explained.add(symptom.span())) {
           silencer
               .admit(WeighedFinding.of(Inquiry.ID, OpenFailure.diagnose(place, symptom), snapshot))
               .map(kept -> new OpenFailure(kept, simulation.reasonAbout(view.at(place), symptom)))

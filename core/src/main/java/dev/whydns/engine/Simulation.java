@@ -12,6 +12,9 @@ public interface Simulation extends EffectiveModel {
   /** Reasons back from a failure that no finding accounts for. */
   Reasoning reasonAbout(PlaceView here, Symptom failure);
 
+  /** Returns what was seen at a place and needs a cause. */
+  List<Symptom> failuresAt(PlaceView here);
+
   /** Returns the DNS servers that are seen to be down at a place. */
   List<Symptom> outagesAt(Place place);
 }

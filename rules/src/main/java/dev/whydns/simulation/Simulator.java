@@ -8,6 +8,7 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.client.Clients;
+import dev.whydns.simulation.suspects.Failures;
 import dev.whydns.simulation.suspects.Reasoner;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
@@ -87,7 +88,12 @@ public record Simulator(Snapshot snapshot) implements Simulation {
 
   @Override
   public List<Symptom> outagesAt(Place place) {
-    return Reasoner.outagesAt(place);
+    return Failures.outagesAt(place);
+  }
+
+  @Override
+  public List<Symptom> failuresAt(PlaceView here) {
+    return Failures.at(here);
   }
 
   private Place originOf(Lookup lookup) {

@@ -67,7 +67,8 @@ final class AskedName {
         from++;
       }
       to = endOfWord(text, from, to);
-      if (from == to || isProse(text.substring(from, to), text.substring(to))) {
+      boolean endsTheWording = match.end() == match.end("name");
+      if (from == to || (endsTheWording && isProse(text.substring(from, to), text.substring(to)))) {
         return Optional.empty();
       }
     }

@@ -74,7 +74,7 @@ final class Wordings {
               "resolv",
               "apt",
               "(?:Temporary failure resolving|Could not resolve|wicked happened resolving) "
-                  + "(?='[^'/@]++'(?:\\s*+$| \\(-|\\s++[WEI][:rg]|[`\"]))"
+                  + "(?='[^'/@:]++(?::\\w++)?'(?:\\s*+$| \\(-|\\s++[WEI][:rg]|[`\"]))"
                   + QUOTED),
           libc("Resolving timed out", "curl", "Resolving timed out"),
           libc("sudo:", "sudo", "sudo: unable to resolve host " + HOST),

@@ -11,6 +11,7 @@ public final class LookupRules {
     return List.of(
         MalformedName.RULE,
         NearMiss.RULE,
+        OtherClusterDomain.RULE,
         SearchSuffixInName.RULE,
         ContainerNotFound.RULE,
         ServiceNotFound.RULE,

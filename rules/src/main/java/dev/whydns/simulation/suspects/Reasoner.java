@@ -6,7 +6,6 @@ import dev.whydns.engine.Reasoning;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
@@ -21,11 +20,6 @@ import java.util.Set;
 /** Says of a failure what it proves, what that rules out, and what is left to suspect. */
 public final class Reasoner {
   private Reasoner() {}
-
-  /** Returns the DNS servers that are seen to be down at a place. */
-  public static List<Symptom> outagesAt(Place place) {
-    return ServerDown.at(place);
-  }
 
   public static Reasoning about(PlaceView here, Symptom failure) {
     Scene scene = new Scene(here, failure);

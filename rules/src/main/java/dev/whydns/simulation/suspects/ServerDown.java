@@ -68,11 +68,6 @@ record ServerDown(Optional<Program> service, String state, boolean isFailure, Sp
   }
 
   @Override
-  public boolean callsForExplanation() {
-    return true;
-  }
-
-  @Override
   public String describe() {
     return service.map(Program::toString).orElse("a DNS pod") + " " + state;
   }

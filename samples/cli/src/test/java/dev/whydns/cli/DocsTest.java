@@ -95,9 +95,22 @@ class DocsTest {
   }
 
   @Test
+  void readmeOpensWithALineAndItsRealAnswer(@TempDir Path folder) throws IOException {
+    List<String> shown = readmeBlock(1).lines().toList();
+    Path line = Files.writeString(folder.resolve("line"), shown.get(0).split("'", -1)[1]);
+
+    assertThat(Run.of("check", line.toString()).out().lines())
+        .containsSubsequence(shown.subList(1, shown.size()));
+  }
+
+  private static String readmeBlock(int number) throws IOException {
+    String readme = Files.readString(ROOT.resolve("README.md"));
+    return readme.split("```text\n", -1)[number].split("```", -1)[0];
+  }
+
+  @Test
   void readmeShowsRealOutput() throws IOException {
-    String shown =
-        Files.readString(ROOT.resolve("README.md")).split("```text\n", -1)[2].split("```", -1)[0];
+    String shown = readmeBlock(3);
 
     String real = Run.of("check", "../scenarios/stub-copied-into-coredns/broken.txt").out();
 

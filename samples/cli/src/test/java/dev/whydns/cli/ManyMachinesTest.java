@@ -50,7 +50,7 @@ class ManyMachinesTest {
     assertThat(out.lines().dropWhile(line -> !line.startsWith("To settle more")).skip(1))
         .hasSizeBetween(1, 4)
         .first(STRING)
-        .contains("# what is unexplained");
+        .contains("# wherever you reach the cluster");
   }
 
   @Test

@@ -1,0 +1,182 @@
+package dev.whydns.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.whydns.WhyDns;
+import dev.whydns.diagnosis.Finding;
+import dev.whydns.diagnosis.Report;
+import dev.whydns.rules.lookup.MalformedName;
+import dev.whydns.source.Source;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One pasted line is enough to see a failure, and sometimes to tell its cause. */
+class FailureLinesTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '§',
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          dial tcp: lookup db on 10.0.0.2:53: no such host § db § NOT_FOUND
+          lookup a.example on 10.0.0.2:53: dial udp 10.0.0.2:53: connect: network is unreachable § a.example § UNSENT
+          {"level":"error","err":"getaddrinfo EAI_AGAIN cache","pid":7} § cache § TRY_AGAIN
+          I keep getting `getaddrinfo ENOTFOUND api.example.org` at night. § api.example.org § NOT_FOUND
+          Beim Start kommt "Could not resolve host: git.example.org", warum? § git.example.org § FAILED
+          启动时报错：getaddrinfo ENOTFOUND mq.example.org，请问怎么办 § mq.example.org § NOT_FOUND
+          web-1  | Error: querySrv ESERVFAIL _mongodb._tcp.db.example.org § _mongodb._tcp.db.example.org § SERVFAIL
+          [error] 7#7: *3 backend could not be resolved (110: Operation timed out) § backend § TIMED_OUT
+          nginx: [emerg] host not found in upstream "php:9000" in /etc/nginx/nginx.conf:9 § php § FAILED
+          ERROR: epmd error for host mq-0.mq: nxdomain (non-existing domain) § mq-0.mq § NOT_FOUND
+          System.Net.Http.HttpRequestException: Name or service not known (orders:80) § orders § NOT_FOUND
+          Error -2 connecting to redis:6379. Name or service not known. § redis § NOT_FOUND
+          Cannot connect to host api.example.org:443 ssl:default [Domain name not found] § api.example.org § NXDOMAIN
+          error sending request for url (https://a.example.org/v1): dns error: failed to lookup address information: Try again § a.example.org § TRY_AGAIN
+          java.net.UnknownHostException: Unable to resolve host "a.example.org": No address associated with hostname § a.example.org § NOT_FOUND
+          ssh: Could not resolve hostname nas: Temporärer Fehler bei der Namensauflösung § nas § TRY_AGAIN
+          """)
+  void lineGivesTheNameAndTheEnding(String line, String name, Result ending) {
+    Report report = check(line);
+
+    assertThat(lookupsOf(report))
+        .singleElement()
+        .returns(name, SeenLookup::name)
+        .returns(ending, SeenLookup::result);
+    assertThat(report.hasErrors()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "socket.gaierror: [Errno -3] Temporary failure in name resolution",
+        "** (Mint.TransportError) non-existing domain",
+        "read udp 192.168.1.4:51820->192.0.2.53:53: i/o timeout",
+        "Why do I get getaddrinfo ENOTFOUND when I start it?",
+        "getaddrinfo ENOTFOUND error",
+        "dial tcp: lookup <my-host> on 10.0.0.2:53: no such host",
+        "curl: (6) Could not resolve host: ***.example.org"
+      })
+  void failureWithNoNameIsStillAFailure(String line) {
+    Report report = check(line);
+
+    assertThat(lookupsOf(report)).isEmpty();
+    assertThat(report.findings()).isEmpty();
+    assertThat(report.inquiries()).singleElement().matches(it -> !it.suspects().isEmpty());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "import java.net.UnknownHostException;",
+        "if (error.code === 'ENOTFOUND') retry();",
+        "Could not resolve 'org.example:lib:1.0'",
+        "Could not resolve './App' from src/main.js",
+        "Could not resolve all files for configuration ':app'"
+      })
+  void codeAndOtherKindsOfResolvingAreNoFailures(String line) {
+    Report report = check(line);
+
+    assertThat(report.inquiries()).isEmpty();
+    assertThat(report.findings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '§',
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          Error: getaddrinfo ENOTFOUND https://api.example.org § https://api.example.org § URL
+          Error: getaddrinfo ENOTFOUND db:5432 § db:5432 § port
+          Error: getaddrinfo ENOTFOUND undefined § undefined § missing value
+          java.net.UnknownHostException: ${DB_HOST} § ${DB_HOST} § not expanded
+          dial tcp: lookup $(DB_HOST): no such host § $(DB_HOST) § not expanded
+          dial tcp: lookup {{ .Values.host }}: no such host § {{ .Values.host }} § not expanded
+          curl: (6) Could not resolve host: api.example.org" § api.example.org" § quotation mark
+          curl: (6) Could not resolve host: –H § –H § option
+          could not translate host name "s3cret@db" to address § s3cret@db § password
+          could not translate host name "db " to address § ¬db ¬ § blank
+          dial tcp: lookup 10.0.0.256: no such host § 10.0.0.256 § IP address
+          dial tcp: lookup s3..example.org: no such host § s3..example.org § empty label
+          """)
+  void malformedNameIsTheCause(String line, String name, String flaw) {
+    Report report = check(line);
+
+    assertThat(report.diagnoses(MalformedName.class))
+        .singleElement()
+        .returns(name, MalformedName::name)
+        .matches(found -> found.message().contains(flaw), flaw);
+    assertThat(report.inquiries()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '§',
+      textBlock =
+          """
+          curl: (6) Could not resolve host: githib.com § name-near-miss
+          lookup a.example.org.shop.svc.cluster.local on 10.96.0.10:53: no such host § name-has-search-suffix
+          lookup a.example.org on [fec0:0:0:ffff::1]:53: i/o timeout § resolv-placeholder-nameserver
+          ; EDE: 7 (Signature Expired): (example.org/DNSKEY) § server-states-cause
+          dnsmasq[31]: possible DNS-rebind attack detected: db.corp.example § server-states-cause
+          """)
+  void lineAloneGivesAConclusion(String line, String id) {
+    assertThat(check(line).findings()).extracting(found -> found.id().text()).containsExactly(id);
+  }
+
+  @Test
+  void settingThatHoldsTheNameIsBlamed() {
+    Report report =
+        check(
+            """
+            My .env has
+            DB_HOST=postgres://db
+            and the log says getaddrinfo ENOTFOUND postgres://db
+            """);
+
+    Finding first = report.findings().get(0);
+    assertThat(first.diagnosis().evidence().get(0).span().original().line()).isEqualTo(2);
+  }
+
+  @Test
+  void titleAndStackTraceCountOnce() {
+    Report report =
+        check(
+            """
+            # Name or service not known
+
+            socket.gaierror: [Errno -2] Name or service not known
+            ConnectionError: HTTPConnectionPool(host='api', port=80): [Errno -2] Name or service not known
+            """);
+
+    assertThat(report.inquiries())
+        .singleElement()
+        .matches(it -> it.symptom().note().endsWith("api"));
+  }
+
+  @Test
+  void causeOfAnExceptionIsRead() {
+    Throwable failure = new IOException("no session", new UnknownHostException("db:5432"));
+
+    assertThat(WhyDns.check(failure).diagnoses(MalformedName.class))
+        .extracting(MalformedName::name)
+        .containsExactly("db:5432");
+  }
+
+  private static List<SeenLookup> lookupsOf(Report report) {
+    return report.snapshot().places().stream()
+        .flatMap(place -> place.all(SeenLookup.class).stream())
+        .toList();
+  }
+
+  private static Report check(String text) {
+    return WhyDns.check(Source.of("paste.txt", text));
+  }
+}
