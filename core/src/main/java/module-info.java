@@ -9,6 +9,7 @@ module dev.whydns.core {
 
   exports dev.whydns.cluster;
   exports dev.whydns.coredns;
+  exports dev.whydns.coredns.log;
   exports dev.whydns.diagnosis;
   exports dev.whydns.hosts;
   exports dev.whydns.net;
@@ -30,9 +31,6 @@ module dev.whydns.core {
       dev.whydns.parsers,
       dev.whydns.rules;
   exports dev.whydns.coredns.instance to
-      dev.whydns.parsers,
-      dev.whydns.rules;
-  exports dev.whydns.coredns.log to
       dev.whydns.parsers,
       dev.whydns.rules;
   exports dev.whydns.dnsmasq to

@@ -29,4 +29,7 @@ module dev.whydns.rules {
   exports dev.whydns.rules.windows;
   exports dev.whydns.view.cluster;
   exports dev.whydns.view.names;
+  exports dev.whydns.view.coredns;
+  exports dev.whydns.view.programs;
+  exports dev.whydns.view.resolved;
 }

@@ -128,6 +128,11 @@ public final class DnsmasqInstance {
     return all(name).stream().reduce((first, second) -> second);
   }
 
+  /** Returns the option that says where it serves: by address, or else by interface. */
+  public Optional<DnsmasqOption> servedOption() {
+    return option("listen-address").or(() -> option("interface"));
+  }
+
   public boolean has(String name) {
     return options.containsKey(name);
   }

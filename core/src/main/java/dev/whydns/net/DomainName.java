@@ -1,7 +1,9 @@
 package dev.whydns.net;
 
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,5 +87,23 @@ public final class DomainName implements Comparable<DomainName> {
   @Override
   public String toString() {
     return isRoot() ? "." : name;
+  }
+
+  /** Tells whether this is under in-addr.arpa or ip6.arpa. */
+  public boolean isReverse() {
+    return isIn(of("in-addr.arpa")) || isIn(of("ip6.arpa"));
+  }
+
+  /** Returns the address whose {@linkplain IpAddress#reverseName reverse name} this is. */
+  public Optional<IpAddress> reversedAddress() {
+    if (!isReverse()) {
+      return Optional.empty();
+    }
+    List<String> digits = Lists.reverse(labels().subList(0, labelCount() - 2));
+    String text =
+        digits.size() == 4
+            ? String.join(".", digits)
+            : String.join("", digits).replaceAll("(.{4})(?=.)", "$1:");
+    return IpAddress.parse(text).filter(address -> address.reverseName().equals(this));
   }
 }

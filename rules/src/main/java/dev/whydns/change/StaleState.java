@@ -9,8 +9,8 @@ import dev.whydns.machine.FileState;
 import dev.whydns.machine.Inode;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.simulation.Layers;
@@ -23,6 +23,7 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.view.resolved.DnsScope;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -111,7 +112,7 @@ final class StaleState {
     return parts;
   }
 
-  private static Object settingsOf(Scope scope) {
+  private static Object settingsOf(DnsScope scope) {
     return List.of(
         scope.endpoints(), scope.domains().toString(), scope.defaultRoute().map(Located::value));
   }

@@ -10,12 +10,12 @@ import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Simulator;
-import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.kubernetes.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.SampleNames;
 import dev.whydns.view.View;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /** Finds the lookups that can tell two snapshots apart, from what either of them mentions. */
 final class TellingLookups {
-  private static final String SAMPLE = CoreDnsServer.SAMPLE_LABEL;
+  private static final String SAMPLE = SampleNames.LABEL;
 
   private final Set<Lookup> planned = new LinkedHashSet<>();
   private final Set<String> names = new LinkedHashSet<>();

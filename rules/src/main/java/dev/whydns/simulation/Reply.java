@@ -2,14 +2,14 @@ package dev.whydns.simulation;
 
 import dev.whydns.net.IpAddress;
 import dev.whydns.text.Prose;
-import dev.whydns.trace.Decision;
 import dev.whydns.trace.Outcome;
+import dev.whydns.view.step.ServerReply;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 
 /** What comes back for a query, which may be nothing, or more than the model can tell. */
 public record Reply(Kind kind, List<DnsRecord> records, boolean authoritative, boolean recursive)
-    implements Decision {
+    implements ServerReply {
   /** The reply code, or why there is none. */
   public enum Kind {
     NOERROR("the name exists, but has no such record"),
@@ -63,6 +63,11 @@ public record Reply(Kind kind, List<DnsRecord> records, boolean authoritative, b
     return kind == Kind.NOERROR && !records.isEmpty();
   }
 
+  @Override
+  public boolean isNxdomain() {
+    return kind == Kind.NXDOMAIN;
+  }
+
   public boolean isNoData() {
     return kind == Kind.NOERROR && records.isEmpty();
   }
@@ -86,7 +91,7 @@ public record Reply(Kind kind, List<DnsRecord> records, boolean authoritative, b
     return records.stream().flatMap(record -> record.address().stream()).toList();
   }
 
-  /** Returns what this reply makes of a lookup that ends with it. */
+  @Override
   public Outcome outcome() {
     return switch (kind) {
       case NOERROR -> records.isEmpty() ? Outcome.DENIED : Outcome.ANSWERED;

@@ -4,233 +4,164 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
-import dev.whydns.source.Span;
 import dev.whydns.symptom.Symptom;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Optional;
 
-/** A line that CoreDNS logged. */
-public sealed interface LogEntry extends Symptom {
+/** A line that CoreDNS logged. {@code Place.all} finds those of one kind. */
+public interface LogEntry extends Symptom {
   @Override
   default boolean isFailure() {
     return true;
   }
 
-  /** How a connection failed. */
-  enum Cause {
-    TIMEOUT("times out"),
-    REFUSED("is refused"),
-    NO_ROUTE("has no route"),
-    BLOCKED("is stopped by the local firewall"),
-    CERTIFICATE("fails on the server's certificate"),
-    DENIED("is denied permission"),
-    CLOSED("is cut off by the other side"),
-    HANDSHAKE("fails in the TLS handshake"),
-    UNSERVED("is for an API version that the cluster does not serve"),
-    UNSTATED("fails");
+  /** A line about one query. */
+  interface OfQuery extends LogEntry {
+    DomainName name();
 
-    private final String verb;
+    RecordType type();
 
-    Cause(String verb) {
-      this.verb = verb;
-    }
-
-    public String verb() {
-      return verb;
-    }
-
-    /** Tells whether the packets may never have reached the other side. */
-    public boolean liesInTheNetwork() {
-      return EnumSet.of(TIMEOUT, REFUSED, NO_ROUTE, BLOCKED, UNSTATED).contains(this);
+    /** Tells whether the query is the one that the {@code loop} plugin sends at start-up. */
+    default boolean isProbe() {
+      return type().mnemonic().equals("HINFO");
     }
   }
 
-  /**
-   * A line of the query log. NXDOMAIN is no failure here: every search list causes some.
-   *
-   * @param rcode the reply code's mnemonic
-   * @param recursive whether the reply offers recursion, which shows that it came from an upstream
-   */
-  record LoggedQuery(
-      DomainName name,
-      RecordType type,
-      String rcode,
-      boolean recursive,
-      boolean mayHoldAnswer,
-      Span span)
-      implements LogEntry {
-    public boolean isDenied() {
-      return rcode.equals("NXDOMAIN");
-    }
+  /** A line of the query log. NXDOMAIN is no failure here: every search list causes some. */
+  interface LoggedQuery extends OfQuery {
+    /** Tells whether the reply offers recursion, which shows that it came from an upstream. */
+    boolean recursive();
 
-    public boolean isAnswered() {
-      return rcode.equals("NOERROR") && mayHoldAnswer;
-    }
+    boolean isDenied();
 
-    @Override
-    public boolean isFailure() {
-      return (rcode.equals("SERVFAIL") || rcode.equals("REFUSED"))
-          && !type.mnemonic().equals("HINFO");
-    }
-
-    @Override
-    public Object subject() {
-      return List.of(LoggedQuery.class, name, type);
-    }
-
-    @Override
-    public String describe() {
-      return "CoreDNS replies " + rcode + " to " + name.absolute() + " " + type;
-    }
+    boolean isAnswered();
   }
 
   /** A forwarded query got no reply. */
-  record UpstreamFailure(
-      DomainName name,
-      RecordType type,
-      Optional<IpAddress> source,
-      Optional<Endpoint> upstream,
-      Cause cause,
-      Span span)
-      implements LogEntry {
-    @Override
-    public Object subject() {
-      return List.of(UpstreamFailure.class, upstream, cause, isProbe());
-    }
+  interface UpstreamFailure extends OfQuery {
+    Optional<IpAddress> source();
 
-    /** Tells whether the query was the one that the {@code loop} plugin sends at start-up. */
-    public boolean isProbe() {
-      return type.mnemonic().equals("HINFO");
-    }
+    Optional<Endpoint> upstream();
 
-    @Override
-    public String describe() {
-      return "CoreDNS's query to "
-          + upstream.map(Endpoint::toString).orElse("its upstream")
-          + " "
-          + cause.verb();
-    }
+    Cause cause();
   }
 
-  /** A request to the Kubernetes API server failed. */
-  record ApiFailure(Optional<Endpoint> server, Cause cause, Span span) implements LogEntry {
-    @Override
-    public Object subject() {
-      return List.of(ApiFailure.class, server, cause);
-    }
+  /** {@code forward} turned a query away, as it already had {@code max_concurrent} open. */
+  interface Overloaded extends OfQuery {}
 
-    @Override
-    public String describe() {
-      return "CoreDNS's request to the API server " + cause.verb();
-    }
+  /** The upstream's reply was longer than the query allowed, or was cut short. */
+  interface Oversized extends OfQuery {}
+
+  /** A query ran off the end of the plugin chain. */
+  interface NoNextPlugin extends OfQuery {}
+
+  /** A request to the Kubernetes API server failed. */
+  interface ApiFailure extends LogEntry {
+    Optional<Endpoint> server();
+
+    Cause cause();
   }
 
   /**
    * The {@code kubernetes} plugin has not yet read the cluster's objects. A healthy server logs
    * this a few times as it starts, and nothing once it has them.
    */
-  record ApiWait(int times, Span span) implements LogEntry {
-    @Override
-    public boolean isFailure() {
-      return false;
-    }
-
-    @Override
-    public Object subject() {
-      return ApiWait.class;
-    }
-
-    @Override
-    public String describe() {
-      return "CoreDNS is waiting for the API server";
-    }
+  interface ApiWait extends LogEntry {
+    int times();
   }
 
-  /** A plugin failed a query, though no connection failed. */
-  record QueryError(DomainName name, RecordType type, Reason reason, Span span)
-      implements LogEntry {
-    /** Why it failed. */
-    public enum Reason {
-      /** {@code forward} already had {@code max_concurrent} queries open. */
-      OVERLOADED,
-      /** The upstream's reply was longer than the query allowed, or was cut short. */
-      OVERSIZED,
-      OTHER
-    }
+  /** The {@code loop} plugin saw its own probe again, and ended the process. */
+  interface LoopDetected extends LogEntry {
+    DomainName zone();
 
-    @Override
-    public Object subject() {
-      return List.of(QueryError.class, reason);
-    }
+    Optional<IpAddress> sender();
 
-    @Override
-    public String describe() {
-      return "CoreDNS fails " + name.absolute() + " " + type;
-    }
-  }
-
-  /** A query ran off the end of the plugin chain. */
-  record NoNextPlugin(DomainName name, RecordType type, Span span) implements LogEntry {
-    @Override
-    public Object subject() {
-      return List.of(NoNextPlugin.class, name);
-    }
-
-    @Override
-    public String describe() {
-      return "no plugin takes " + name.absolute();
-    }
-  }
-
-  /**
-   * The {@code loop} plugin saw its own probe again, and ended the process.
-   *
-   * @param mayBeRetries whether the wording is that of the first releases, which also counted the
-   *     probes that they sent again for want of a reply
-   */
-  record LoopDetected(DomainName zone, Optional<IpAddress> sender, boolean mayBeRetries, Span span)
-      implements LogEntry {
-    @Override
-    public Object subject() {
-      return List.of(LoopDetected.class, zone);
-    }
-
-    @Override
-    public String describe() {
-      return "CoreDNS sees its own probe again, and exits";
-    }
+    /** Tells whether this is an early release, which also counted the probes that it repeated. */
+    boolean mayBeRetries();
   }
 
   /** CoreDNS refused its configuration, at start-up or at a reload. */
-  record StartFailure(String message, Optional<Obstacle> obstacle, Span span) implements LogEntry {
-    /** What stops the process, apart from its plugins' settings. */
-    public enum Obstacle {
-      PORT_DENIED,
-      FOREIGN_ADDRESS,
-      NO_COREFILE,
-      UNREADABLE_FILE,
-      SYNTAX
+  interface StartFailure extends LogEntry {
+    /** Returns what stops the process, unless that is a plugin's own settings. */
+    Optional<Obstacle> obstacle();
+
+    /** Returns the plugin that the line names. */
+    Optional<String> plugin();
+
+    /** Returns the option that the plugin did not know. */
+    Optional<String> option();
+
+    /** Tells whether the build lacks the {@link #plugin}. */
+    boolean lacksPlugin();
+
+    /** Tells whether the words of the Corefile were refused, and not something that they name. */
+    boolean isParseError();
+
+    default boolean isDueTo(Obstacle wanted) {
+      return obstacle().equals(Optional.of(wanted));
+    }
+  }
+
+  /** How a connection failed. More may be added. */
+  final class Cause {
+    public static final Cause TIMEOUT = new Cause("times out", true);
+    public static final Cause REFUSED = new Cause("is refused", true);
+    public static final Cause NO_ROUTE = new Cause("has no route", true);
+    public static final Cause BLOCKED = new Cause("is stopped by the local firewall", true);
+    public static final Cause UNSTATED = new Cause("fails", true);
+    public static final Cause CERTIFICATE = new Cause("fails on the server's certificate", false);
+    public static final Cause DENIED = new Cause("is denied permission", false);
+    public static final Cause CLOSED = new Cause("is cut off by the other side", false);
+    public static final Cause HANDSHAKE = new Cause("fails in the TLS handshake", false);
+    public static final Cause UNSERVED =
+        new Cause("is for an API version that the cluster does not serve", false);
+
+    private final String verb;
+    private final boolean inTheNetwork;
+
+    private Cause(String verb, boolean inTheNetwork) {
+      this.verb = verb;
+      this.inTheNetwork = inTheNetwork;
     }
 
-    public boolean isDuplicate() {
-      return message.contains("cannot serve ") || message.contains("can only be used once");
+    /** Returns what becomes of the request, as in "times out". */
+    public String verb() {
+      return verb;
     }
 
-    public boolean lacksUpstream() {
-      return message.contains("no nameservers found")
-          || message.contains("not an IP address or file")
-          || message.contains("failed to open file");
+    /** Tells whether the packets may never have reached the other side. */
+    public boolean liesInTheNetwork() {
+      return inTheNetwork;
     }
 
     @Override
-    public Object subject() {
-      return List.of(StartFailure.class, message);
+    public String toString() {
+      return verb;
+    }
+  }
+
+  /** What stops the process. More may be added. */
+  final class Obstacle {
+    public static final Obstacle PORT_DENIED = new Obstacle("PORT_DENIED");
+    public static final Obstacle FOREIGN_ADDRESS = new Obstacle("FOREIGN_ADDRESS");
+    public static final Obstacle NO_COREFILE = new Obstacle("NO_COREFILE");
+    public static final Obstacle UNREADABLE_FILE = new Obstacle("UNREADABLE_FILE");
+    public static final Obstacle SYNTAX = new Obstacle("SYNTAX");
+
+    /** A zone is served twice, or a block repeats a plugin. */
+    public static final Obstacle REPEAT = new Obstacle("REPEAT");
+
+    /** {@code forward} finds no server's address. */
+    public static final Obstacle NO_UPSTREAM = new Obstacle("NO_UPSTREAM");
+
+    private final String name;
+
+    private Obstacle(String name) {
+      this.name = name;
     }
 
     @Override
-    public String describe() {
-      return "CoreDNS refuses its configuration";
+    public String toString() {
+      return name;
     }
   }
 }

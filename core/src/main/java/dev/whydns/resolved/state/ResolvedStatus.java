@@ -2,6 +2,7 @@ package dev.whydns.resolved.state;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Located;

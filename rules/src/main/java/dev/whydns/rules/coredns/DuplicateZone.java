@@ -1,30 +1,36 @@
 package dev.whydns.rules.coredns;
 
-import dev.whydns.coredns.Corefile;
+import com.google.common.collect.Iterables;
+import dev.whydns.coredns.Directive;
+import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.log.LogEntry;
+import dev.whydns.coredns.log.LogEntry.Obstacle;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.KeyClash;
-import dev.whydns.simulation.coredns.Verdict;
-import dev.whydns.simulation.coredns.release.Fault;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Assumption;
-import dev.whydns.source.Edit;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.view.View;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep;
+import dev.whydns.view.coredns.StartUpFault;
+import dev.whydns.view.coredns.ZoneClash;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * {@code coredns-duplicate-zone}: a zone is served twice, or a block repeats a once-only plugin.
  */
 public final class DuplicateZone extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-duplicate-zone", DuplicateZone::check);
+  static final Rule RULE = ServerTopics.COREDNS.rule("coredns-duplicate-zone", DuplicateZone::find);
 
   private final Optional<DomainName> zone;
   private final Optional<String> plugin;
@@ -45,126 +51,114 @@ public final class DuplicateZone extends Diagnosis {
     return plugin;
   }
 
-  private static Stream<DuplicateZone> check(Context context) {
-    List<DuplicateZone> found =
-        Probes.eachCorefile(context)
-            .flatMap(
-                server ->
-                    Stream.concat(
-                        Probes.once(server.clashes().stream(), clash -> clash.evidence().span())
-                            .map(clash -> ofClash(context, server, clash)),
-                        server.startUp().faults().stream()
-                            .filter(fault -> fault.kind() == Fault.Kind.REPEATED)
-                            .map(fault -> ofRepeat(context, server, fault))))
-            .toList();
-    return found.isEmpty()
-        ? Logs.all(context, LogEntry.StartFailure.class).stream()
-            .filter(line -> line.entry().isDuplicate())
-            .limit(1)
-            .map(DuplicateZone::ofLog)
-        : found.stream();
+  private static List<DuplicateZone> find(Context context) {
+    List<DuplicateZone> found = new ArrayList<>();
+    for (Probing probing : Probing.eachCorefile(context.view())) {
+      CoreDns server = probing.server();
+      Set<Span> blamed = new HashSet<>();
+      for (ZoneClash clash : server.clashes()) {
+        if (blamed.add(clash.evidence().span())) {
+          Draft draft = withSymptoms(describe(server, clash), probing);
+          fixes(clash).forEach(draft::fix);
+          found.add(new DuplicateZone(draft, Optional.of(clash.zone()), Optional.empty()));
+        }
+      }
+      for (StartUpFault repeat : Iterables.filter(server.faults(), StartUpFault::isRepeat)) {
+        Draft draft = withSymptoms(describe(server, repeat), probing);
+        fixes(server, repeat).forEach(draft::fix);
+        found.add(new DuplicateZone(draft, Optional.empty(), Optional.of(repeat.plugin())));
+      }
+    }
+    return found.isEmpty() ? fromLog(context.view()) : found;
   }
 
-  private static DuplicateZone ofClash(Context context, CoreDnsServer server, KeyClash clash) {
-    Span first = clash.first().word().span();
-    Source again = clash.second().word().span().source();
+  private static List<DuplicateZone> fromLog(View view) {
+    for (LogLine<LogEntry.StartFailure> line : LogLine.all(view, LogEntry.StartFailure.class)) {
+      if (line.entry().isDueTo(Obstacle.REPEAT)) {
+        Draft draft =
+            Diagnosis.error(
+                    "CoreDNS does not start, because its Corefile or an import repeats a zone or a"
+                        + " plugin")
+                .at(line.place())
+                .explaining(line.evidence())
+                .toBeConfirmedBy(Assumption.COREDNS_IMPORTS.settledBy())
+                .fix("remove the repeat that the log names");
+        return List.of(new DuplicateZone(draft, Optional.empty(), Optional.empty()));
+      }
+    }
+    return List.of();
+  }
+
+  private static Draft describe(CoreDns server, ZoneClash clash) {
+    String zone = clash.zone().isRoot() ? "the root zone" : clash.zone().toString();
+    String message = "CoreDNS does not start, because %s is served twice on port %s";
     Draft draft =
-        Diagnosis.error(
-                "CoreDNS does not start, because "
-                    + (clash.zone().isRoot() ? "the root zone" : clash.zone())
-                    + " is served twice on port "
-                    + clash.port())
-            .citing(List.of(clash.evidence()));
+        Diagnosis.error(message.formatted(zone, clash.port())).citing(List.of(clash.evidence()));
     if (clash.rebound().isPresent()) {
-      draft.fix("bind " + clash.rebound().get().value() + " only once");
-      return new DuplicateZone(
-          refusing(context, server, draft), Optional.of(clash.zone()), Optional.empty());
+      return draft;
     }
-    if (server.instance().isOnlyCustom()
-        && first.source().equals(server.instance().corefile().source())) {
-      draft.toBeConfirmedBy(Logs.COREFILE);
-    } else {
-      draft.citing(first, "it is first served here");
-    }
-    boolean custom = !again.equals(first.source()) && again.name().contains(".server");
-    draft
-        .fix(
-            custom
-                ? "move the block's plugins, without its braces, to a key that ends in .override"
-                : "merge the two blocks into one")
-        .fix(
-            Fix.of(
-                    "give the second block a narrower zone, or give each its own port or bind"
-                        + " address")
-                .costing("a query reaches only one of the blocks"));
-    return new DuplicateZone(
-        refusing(context, server, draft), Optional.of(clash.zone()), Optional.empty());
+    Span first = clash.first().word().span();
+    return server.isOnlyCustom() && first.source().equals(server.corefile().source())
+        ? draft.toBeConfirmedBy(CoreDns.COREFILE)
+        : draft.citing(first, "it is first served here");
   }
 
-  private static DuplicateZone ofRepeat(Context context, CoreDnsServer server, Fault fault) {
+  private static Draft describe(CoreDns server, StartUpFault repeat) {
+    String release = repeat.acceptedBy().isEmpty() ? "" : server.release() + " ";
+    String message = "CoreDNS %sdoes not start, because a block has %s more than once";
     Draft draft =
-        Diagnosis.error(
-                "CoreDNS "
-                    + (fault.acceptedBy().isEmpty() ? "" : server.instance().release() + " ")
-                    + "does not start, because a block has "
-                    + fault.plugin()
-                    + " more than once")
-            .citing(List.of(fault.evidence()))
-            .assuming(fault.assumptions());
-    server.instance().corefile().blocks().stream()
-        .map(block -> block.directives(fault.plugin()))
-        .filter(lines -> lines.stream().anyMatch(line -> line.span().contains(fault.word().span())))
-        .limit(1)
-        .forEach(
-            lines -> draft.citing(lines.get(0).name().span(), "the block already has it here"));
-    fault.doubt().ifPresent(draft::toBeConfirmedBy);
-    draft
-        .fix(
-            Fix.of("keep one " + fault.plugin() + " in the block")
-                .editing(deletingCopy(server, fault)))
-        .fix("move the other to a server block for its own zone");
-    return new DuplicateZone(
-        refusing(context, server, draft), Optional.empty(), Optional.of(fault.plugin()));
+        Diagnosis.error(message.formatted(release, repeat.plugin()))
+            .citing(repeat.word().span(), repeat.complaint())
+            .assuming(repeat.assumptions());
+    for (Directive first : Iterables.limit(copies(server, repeat), 1)) {
+      draft.citing(first.name().span(), "the block already has it here");
+    }
+    repeat.doubt().ifPresent(draft::toBeConfirmedBy);
+    return draft;
   }
 
-  private static Draft refusing(Context context, CoreDnsServer server, Draft draft) {
+  /** Returns the lines of the repeated plugin in its block. */
+  private static List<Directive> copies(CoreDns server, StartUpFault repeat) {
+    for (ServerBlock block : server.corefile().blocks()) {
+      List<Directive> lines = block.directives(repeat.plugin());
+      if (lines.stream().anyMatch(line -> line.span().contains(repeat.word().span()))) {
+        return lines;
+      }
+    }
+    return List.of();
+  }
+
+  private static Draft withSymptoms(Draft draft, Probing probing) {
     return draft
-        .at(server.place())
-        .explaining(
-            Logs.evidence(
-                context, server, LogEntry.StartFailure.class, LogEntry.StartFailure::isDuplicate))
-        .explaining(
-            Probes.failures(
-                context,
-                server,
-                trace -> trace.steps(Verdict.DoesNotStart.class).findAny().isPresent()));
+        .at(probing.place())
+        .explaining(probing.loggedObstacles(Obstacle.REPEAT))
+        .explaining(probing.failures(trace -> trace.has(CoreDnsStep.DoesNotStart.class)));
   }
 
-  private static DuplicateZone ofLog(Logs.Logged<LogEntry.StartFailure> line) {
-    Draft draft =
-        Diagnosis.error(
-                "CoreDNS does not start, because its Corefile or an import repeats a zone or a"
-                    + " plugin")
-            .at(line.place())
-            .explaining(line.entry().evidence())
-            .toBeConfirmedBy(Assumption.COREDNS_IMPORTS.settledBy())
-            .fix("remove the repeat that the log names");
-    return new DuplicateZone(draft, Optional.empty(), Optional.empty());
+  private static List<Fix> fixes(ZoneClash clash) {
+    if (clash.rebound().isPresent()) {
+      return List.of(Fix.of("bind " + clash.rebound().get() + " only once"));
+    }
+    Source again = clash.second().word().span().source();
+    boolean imported = !again.equals(clash.first().word().span().source());
+    return List.of(
+        Fix.of(
+            imported && again.name().contains(".server")
+                ? "move the block's plugins, without its braces, to a key that ends in .override"
+                : "merge the two blocks into one"),
+        Fix.of("give the second block a narrower zone, or give each its own port or bind address")
+            .costing("a query reaches only one of the blocks"));
   }
 
   /** Of two lines that differ, only the user knows which is meant. */
-  private static List<Edit> deletingCopy(CoreDnsServer server, Fault fault) {
-    Corefile corefile = server.instance().corefile();
-    return CorefileEdits.around(fault.word().span(), corefile)
-        .filter(
-            repeat ->
-                CorefileEdits.blockOf(repeat, corefile).stream()
-                        .flatMap(block -> block.directives(fault.plugin()).stream())
-                        .map(line -> line.lines().toString())
-                        .distinct()
-                        .count()
-                    == 1)
-        .map(CorefileEdits::delete)
-        .orElse(List.of());
+  private static List<Fix> fixes(CoreDns server, StartUpFault repeat) {
+    boolean alike =
+        copies(server, repeat).stream().map(line -> line.lines().toString()).distinct().count()
+            == 1;
+    Optional<Directive> copy = CorefileEdits.around(repeat.word().span(), server.corefile());
+    return List.of(
+        Fix.of("keep one " + repeat.plugin() + " in the block")
+            .editing(alike && copy.isPresent() ? CorefileEdits.delete(copy.get()) : List.of()),
+        Fix.of("move the other to a server block for its own zone"));
   }
 }

@@ -6,19 +6,21 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
-import java.util.Optional;
-import java.util.stream.Stream;
+import dev.whydns.rules.topic.ServerTopics;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * {@code coredns-forward-failure}: the log shows queries that fail though the upstream is reached.
  */
 public final class ForwardFailure extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-forward-failure", ForwardFailure::check);
+  static final Rule RULE =
+      ServerTopics.COREDNS.rule("coredns-forward-failure", ForwardFailure::find);
 
   private final DomainName name;
 
-  private ForwardFailure(Draft draft, Logs.Logged<LogEntry.QueryError> line) {
-    super(draft.at(line.place()).about(line.entry().reason()).explaining(line.entry().evidence()));
+  private ForwardFailure(Draft draft, LogLine<LogEntry.OfQuery> line) {
+    super(draft.at(line.place()).explaining(line.evidence()));
     name = line.entry().name();
   }
 
@@ -27,32 +29,35 @@ public final class ForwardFailure extends Diagnosis {
     return name;
   }
 
-  private static Stream<ForwardFailure> check(Context context) {
-    return Logs.all(context, LogEntry.QueryError.class).stream()
-        .flatMap(
-            line -> draft(line.entry()).map(draft -> new ForwardFailure(draft, line)).stream());
+  private static List<ForwardFailure> find(Context context) {
+    List<ForwardFailure> found = new ArrayList<>();
+    for (LogLine<LogEntry.OfQuery> line : LogLine.all(context.view(), LogEntry.OfQuery.class)) {
+      if (line.entry() instanceof LogEntry.Overloaded) {
+        found.add(new ForwardFailure(overloaded(), line));
+      } else if (line.entry() instanceof LogEntry.Oversized) {
+        found.add(new ForwardFailure(oversized(line.entry().name()), line));
+      }
+    }
+    return found;
   }
 
-  private static Optional<Draft> draft(LogEntry.QueryError error) {
-    return switch (error.reason()) {
-      case OVERLOADED ->
-          Optional.of(
-              Diagnosis.warning(
-                      "CoreDNS turns queries away, because more are waiting for the upstream than"
-                          + " max_concurrent allows")
-                  .fix("find out why the upstream is slow, or which client sends so many queries")
-                  .fix(
-                      Fix.of("raise max_concurrent, or run more replicas")
-                          .costing("each open query takes memory")));
-      case OVERSIZED ->
-          Optional.of(
-              Diagnosis.warning(
-                      "CoreDNS fails "
-                          + error.name()
-                          + ", because the upstream's reply is longer than the query allows")
-                  .fix("run CoreDNS 1.11.3 or later, which tells the client to ask again over TCP")
-                  .fix(Fix.of("add force_tcp to forward").costing("the upstream must take TCP")));
-      case OTHER -> Optional.empty();
-    };
+  private static Draft overloaded() {
+    return Diagnosis.warning(
+            "CoreDNS turns queries away, because more are waiting for the upstream than"
+                + " max_concurrent allows")
+        .about("OVERLOADED")
+        .fix("find out why the upstream is slow, or which client sends so many queries")
+        .fix(
+            Fix.of("raise max_concurrent, or run more replicas")
+                .costing("each open query takes memory"));
+  }
+
+  private static Draft oversized(DomainName name) {
+    String message =
+        "CoreDNS fails %s, because the upstream's reply is longer than the query allows";
+    return Diagnosis.warning(message.formatted(name))
+        .about("OVERSIZED")
+        .fix("run CoreDNS 1.11.3 or later, which tells the client to ask again over TCP")
+        .fix(Fix.of("add force_tcp to forward").costing("the upstream must take TCP"));
   }
 }

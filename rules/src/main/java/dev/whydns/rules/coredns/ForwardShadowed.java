@@ -6,51 +6,34 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.net.RecordType;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.Interest;
-import dev.whydns.simulation.coredns.Verdict;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
+import dev.whydns.source.Span;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep.Forwarded;
+import dev.whydns.view.coredns.PluginInterest;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * {@code coredns-forward-shadowed}: a {@code forward} takes the names of a narrower one below it.
  */
 public final class ForwardShadowed extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-forward-shadowed", ForwardShadowed::check);
+  static final Rule RULE =
+      ServerTopics.COREFILE.rule("coredns-forward-shadowed", ForwardShadowed::find);
 
   private final DomainName zone;
 
-  private ForwardShadowed(
-      CoreDnsServer server,
-      Trace trace,
-      Directive taker,
-      Interest shadowed,
-      List<Evidence> symptoms) {
-    super(
-        Diagnosis.draft(
-                symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR,
-                "CoreDNS never uses the forward for "
-                    + shadowed.zone()
-                    + ", because an earlier forward takes those names")
-            .at(server.place())
-            .about(shadowed.zone())
-            .citing(shadowed.plugin().head(), "no query gets this far")
-            .citing(taker.head(), "the first forward that matches wins, not the closest")
-            .breaking(trace)
-            .explaining(symptoms)
-            .fix(
-                Fix.of(
-                        "move the forward for "
-                            + shadowed.zone()
-                            + " above the other, or into a server block of its own")
-                    .editing(CorefileEdits.moveAbove(shadowed.plugin(), taker))));
-    zone = shadowed.zone();
+  private ForwardShadowed(Draft draft, DomainName zone) {
+    super(draft);
+    this.zone = zone;
   }
 
   /** Returns the zone whose names go to the wrong servers. */
@@ -58,62 +41,60 @@ public final class ForwardShadowed extends Diagnosis {
     return zone;
   }
 
-  private static Stream<ForwardShadowed> check(Context context) {
-    return Probes.eachCorefile(context)
-        .flatMap(
-            server ->
-                Probes.once(
-                    server
-                        .probes()
-                        .map(context::trace)
-                        .flatMap(trace -> diagnose(context, server, trace).stream()),
-                    found -> found.evidence().get(0).span()));
+  private static List<ForwardShadowed> find(Context context) {
+    List<ForwardShadowed> found = new ArrayList<>();
+    for (Probing probing : Probing.eachCorefile(context.view())) {
+      Set<Span> blamed = new HashSet<>();
+      for (Trace trace : probing.ownTraces()) {
+        Optional<Forwarded> taken = trace.decisions(Forwarded.class).findFirst();
+        Optional<PluginInterest> shadowed =
+            taken.flatMap(step -> shadowedBy(step, probing.server()));
+        if (shadowed.isPresent() && blamed.add(shadowed.get().plugin().head())) {
+          found.add(describe(probing, trace, taken.orElseThrow().plugin(), shadowed.get()));
+        }
+      }
+    }
+    return found;
   }
 
-  private static Optional<ForwardShadowed> diagnose(
-      Context context, CoreDnsServer server, Trace trace) {
-    return trace
-        .decisions(Verdict.Forwarded.class)
-        .findFirst()
-        .flatMap(
-            taken ->
-                shadowedBy(taken, server)
-                    .map(
-                        shadowed -> {
-                          Predicate<Trace> affected =
-                              other ->
-                                  other
-                                      .decisions(Verdict.Forwarded.class)
-                                      .anyMatch(
-                                          step -> step.question().name().isIn(shadowed.zone()));
-                          return new ForwardShadowed(
-                              server,
-                              trace,
-                              taken.plugin(),
-                              shadowed,
-                              Probes.failures(context, server, affected));
-                        }));
-  }
-
-  private static Optional<Interest> shadowedBy(Verdict.Forwarded taken, CoreDnsServer server) {
+  private static Optional<PluginInterest> shadowedBy(Forwarded taken, CoreDns server) {
     Directive taker = taken.plugin();
-    boolean handsOver =
-        !taker.options("next").isEmpty()
-            || !taker.options("next_on_nodata").isEmpty()
-            || !taker.gaps().isEmpty();
+    if (!taker.options("next").isEmpty()
+        || !taker.options("next_on_nodata").isEmpty()
+        || !taker.gaps().isEmpty()) {
+      return Optional.empty();
+    }
     List<Directive> siblings =
-        server.instance().corefile().blocks().stream()
+        CorefileEdits.blockOf(taker, server.corefile())
             .map(block -> block.directives("forward"))
-            .filter(lines -> lines.contains(taker))
-            .findFirst()
             .orElse(List.of());
-    return server
-        .interests(taken.question())
-        .filter(
-            later ->
-                !handsOver
-                    && siblings.contains(later.plugin())
-                    && later.zone().labelCount() > taken.zone().labelCount())
+    return server.interests(taken.name(), RecordType.A).stream()
+        .filter(later -> siblings.contains(taker) && siblings.contains(later.plugin()))
+        .filter(later -> later.zone().labelCount() > taken.zone().labelCount())
         .findFirst();
+  }
+
+  private static ForwardShadowed describe(
+      Probing probing, Trace trace, Directive taker, PluginInterest shadowed) {
+    DomainName zone = shadowed.zone();
+    List<Evidence> symptoms =
+        probing.failures(
+            other -> other.decisions(Forwarded.class).anyMatch(step -> step.name().isIn(zone)));
+    String message =
+        "CoreDNS never uses the forward for %s, because an earlier forward takes those names";
+    String fix = "move the forward for %s above the other, or into a server block of its own";
+    Draft draft =
+        Diagnosis.draft(
+                symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR, message.formatted(zone))
+            .at(probing.place())
+            .about(zone)
+            .citing(shadowed.plugin().head(), "no query gets this far")
+            .citing(taker.head(), "the first forward that matches wins, not the closest")
+            .breaking(trace)
+            .explaining(symptoms)
+            .fix(
+                Fix.of(fix.formatted(zone))
+                    .editing(CorefileEdits.moveAbove(shadowed.plugin(), taker)));
+    return new ForwardShadowed(draft, zone);
   }
 }

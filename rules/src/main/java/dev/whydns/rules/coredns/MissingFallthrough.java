@@ -7,33 +7,34 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.Interest;
-import dev.whydns.simulation.coredns.ReverseNames;
-import dev.whydns.simulation.coredns.Verdict;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
+import dev.whydns.source.Word;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep.Kept;
+import dev.whydns.view.coredns.PluginInterest;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * {@code coredns-missing-fallthrough}: a plugin claims a zone, and hides names from a later one.
  */
 public final class MissingFallthrough extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-missing-fallthrough", MissingFallthrough::check);
+  static final Rule RULE =
+      ServerTopics.COREFILE.rule("coredns-missing-fallthrough", MissingFallthrough::find);
 
   private final String plugin;
   private final DomainName zone;
 
-  private record Hidden(Trace trace, Verdict.Kept kept, List<Evidence> symptoms) {}
-
-  private MissingFallthrough(Draft draft, Verdict.Kept kept) {
+  private MissingFallthrough(Draft draft, Kept kept) {
     super(draft);
     this.plugin = kept.plugin().name().text();
     this.zone = kept.zone();
@@ -48,158 +49,114 @@ public final class MissingFallthrough extends Diagnosis {
     return zone;
   }
 
-  private static Stream<MissingFallthrough> check(Context context) {
-    return Probes.eachCorefile(context)
-        .flatMap(
-            server -> {
-              Map<Span, List<Evidence>> symptoms = new HashMap<>();
-              Stream<Hidden> hidden =
-                  Probes.traces(context, server)
-                      .flatMap(
-                          trace ->
-                              trace
-                                  .decisions(Verdict.Kept.class)
-                                  .filter(kept -> isOwn(kept, server))
-                                  .map(
-                                      kept ->
-                                          new Hidden(
-                                              trace,
-                                              kept,
-                                              symptoms.computeIfAbsent(
-                                                  kept.plugin().span(),
-                                                  line ->
-                                                      symptoms(context, server, kept.plugin())))));
-              return Probes.once(
-                      hidden.filter(
-                          found ->
-                              isUnmeant(found.kept, server)
-                                  || (!found.symptoms.isEmpty()
-                                      && isForLater(found.kept)
-                                      && !CoreDnsServer.isSample(found.kept.question().name()))),
-                      found -> found.kept.plugin().span())
-                  .map(found -> diagnose(server, found));
-            });
+  private static List<MissingFallthrough> find(Context context) {
+    return Probing.eachCorefile(context.view()).stream()
+        .flatMap(one -> find(one).stream())
+        .toList();
   }
 
-  private static boolean isOwn(Verdict.Kept kept, CoreDnsServer server) {
-    return server.instance().corefile().blocks().stream()
-        .flatMap(block -> block.directives().stream())
-        .anyMatch(line -> line.name().equals(kept.plugin().name()));
+  private static Collection<MissingFallthrough> find(Probing probing) {
+    Map<Span, MissingFallthrough> byLine = new LinkedHashMap<>();
+    Map<Span, List<Evidence>> symptomsByLine = new HashMap<>();
+    for (Trace trace : probing.traces()) {
+      for (Kept kept : trace.decisions(Kept.class).toList()) {
+        Span line = kept.plugin().span();
+        if (byLine.containsKey(line)
+            || CorefileEdits.blockOf(kept.plugin(), probing.server().corefile()).isEmpty()) {
+          continue;
+        }
+        List<Evidence> symptoms =
+            symptomsByLine.computeIfAbsent(
+                line, any -> probing.symptoms(seen -> suffers(seen, kept.plugin())));
+        boolean missed =
+            !symptoms.isEmpty() && kept.isForLaterPlugin() && !SampleNames.isSample(kept.name());
+        if (missed || isUnmeant(kept, probing.server())) {
+          Draft draft = describe(kept, trace).at(probing.place()).explaining(symptoms);
+          fixes(kept).forEach(draft::fix);
+          byLine.put(line, new MissingFallthrough(draft, kept));
+        }
+      }
+    }
+    return byLine.values();
   }
 
   /**
    * Keeping a zone is often the point. It is a fault by itself if a later plugin holds the very
    * name, or is left with nothing to do.
    */
-  private static boolean isUnmeant(Verdict.Kept kept, CoreDnsServer server) {
+  private static boolean isUnmeant(Kept kept, CoreDns server) {
     if (kept.later().isEmpty()) {
-      return server.instance().isOnlyCustom() && kept.zone().isRoot();
+      return server.isOnlyCustom() && kept.zone().isRoot();
     }
-    Interest later = kept.later().get();
+    PluginInterest later = kept.later().get();
     boolean authoritative =
         kept.plugin().name().is("file") || kept.plugin().name().is("kubernetes");
     boolean spare = authoritative && !kept.zone().isRoot() && later.zone().equals(kept.zone());
     return later.holds() || (later.zone().isIn(kept.zone()) && !spare);
   }
 
-  /** No upstream has the cluster's own names, and a zone file is the authority on its zone. */
-  private static boolean isForLater(Verdict.Kept kept) {
-    DomainName name = kept.question().name();
-    boolean clusterName =
-        kept.plugin().name().is("kubernetes")
-            && !ReverseNames.isReverse(name)
-            && (kept.zone().isIn(DomainName.of("local"))
-                || name.isIn(DomainName.of("svc").under(kept.zone()))
-                || name.isIn(DomainName.of("pod").under(kept.zone())));
-    return kept.later()
-        .filter(later -> later.holds() || !clusterName || kept.zone().isRoot())
-        .isPresent();
+  /** Tells whether a plugin keeps the name as it was typed, and not just under a search domain. */
+  private static boolean suffers(Trace trace, Directive plugin) {
+    return trace
+        .decisions(Kept.class)
+        .filter(kept -> kept.plugin().name().equals(plugin.name()) && kept.isForLaterPlugin())
+        .anyMatch(kept -> kept.zone().isRoot() || kept.name().equals(Probing.nameOf(trace)));
   }
 
-  private static List<Evidence> symptoms(Context context, CoreDnsServer server, Directive plugin) {
-    Predicate<Trace> affected =
-        trace ->
-            trace
-                .decisions(Verdict.Kept.class)
-                .anyMatch(
-                    kept ->
-                        kept.plugin().name().equals(plugin.name())
-                            && isForLater(kept)
-                            && (kept.zone().isRoot()
-                                || kept.question()
-                                    .name()
-                                    .equals(Probes.nameOf(trace.lookup().name()))));
-    return Stream.concat(
-            Probes.failures(context, server, affected).stream(),
-            Probes.loggedFailures(context, server, affected).stream())
-        .toList();
-  }
-
-  private static MissingFallthrough diagnose(CoreDnsServer server, Hidden found) {
-    Verdict.Kept kept = found.kept;
+  private static Draft describe(Kept kept, Trace trace) {
     Directive plugin = kept.plugin();
-    boolean listed = !plugin.options("fallthrough").isEmpty();
+    List<Directive> lists = plugin.options("fallthrough");
+    String zone = kept.zone().isRoot() ? "" : " in " + kept.zone();
+    String victim =
+        kept.later()
+            .map(later -> later.plugin().name().text())
+            .orElse("the managed Corefile's plugins");
+    String message = "%s keeps every name%s, so queries for %s never reach %s";
+    String note =
+        lists.isEmpty() ? "this has no fallthrough" : "this does not fall through for the name";
     Draft draft =
-        Diagnosis.error(
-                plugin.name()
-                    + " keeps every name"
-                    + (kept.zone().isRoot() ? "" : " in " + kept.zone())
-                    + ", so queries for "
-                    + Probes.spoken(kept.question().name())
-                    + " never reach "
-                    + kept.later()
-                        .map(later -> later.plugin().name().text())
-                        .orElse("the managed Corefile's plugins"))
-            .at(server.place())
-            .citing(
-                plugin.head(),
-                listed ? "this does not fall through for the name" : "this has no fallthrough")
-            .breaking(found.trace)
-            .explaining(found.symptoms);
-    plugin
-        .options("fallthrough")
-        .forEach(line -> draft.citing(line.head(), "only these zones fall through"));
-    kept.later()
-        .ifPresentOrElse(
-            later ->
-                draft.citing(
-                    later.plugin().head(), "this runs later, whatever the order in the file"),
-            () -> draft.toBeConfirmedBy(Logs.COREFILE));
-    if (plugin.name().is("file")) {
-      found.trace.needs().forEach(draft::toBeConfirmedBy);
+        Diagnosis.error(message.formatted(plugin.name(), zone, Probing.spoken(kept.name()), victim))
+            .citing(plugin.head(), note)
+            .breaking(trace);
+    lists.forEach(line -> draft.citing(line.head(), "only these zones fall through"));
+    if (kept.later().isPresent()) {
+      draft.citing(
+          kept.later().get().plugin().head(), "this runs later, whatever the order in the file");
+    } else {
+      draft.toBeConfirmedBy(CoreDns.COREFILE);
     }
-    found.trace.assumptions().stream()
-        .filter(assumption -> assumption == Assumption.COREDNS_HOSTS && !kept.zone().isRoot())
-        .forEach(draft::assuming);
+    if (plugin.name().is("file")) {
+      trace.needs().forEach(draft::toBeConfirmedBy);
+    }
+    if (trace.assumptions().contains(Assumption.COREDNS_HOSTS) && !kept.zone().isRoot()) {
+      draft.assuming(Assumption.COREDNS_HOSTS);
+    }
+    return draft;
+  }
+
+  private static List<Fix> fixes(Kept kept) {
+    Word plugin = kept.plugin().name();
     Fix narrow =
         Fix.of(
-            plugin.name().is("hosts")
+            plugin.is("hosts")
                 ? "name only the zones that it should serve, after the file: hosts FILE ZONE"
-                : "name only the zones that " + plugin.name() + " should serve on its line");
-    Fix fall =
-        Fix.of(
-                listed || ReverseNames.isReverse(kept.zone())
-                    ? "add " + kept.zone() + " to the fallthrough line of " + plugin.name()
-                    : "add fallthrough as the last line in the block of " + plugin.name())
-            .editing(fallingThrough(plugin, kept.zone()));
-    if (plugin.name().is("file")) {
-      draft.fix(narrow).fix(fall.costing("it needs CoreDNS 1.12.2 or later"));
-    } else {
-      draft.fix(fall).fix(narrow.costing("other names in those zones still fail"));
-    }
-    return new MissingFallthrough(draft, kept);
+                : "name only the zones that " + plugin + " should serve on its line");
+    Fix fall = fallingThrough(kept.plugin(), kept.zone());
+    return plugin.is("file")
+        ? List.of(narrow, fall.costing("it needs CoreDNS 1.12.2 or later"))
+        : List.of(fall, narrow.costing("other names in those zones still fail"));
   }
 
-  private static List<Edit> fallingThrough(Directive plugin, DomainName zone) {
-    return plugin.options("fallthrough").stream()
-        .reduce((earlier, later) -> later)
-        .map(line -> List.of(Edit.insertAfter(line.head(), " " + zone)))
-        .orElseGet(
-            () ->
-                CorefileEdits.addOption(
-                    plugin,
-                    ReverseNames.isReverse(zone)
-                        ? "fallthrough in-addr.arpa ip6.arpa"
-                        : "fallthrough"));
+  private static Fix fallingThrough(Directive plugin, DomainName zone) {
+    Fix listing = Fix.of("add " + zone + " to the fallthrough line of " + plugin.name());
+    List<Directive> lists = plugin.options("fallthrough");
+    if (!lists.isEmpty()) {
+      return listing.editing(Edit.insertAfter(lists.get(lists.size() - 1).head(), " " + zone));
+    }
+    if (zone.isReverse()) {
+      return listing.editing(CorefileEdits.addOption(plugin, "fallthrough in-addr.arpa ip6.arpa"));
+    }
+    return Fix.of("add fallthrough as the last line in the block of " + plugin.name())
+        .editing(CorefileEdits.addOption(plugin, "fallthrough"));
   }
 }

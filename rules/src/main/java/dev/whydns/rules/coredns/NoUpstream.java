@@ -1,33 +1,40 @@
 package dev.whydns.rules.coredns;
 
-import dev.whydns.coredns.log.LogEntry;
+import dev.whydns.coredns.Directive;
+import dev.whydns.coredns.ServerBlock;
+import dev.whydns.coredns.log.LogEntry.NoNextPlugin;
+import dev.whydns.coredns.log.LogEntry.Obstacle;
+import dev.whydns.coredns.log.LogEntry.StartFailure;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.Metadata;
-import dev.whydns.kubernetes.Pod;
+import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.ReverseNames;
-import dev.whydns.simulation.coredns.Verdict;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Severity;
+import dev.whydns.source.Span;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep.Untaken;
+import dev.whydns.view.coredns.ForwardLine;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** {@code coredns-no-upstream}: CoreDNS has nowhere to send the names that it does not hold. */
 public final class NoUpstream extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-no-upstream", NoUpstream::check);
+  static final Rule RULE = ServerTopics.COREDNS.rule("coredns-no-upstream", NoUpstream::find);
 
   private static final String ADD_FORWARD =
       "add 'forward . /etc/resolv.conf', or forward to named servers, in a block for the root zone";
@@ -46,191 +53,150 @@ public final class NoUpstream extends Diagnosis {
     return fatal;
   }
 
-  private static Stream<NoUpstream> check(Context context) {
-    List<NoUpstream> found =
-        Probes.once(
-                Stream.concat(
-                    CoreDnsServer.distinct(context.snapshot()).stream()
-                        .flatMap(server -> emptyForwards(context, server)),
-                    Probes.eachCorefile(context)
-                        .flatMap(server -> deadEnd(context, server).stream())),
-                diagnosis -> diagnosis.evidence().get(0).span())
-            .toList();
-    return found.isEmpty() ? fromLog(context) : found.stream();
+  private static List<NoUpstream> find(Context context) {
+    View view = context.view();
+    List<NoUpstream> found = new ArrayList<>();
+    Set<Span> blamed = new HashSet<>();
+    for (Probing probing : Probing.all(view)) {
+      for (ForwardLine forward : probing.server().forwards()) {
+        if (!forward.fatal().isEmpty() && blamed.add(forward.fatal().get(0).span())) {
+          found.add(emptyForward(probing, forward));
+        }
+      }
+    }
+    Probing.eachCorefile(view).forEach(probing -> deadEnd(probing).ifPresent(found::add));
+    return found.isEmpty() ? fromLog(view).stream().toList() : found;
   }
 
-  private static Stream<NoUpstream> emptyForwards(Context context, CoreDnsServer server) {
-    return server.forwards().entrySet().stream()
-        .filter(forward -> !forward.getValue().fatal().isEmpty())
-        .map(
-            forward -> {
-              Draft draft =
-                  Diagnosis.error(
-                          "CoreDNS does not start, because "
-                              + forward.getKey().name()
-                              + " is left with no server")
-                      .at(server.place())
-                      .citing(forward.getValue().fatal())
-                      .assuming(forward.getValue().assumptions())
-                      .explaining(
-                          Logs.evidence(
-                              context,
-                              server,
-                              LogEntry.StartFailure.class,
-                              LogEntry.StartFailure::lacksUpstream))
-                      .explaining(
-                          Probes.failures(context, server, trace -> trace.outcome().isFailure()));
-              if (forward.getKey().arguments().size() > 1) {
-                draft.fix("give the file a nameserver line, and restart CoreDNS");
-              }
-              return new NoUpstream(
-                  draft.fix(
-                      Fix.of(
-                              "name the upstream servers after the zone, as in 'forward ."
-                                  + " 192.0.2.53'")
-                          .askingFor(
-                              Words.SERVER,
-                              address ->
-                                  CorefileEdits.forwardTo(forward.getKey(), address.toString()))),
-                  true);
-            });
+  private static NoUpstream emptyForward(Probing probing, ForwardLine forward) {
+    Directive line = forward.line();
+    Draft draft =
+        Diagnosis.error(
+                "CoreDNS does not start, because " + line.name() + " is left with no server")
+            .at(probing.place())
+            .citing(forward.fatal())
+            .assuming(forward.assumptions())
+            .explaining(probing.loggedObstacles(Obstacle.NO_UPSTREAM))
+            .explaining(probing.failures(trace -> trace.outcome().isFailure()));
+    if (line.arguments().size() > 1) {
+      draft.fix("give the file a nameserver line, and restart CoreDNS");
+    }
+    draft.fix(
+        Fix.of("name the upstream servers after the zone, as in 'forward . 192.0.2.53'")
+            .askingFor(Words.SERVER, address -> CorefileEdits.forwardTo(line, address.toString())));
+    return new NoUpstream(draft, true);
   }
 
-  private static Optional<NoUpstream> deadEnd(Context context, CoreDnsServer server) {
-    Predicate<Trace> untaken =
-        trace ->
-            trace
-                .decisions(Verdict.Untaken.class)
-                .anyMatch(end -> Probes.isReplica(end.server(), server));
-    Optional<Trace> probe = server.probe(View.OUTSIDE_NAME).map(context::trace).filter(untaken);
+  /** A server that only holds zones needs no upstream, so something must use it as a resolver. */
+  private static Optional<NoUpstream> deadEnd(Probing probing) {
+    Optional<Trace> probe =
+        probing.ask(View.OUTSIDE_NAME).filter(trace -> endsUntaken(probing, trace));
     if (probe.isEmpty()) {
       return Optional.empty();
     }
-    // A cluster name that fails ends at the same place once the search list is used up.
-    Predicate<Trace> outside =
-        trace ->
-            untaken.test(trace)
-                && trace.lookup().name().contains(".")
-                && !trace.lookup().name().contains(".svc")
-                && server
-                    .probe(Probes.nameOf(trace.lookup().name()))
-                    .map(context::trace)
-                    .filter(untaken)
-                    .isPresent();
-    List<Evidence> logged =
-        Logs.evidence(
-            context,
-            server,
-            LogEntry.NoNextPlugin.class,
-            line ->
-                !line.type().mnemonic().equals("HINFO") && !ReverseNames.isReverse(line.name()));
-    boolean resolver =
-        isClusterDns(server)
-            || context
-                .plannedTraces()
-                .anyMatch(
-                    trace ->
-                        trace.lookup().server().isEmpty()
-                            && trace.outcome() == Outcome.FAILED
-                            && untaken.test(trace));
-    if (!resolver && logged.isEmpty()) {
+    List<Evidence> symptoms =
+        new ArrayList<>(
+            probing.logged(
+                NoNextPlugin.class, line -> !line.isProbe() && !line.name().isReverse()));
+    Step end = probe.get().steps(Untaken.class).findFirst().orElseThrow();
+    if (end.evidence().isEmpty() || (symptoms.isEmpty() && !isResolver(probing))) {
       return Optional.empty();
     }
-    List<Evidence> symptoms =
-        Stream.of(
-                logged,
-                Probes.failures(context, server, outside),
-                Probes.loggedFailures(context, server, outside))
-            .flatMap(List::stream)
-            .toList();
-    Step end = probe.get().steps(Verdict.Untaken.class).findFirst().orElseThrow();
-    boolean hasBlock = ((Verdict.Untaken) end.decision()).block().isPresent();
+    symptoms.addAll(probing.symptoms(trace -> failsOutsideName(probing, trace)));
+    Optional<ServerBlock> block = ((Untaken) end.decision()).block();
+    String message =
+        block.isPresent()
+            ? "CoreDNS fails every outside name, because no plugin forwards it"
+            : "CoreDNS refuses every outside name, because no block serves the root zone";
     Draft draft =
-        Diagnosis.draft(
-                symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR,
-                "CoreDNS "
-                    + (hasBlock ? "fails" : "refuses")
-                    + " every outside name, because "
-                    + (hasBlock ? "no plugin forwards it" : "no block serves the root zone"))
-            .at(server.place())
+        Diagnosis.draft(symptoms.isEmpty() ? Severity.WARNING : Severity.ERROR, message)
+            .at(probing.place())
             .citing(end.evidence())
             .breaking(probe.get())
             .explaining(symptoms)
-            .explaining(Logs.evidence(context, server, LogEntry.NoNextPlugin.class, line -> true))
-            .fix(Fix.of(ADD_FORWARD).editing(forwarding(server, (Verdict.Untaken) end.decision())));
-    return end.evidence().isEmpty() ? Optional.empty() : Optional.of(new NoUpstream(draft, false));
+            .explaining(probing.logged(NoNextPlugin.class, any -> true))
+            .fix(Fix.of(ADD_FORWARD).editing(forwarding(probing.server(), block)));
+    return Optional.of(new NoUpstream(draft, false));
   }
 
-  private static boolean isClusterDns(CoreDnsServer server) {
-    boolean servesCluster =
-        server.instance().corefile().blocks().stream()
-            .anyMatch(block -> !block.directives("kubernetes").isEmpty());
-    return Logs.isCache(server)
-        || (servesCluster
-            && Pod.of(server.place())
-                .filter(
-                    pod -> pod.namespace().equals(Metadata.SYSTEM_NAMESPACE) || pod.isDnsServer())
-                .isPresent());
+  private static boolean endsUntaken(Probing probing, Trace trace) {
+    return trace
+        .decisions(Untaken.class)
+        .anyMatch(end -> probing.server().isReplicaOf(end.server()));
   }
 
-  private static Stream<NoUpstream> fromLog(Context context) {
-    Stream<NoUpstream> refused =
-        Logs.all(context, LogEntry.StartFailure.class).stream()
-            .filter(
-                line ->
-                    line.entry().lacksUpstream()
-                        && line.entry().message().matches("plugin/(?:forward|proxy).*"))
-            .map(
-                line -> {
-                  Draft draft =
-                      Diagnosis.error(
-                              "CoreDNS does not start, because it finds no server's address in what"
-                                  + " it is told to forward to")
-                          .at(line.place());
-                  Logs.writer(context, line.place()).stream()
-                      .flatMap(server -> server.forwards().entrySet().stream())
-                      .forEach(
-                          forward ->
-                              forward
-                                  .getValue()
-                                  .missing()
-                                  .ifPresent(
-                                      need ->
-                                          draft
-                                              .citing(
-                                                  forward.getKey().head(),
-                                                  "these servers are not known")
-                                              .toBeConfirmedBy(need)));
-                  return new NoUpstream(
-                      draft
-                          .explaining(line.entry().evidence())
-                          .fix("forward to IP addresses, or to a file that has a nameserver line"),
-                      true);
-                });
-    Stream<NoUpstream> untaken =
-        Logs.all(context, LogEntry.NoNextPlugin.class).stream()
-            .map(
-                line -> {
-                  Draft draft =
-                      Diagnosis.error(
-                              "CoreDNS fails "
-                                  + line.entry().name()
-                                  + ", because no plugin of its block answers or forwards it")
-                          .at(line.place())
-                          .explaining(line.entry().evidence());
-                  return new NoUpstream(
-                      Logs.writer(context, line.place()).isEmpty()
-                          ? draft.toBeConfirmedBy(Logs.COREFILE).fix(ADD_FORWARD)
-                          : draft.fix("add a forward line to the block that takes the name"),
-                      false);
-                });
-    return Stream.concat(refused, untaken).limit(1);
+  /** A cluster name that fails also ends untaken, once the search list is used up. */
+  private static boolean failsOutsideName(Probing probing, Trace trace) {
+    DomainName name = Probing.nameOf(trace);
+    return endsUntaken(probing, trace)
+        && trace.lookup().name().contains(".")
+        && !ClusterView.of(probing.view()).names().isUnderServices(name)
+        && probing.affects(name, own -> endsUntaken(probing, own));
   }
 
-  private static List<Edit> forwarding(CoreDnsServer server, Verdict.Untaken end) {
+  private static boolean isResolver(Probing probing) {
+    CoreDns server = probing.server();
+    boolean clusterDns =
+        !server.directives("kubernetes").isEmpty()
+            && probing
+                .pod()
+                .filter(pod -> pod.isDnsServer() || pod.object().namespace().equals("kube-system"))
+                .isPresent();
+    return clusterDns
+        || server.isNodeLocalCache()
+        || probing.view().plannedTraces().stream()
+            .filter(trace -> trace.lookup().server().isEmpty() && trace.outcome() == Outcome.FAILED)
+            .anyMatch(trace -> endsUntaken(probing, trace));
+  }
+
+  private static Optional<NoUpstream> fromLog(View view) {
+    return LogLine.all(view, StartFailure.class).stream()
+        .filter(line -> line.entry().isDueTo(Obstacle.NO_UPSTREAM))
+        .findFirst()
+        .map(NoUpstream::loggedExit)
+        .or(
+            () ->
+                LogLine.all(view, NoNextPlugin.class).stream()
+                    .findFirst()
+                    .map(NoUpstream::loggedFailure));
+  }
+
+  private static NoUpstream loggedExit(LogLine<StartFailure> line) {
+    Draft draft =
+        Diagnosis.error(
+                "CoreDNS does not start, because it finds no server's address in what it is told to"
+                    + " forward to")
+            .at(line.place())
+            .explaining(line.evidence())
+            .fix("forward to IP addresses, or to a file that has a nameserver line");
+    for (ForwardLine forward :
+        line.writer().stream().flatMap(one -> one.server().forwards().stream()).toList()) {
+      if (forward.missing().isPresent()) {
+        draft.citing(forward.line().head(), "these servers are not known");
+        draft.toBeConfirmedBy(forward.missing().get());
+      }
+    }
+    return new NoUpstream(draft, true);
+  }
+
+  private static NoUpstream loggedFailure(LogLine<NoNextPlugin> line) {
+    String message = "CoreDNS fails %s, because no plugin of its block answers or forwards it";
+    Draft draft =
+        Diagnosis.error(message.formatted(line.entry().name()))
+            .at(line.place())
+            .explaining(line.evidence());
+    if (line.writer().isEmpty()) {
+      draft.toBeConfirmedBy(CoreDns.COREFILE).fix(ADD_FORWARD);
+    } else {
+      draft.fix("add a forward line to the block that takes the name");
+    }
+    return new NoUpstream(draft, false);
+  }
+
+  private static List<Edit> forwarding(CoreDns server, Optional<ServerBlock> block) {
     String line = "forward . " + FilePath.RESOLV_CONF;
-    return end.block()
-        .map(block -> CorefileEdits.addPlugin(block, line))
-        .orElseGet(() -> CorefileEdits.addBlock(server.instance().corefile(), ".", line));
+    return block.isPresent()
+        ? CorefileEdits.addPlugin(block.get(), line)
+        : CorefileEdits.addBlock(server.corefile(), ".", line);
   }
 }

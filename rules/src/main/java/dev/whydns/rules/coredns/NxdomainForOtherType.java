@@ -1,7 +1,8 @@
 package dev.whydns.rules.coredns;
 
-import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Streams;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.diagnosis.Context;
@@ -13,24 +14,27 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.Question;
-import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.Interest;
-import dev.whydns.simulation.coredns.Verdict;
-import dev.whydns.snapshot.Place;
+import dev.whydns.rules.topic.ServerTopics;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Edit;
-import dev.whydns.source.Evidence;
-import dev.whydns.symptom.SeenLookup;
+import dev.whydns.source.Span;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
-import dev.whydns.view.Sighting;
-import java.util.LinkedHashMap;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.View;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep;
+import dev.whydns.view.coredns.CoreDnsStep.Replied;
+import dev.whydns.view.coredns.PluginInterest;
+import dev.whydns.view.programs.Servers;
+import dev.whydns.view.step.ServerReply;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -38,7 +42,10 @@ import java.util.stream.Stream;
  * NXDOMAIN, which says that the whole name does not exist.
  */
 public final class NxdomainForOtherType extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-nxdomain-for-other-type", NxdomainForOtherType::check);
+  static final Rule RULE =
+      ServerTopics.COREDNS
+          .or(Topic.SEEN_LOOKUPS)
+          .rule("coredns-nxdomain-for-other-type", NxdomainForOtherType::find);
 
   private final DomainName name;
   private final RecordType deniedType;
@@ -58,279 +65,149 @@ public final class NxdomainForOtherType extends Diagnosis {
     return deniedType;
   }
 
-  private static Stream<NxdomainForOtherType> check(Context context) {
-    Stream<NxdomainForOtherType> modelled =
-        Probes.eachCorefile(context)
-            .flatMap(
-                server ->
-                    Probes.traces(context, server)
-                        .filter(trace -> trace.lookup().type().equals(Optional.of(RecordType.A)))
-                        .flatMap(
-                            v4 ->
-                                compare(
-                                    context,
-                                    server,
-                                    v4,
-                                    context.trace(v4.lookup().ofType(RecordType.AAAA)))
-                                    .stream()));
-    List<NxdomainForOtherType> seen = seen(context).toList();
-    return Probes.once(
-        Stream.concat(
-            seen.stream(),
-            modelled.filter(
-                found -> seen.stream().noneMatch(other -> other.name.equals(found.name)))),
-        found -> found.evidence().get(0).span());
+  private static List<NxdomainForOtherType> find(Context context) {
+    View view = context.view();
+    List<NxdomainForOtherType> found = new ArrayList<>();
+    AddressReply.splits(view)
+        .forEach(split -> found.add(fromReplies(view, split.denial(), split.answer())));
+    Set<DomainName> seen = found.stream().map(NxdomainForOtherType::name).collect(toSet());
+    for (Probing probing : Probing.eachCorefile(view)) {
+      for (Trace v4 : probing.traces()) {
+        if (v4.lookup().type().equals(Optional.of(RecordType.A))
+            && !seen.contains(Probing.nameOf(v4))) {
+          compare(probing, v4, view.trace(v4.lookup().ofType(RecordType.AAAA)))
+              .ifPresent(found::add);
+        }
+      }
+    }
+    Set<Span> blamed = new HashSet<>();
+    return found.stream().filter(one -> blamed.add(one.evidence().get(0).span())).toList();
   }
 
-  private static Optional<NxdomainForOtherType> compare(
-      Context context, CoreDnsServer server, Trace v4, Trace v6) {
-    DomainName name = DomainName.of(v4.lookup().name());
+  private static Optional<NxdomainForOtherType> compare(Probing probing, Trace v4, Trace v6) {
     // A template that denies one type speaks for every name in its zone, whoever holds the other.
-    boolean blanket =
-        v6.decisions(Verdict.Replied.class)
-            .anyMatch(
-                replied ->
-                    replied.plugin().name().is("template")
-                        && replied.plugin().arguments().get(1).is("AAAA"));
-    boolean v6Denied =
-        isNxdomain(v6) && (!v4.addresses().isEmpty() || (blanket && !v4.outcome().isFailure()));
-    if (!v6Denied && !(isNxdomain(v4) && !v6.addresses().isEmpty())) {
-      return Optional.empty();
+    boolean blanket = template(v6).filter(line -> line.arguments().get(1).is("AAAA")).isPresent();
+    if (isNxdomain(v6) && (!v4.addresses().isEmpty() || (blanket && !v4.outcome().isFailure()))) {
+      return Optional.of(fromModel(probing, v6, v4));
     }
-    Trace denied = v6Denied ? v6 : v4;
-    RecordType type = v6Denied ? RecordType.AAAA : RecordType.A;
-    Draft draft =
-        draft(name, type).at(server.place()).breaking(denied).assuming(denied.assumptions());
-    Optional<Step> template =
-        denied
-            .steps(Verdict.Replied.class)
-            .filter(step -> ((Verdict.Replied) step.decision()).plugin().name().is("template"))
-            .findFirst();
-    template.ifPresent(
-        step -> draft.citing(step.evidence().get(0).span(), "this replies NXDOMAIN to " + type));
-    (v6Denied ? v4 : v6)
-        .steps(Verdict.Replied.class)
-        .limit(1)
-        .forEach(
-            step -> draft.citing(step.evidence().get(0).span(), "this gives the name an address"));
-    Stream.concat(denied.steps(Verdict.Kept.class), denied.steps(Verdict.Forwarded.class))
-        .forEach(
-            step ->
-                draft.citing(step.evidence().get(0).span(), type + " ends here, with NXDOMAIN"));
-    denied.steps(Verdict.Replied.class).forEach(step -> draft.citing(step.evidence()));
-    draft.explaining(
-        Probes.failures(
-            context, server, trace -> DomainName.of(trace.lookup().name()).equals(name)));
-    return Optional.of(
-        new NxdomainForOtherType(
-            template.isPresent()
-                ? draft.fix(noError(((Verdict.Replied) template.get().decision()).plugin()))
-                : withFixes(draft, Optional.of(denied), name, type),
-            name,
-            type));
+    if (isNxdomain(v4) && !v6.addresses().isEmpty()) {
+      return Optional.of(fromModel(probing, v4, v6));
+    }
+    return Optional.empty();
   }
 
   private static boolean isNxdomain(Trace trace) {
+    return trace.outcome() == Outcome.DENIED
+        && Streams.findLast(trace.decisions(ServerReply.class))
+            .filter(ServerReply::isNxdomain)
+            .isPresent();
+  }
+
+  private static Optional<Directive> template(Trace trace) {
     return trace
-            .decisions(Reply.class)
-            .reduce((first, second) -> second)
-            .filter(reply -> reply.is(Reply.Kind.NXDOMAIN))
-            .isPresent()
-        && trace.outcome() == Outcome.DENIED;
+        .decisions(Replied.class)
+        .map(Replied::plugin)
+        .filter(line -> line.name().is("template"))
+        .findFirst();
   }
 
-  /** One reply to a question about an address, from a log or from dig. */
-  private record Seen(
-      Place place,
-      Optional<Endpoint> server,
-      DomainName name,
-      RecordType type,
-      boolean denied,
-      Evidence evidence) {}
-
-  private static Optional<Seen> replyIn(Sighting sighting) {
-    SeenLookup seen = sighting.seen();
-    // A search list may have led to another name than was typed.
-    DomainName name =
-        seen.answerName()
-            .filter(full -> seen.type().isEmpty() || seen.isFailure())
-            .orElse(seen.domainName());
-    List<RecordType> families =
-        seen.addresses().stream()
-            .map(address -> address.isV6() ? RecordType.AAAA : RecordType.A)
-            .distinct()
-            .toList();
-    return seen.type()
-        .or(() -> families.stream().filter(only -> families.size() == 1).findFirst())
-        .filter(
-            type ->
-                seen.isDirect()
-                    && (!seen.isFailure() || seen.result() == SeenLookup.Result.NXDOMAIN))
-        .map(
-            type ->
-                new Seen(
-                    sighting.place(),
-                    seen.server(),
-                    name,
-                    type,
-                    seen.isFailure(),
-                    seen.evidence()));
+  private static NxdomainForOtherType fromModel(Probing probing, Trace denied, Trace answered) {
+    DomainName name = Probing.nameOf(denied);
+    RecordType type = denied.lookup().type().orElseThrow();
+    Optional<Directive> template = template(denied);
+    Draft draft =
+        describe(name, type).at(probing.place()).breaking(denied).assuming(denied.assumptions());
+    template.ifPresent(line -> draft.citing(line.head(), "this replies NXDOMAIN to " + type));
+    cite(draft, answered.steps(Replied.class).limit(1), "this gives the name an address");
+    cite(draft, denied.steps(CoreDnsStep.Kept.class), type + " ends here, with NXDOMAIN");
+    cite(draft, denied.steps(CoreDnsStep.Forwarded.class), type + " ends here, with NXDOMAIN");
+    denied.steps(Replied.class).forEach(step -> draft.citing(step.evidence()));
+    draft.explaining(probing.failures(trace -> Probing.nameOf(trace).equals(name)));
+    fixes(template, Optional.of(denied), name, type).forEach(draft::fix);
+    return new NxdomainForOtherType(draft, name, type);
   }
 
-  private static Stream<NxdomainForOtherType> seen(Context context) {
-    Stream<Seen> logged =
-        Logs.all(context, LogEntry.LoggedQuery.class).stream()
-            .filter(line -> line.entry().isAnswered() || line.entry().isDenied())
-            .map(
-                line ->
-                    new Seen(
-                        line.place(),
-                        Optional.empty(),
-                        line.entry().name(),
-                        line.entry().type(),
-                        line.entry().isDenied(),
-                        line.entry().evidence()));
-    Stream<Seen> asked =
-        context.view().sightings().stream().flatMap(sighting -> replyIn(sighting).stream());
-    Map<List<Object>, List<Seen>> byName =
-        Stream.concat(logged, asked)
-            .filter(one -> one.type.isAddress())
-            .collect(
-                groupingBy(
-                    one -> List.of(one.place, one.name), LinkedHashMap::new, Collectors.toList()));
-    List<List<Seen>> split =
-        byName.values().stream()
-            .flatMap(
-                replies ->
-                    replies.stream()
-                        .filter(Seen::denied)
-                        .limit(1)
-                        .flatMap(
-                            denial ->
-                                replies.stream()
-                                    .filter(
-                                        other ->
-                                            !other.denied
-                                                && !other.type.equals(denial.type)
-                                                && (other.server.isEmpty()
-                                                    || denial.server.isEmpty()
-                                                    || other.server.equals(denial.server)))
-                                    .limit(1)
-                                    .map(answer -> List.of(denial, answer))))
-            .toList();
-    return Probes.once(split.stream(), pair -> pair.get(0).name.parent())
-        .map(pair -> ofSeen(context, pair.get(0), pair.get(1)));
+  private static void cite(Draft draft, Stream<Step> steps, String note) {
+    steps.forEach(step -> draft.citing(step.evidence().get(0).span(), note));
   }
 
-  private static NxdomainForOtherType ofSeen(Context context, Seen denial, Seen answer) {
-    Draft draft = draft(denial.name, denial.type).at(denial.place);
-    Optional<CoreDnsServer> server = Logs.writer(context, denial.place);
-    boolean byCoreDns = server.isPresent() || !denial.place.all(LogEntry.class).isEmpty();
-    List<Directive> denying =
-        server
-            .flatMap(found -> found.probe(denial.name))
-            .map(lookup -> context.trace(lookup.ofType(denial.type)))
-            .stream()
-            .flatMap(trace -> trace.decisions(Verdict.Replied.class))
-            .filter(replied -> replied.reply().is(Reply.Kind.NXDOMAIN))
-            .map(Verdict.Replied::plugin)
-            .toList();
-    denying.forEach(
-        plugin -> draft.citing(plugin.head(), "this replies NXDOMAIN to " + denial.type));
-    server.stream()
-        .flatMap(found -> found.interests(Question.udp(denial.name, answer.type)))
-        .filter(Interest::holds)
-        .limit(1)
-        .forEach(
-            interest ->
-                draft.citing(
-                    interest.plugin().head(),
-                    "this has the name's "
-                        + answer.type
-                        + " record, and lets "
-                        + denial.type
-                        + " pass"));
-    draft
-        .explaining(denial.evidence)
-        .explaining(answer.evidence)
-        .explaining(
-            context
-                .view()
-                .sightings()
-                .failures(
-                    trace ->
-                        trace.origin().equals(denial.place)
-                            && DomainName.of(trace.lookup().name()).equals(denial.name)));
-    if (!byCoreDns) {
+  private static NxdomainForOtherType fromReplies(
+      View view, AddressReply denial, AddressReply answer) {
+    DomainName name = denial.name();
+    RecordType type = denial.type();
+    Predicate<Trace> ofName = trace -> Probing.nameOf(trace).equals(name);
+    Draft draft =
+        describe(name, type)
+            .at(denial.place())
+            .explaining(denial.evidence())
+            .explaining(answer.evidence())
+            .explaining(view.at(denial.place()).sightings().failures(ofName));
+    Optional<CoreDns> writer = Servers.of(view).writerOfLog(denial.place());
+    if (writer.isPresent()) {
+      Probing probing = new Probing(view, writer.get());
+      blameCorefile(draft.explaining(probing.failures(ofName)), probing, name, type);
+    } else if (!denial.place().all(LogEntry.class).isEmpty()) {
+      fixes(Optional.empty(), Optional.empty(), name, type).forEach(draft::fix);
+    } else {
+      String server = denial.server().map(Endpoint::toString).orElse("the server");
       draft.fix(
-          "make "
-              + denial.server.map(Endpoint::toString).orElse("the server")
-              + " give "
-              + denial.type
-              + " an empty reply; in dnsmasq, add local=/"
-              + denial.name
-              + "/");
-      return new NxdomainForOtherType(draft, denial.name, denial.type);
+          "make %s give %s an empty reply; in dnsmasq, add local=/%s/"
+              .formatted(server, type, name));
     }
-    server.ifPresent(
-        found ->
-            draft.explaining(
-                Probes.failures(
-                    context,
-                    found,
-                    trace -> DomainName.of(trace.lookup().name()).equals(denial.name))));
-    return new NxdomainForOtherType(
-        denying.isEmpty()
-            ? withFixes(
-                draft,
-                server.flatMap(found -> found.probe(denial.name)).map(context::trace),
-                denial.name,
-                denial.type)
-            : draft.fix(noError(denying.get(0))),
-        denial.name,
-        denial.type);
+    return new NxdomainForOtherType(draft, name, type);
   }
 
-  private static Draft draft(DomainName name, RecordType denied) {
-    RecordType other = denied.equals(RecordType.A) ? RecordType.AAAA : RecordType.A;
-    return Diagnosis.warning(
-        "for "
-            + Probes.spoken(name)
-            + ", "
-            + other
-            + " gets an address and "
-            + denied
-            + " gets NXDOMAIN, so musl and caches take the name not to exist");
+  private static void blameCorefile(
+      Draft draft, Probing probing, DomainName name, RecordType denied) {
+    List<Directive> denying =
+        probing.ask(name, denied).stream()
+            .flatMap(trace -> trace.decisions(Replied.class))
+            .filter(step -> step.reply().isNxdomain())
+            .map(Replied::plugin)
+            .toList();
+    denying.forEach(plugin -> draft.citing(plugin.head(), "this replies NXDOMAIN to " + denied));
+    String note =
+        "this has the name's %s record, and lets %s pass".formatted(other(denied), denied);
+    probing.server().interests(name, other(denied)).stream()
+        .filter(PluginInterest::holds)
+        .findFirst()
+        .ifPresent(holder -> draft.citing(holder.plugin().head(), note));
+    fixes(denying.stream().findFirst(), probing.ask(name), name, denied).forEach(draft::fix);
   }
 
-  private static Fix noError(Directive template) {
-    return Fix.of("change the template's rcode to NOERROR")
-        .editing(
-            template.options("rcode").stream()
-                .flatMap(line -> line.arguments().stream())
-                .flatMap(code -> Words.replace(code, "NOERROR").stream())
-                .toList());
+  private static RecordType other(RecordType type) {
+    return type.equals(RecordType.A) ? RecordType.AAAA : RecordType.A;
   }
 
-  private static Draft withFixes(
-      Draft draft, Optional<Trace> way, DomainName name, RecordType denied) {
-    String template =
-        "template IN " + denied + " " + (CoreDnsServer.isSample(name) ? name.parent() : name);
+  private static Draft describe(DomainName name, RecordType denied) {
+    String message =
+        "for %s, %s gets an address and %s gets NXDOMAIN, so musl and caches take the name not to"
+            + " exist";
+    return Diagnosis.warning(message.formatted(Probing.spoken(name), other(denied), denied));
+  }
+
+  /**
+   * Corrects the template that denies the type, or else adds one to the block on the name's way.
+   */
+  private static List<Fix> fixes(
+      Optional<Directive> template, Optional<Trace> way, DomainName name, RecordType denied) {
+    if (template.isPresent()) {
+      List<Edit> edits =
+          template.get().options("rcode").stream()
+              .flatMap(line -> line.arguments().stream())
+              .flatMap(code -> Words.replace(code, "NOERROR").stream())
+              .toList();
+      return List.of(Fix.of("change the template's rcode to NOERROR").editing(edits));
+    }
+    String line =
+        "template IN " + denied + " " + (SampleNames.isSample(name) ? name.parent() : name);
     List<Edit> edits =
-        way.flatMap(trace -> trace.decisions(Verdict.BlockChosen.class).findFirst())
-            .map(
-                chosen ->
-                    CorefileEdits.addPlugin(chosen.block(), template + " {\n\trcode NOERROR\n}"))
+        way.flatMap(trace -> trace.decisions(CoreDnsStep.BlockChosen.class).findFirst())
+            .map(chosen -> CorefileEdits.addPlugin(chosen.block(), line + " {\n\trcode NOERROR\n}"))
             .orElse(List.of());
-    return draft
-        .fix(
-            Fix.of(
-                    "give "
-                        + denied
-                        + " an empty reply: add '"
-                        + template
-                        + "' with 'rcode NOERROR' in its block")
-                .editing(edits))
-        .fix("add the name to the server that denies it");
+    String title = "give %s an empty reply: add '%s' with 'rcode NOERROR' in its block";
+    return List.of(
+        Fix.of(title.formatted(denied, line)).editing(edits),
+        Fix.of("add the name to the server that denies it"));
   }
 }

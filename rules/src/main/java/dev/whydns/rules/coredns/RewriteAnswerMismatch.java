@@ -7,28 +7,36 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.Verdict;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.Sighting;
+import dev.whydns.view.View;
+import dev.whydns.view.coredns.CoreDnsStep;
+import dev.whydns.view.coredns.CoreDnsStep.NotRestored;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** {@code coredns-rewrite-answer-mismatch}: a rewritten question is answered under another name. */
 public final class RewriteAnswerMismatch extends Diagnosis {
-  static final Rule RULE = Rule.of("coredns-rewrite-answer-mismatch", RewriteAnswerMismatch::check);
+  static final Rule RULE =
+      ServerTopics.COREFILE.rule("coredns-rewrite-answer-mismatch", RewriteAnswerMismatch::find);
 
   private final DomainName asked;
   private final DomainName answeredAs;
 
-  private RewriteAnswerMismatch(Draft draft, Verdict.NotRestored step) {
-    super(draft);
+  private RewriteAnswerMismatch(View view, Trace trace, NotRestored step) {
+    super(withFixes(describe(view, step).breaking(trace), step));
     this.asked = step.asked();
     this.answeredAs = step.answeredAs();
   }
@@ -43,115 +51,92 @@ public final class RewriteAnswerMismatch extends Diagnosis {
     return answeredAs;
   }
 
-  private static Stream<RewriteAnswerMismatch> check(Context context) {
-    return Probes.once(
-            Probes.eachCorefile(context)
-                .flatMap(
-                    server ->
-                        Probes.traces(context, server)
-                            .filter(RewriteAnswerMismatch::mayHaveRecords)
-                            .sorted(
-                                Comparator.comparing(
-                                    trace ->
-                                        CoreDnsServer.isSample(
-                                            DomainName.of(trace.lookup().name()))))
-                            .flatMap(
-                                trace ->
-                                    trace
-                                        .decisions(Verdict.NotRestored.class)
-                                        .map(step -> Map.entry(trace, step)))),
-            found -> found.getValue().rule().span())
-        .map(found -> diagnose(context, found.getKey(), found.getValue()));
+  private static Collection<RewriteAnswerMismatch> find(Context context) {
+    View view = context.view();
+    Map<Span, RewriteAnswerMismatch> byLine = new LinkedHashMap<>();
+    for (Probing probing : Probing.eachCorefile(view)) {
+      List<Trace> realFirst =
+          probing.traces().stream()
+              .filter(RewriteAnswerMismatch::mayHaveRecords)
+              .sorted(Comparator.comparing(Probing::isOfSample))
+              .toList();
+      for (Trace trace : realFirst) {
+        for (NotRestored step : trace.decisions(NotRestored.class).toList()) {
+          byLine.computeIfAbsent(
+              step.rule().span(), line -> new RewriteAnswerMismatch(view, trace, step));
+        }
+      }
+    }
+    return byLine.values();
   }
 
   /** A made-up name is denied where real ones are answered, unless a template denies them all. */
   private static boolean mayHaveRecords(Trace trace) {
-    boolean madeUp =
-        trace
-            .decisions(Verdict.Rewritten.class)
-            .anyMatch(step -> step.to().name().toString().contains(CoreDnsServer.SAMPLE_LABEL));
-    boolean blocked =
-        trace
-            .decisions(Verdict.Replied.class)
-            .anyMatch(
-                step ->
-                    step.plugin().name().is("template")
-                        && step.reply().records().isEmpty()
-                        && !step.reply().isUnknown());
-    return !trace.outcome().isFailure()
-        || (madeUp && !blocked && trace.steps(Verdict.Untaken.class).findAny().isEmpty());
+    if (!trace.outcome().isFailure()) {
+      return true;
+    }
+    return trace
+            .decisions(CoreDnsStep.Rewritten.class)
+            .anyMatch(step -> SampleNames.derivesFromSample(step.name()))
+        && !trace.has(CoreDnsStep.Untaken.class)
+        && trace
+            .decisions(CoreDnsStep.Replied.class)
+            .noneMatch(
+                step -> step.plugin().name().is("template") && step.reply().outcome().isFailure());
   }
 
-  private static RewriteAnswerMismatch diagnose(
-      Context context, Trace trace, Verdict.NotRestored step) {
-    CoreDnsServer server = step.server();
-    Predicate<Trace> affected =
-        other ->
-            other
-                .decisions(Verdict.NotRestored.class)
-                .anyMatch(own -> own.rule().name().equals(step.rule().name()));
-    List<Evidence> shown =
-        context.view().sightings().stream()
-            .filter(
-                sighting ->
-                    sighting.seen().answerName().equals(Optional.of(step.answeredAs()))
-                        && sighting.seen().domainName().equals(step.asked()))
-            .map(
-                sighting ->
-                    new Evidence(
-                        sighting.seen().span(), "the answer comes under " + step.answeredAs()))
-            .toList();
+  private static Draft describe(View view, NotRestored step) {
+    String asked = (SampleNames.isSample(step.asked()) ? "a name such as " : "") + step.asked();
+    String message =
+        "CoreDNS answers %s with records for %s, which glibc and other strict clients discard";
     Draft draft =
-        Diagnosis.warning(
-                "CoreDNS answers "
-                    + (CoreDnsServer.isSample(step.asked()) ? "a name such as " : "")
-                    + step.asked()
-                    + " with records for "
-                    + step.answeredAs()
-                    + ", which glibc and other strict clients discard")
-            .at(server.place())
+        Diagnosis.warning(message.formatted(asked, step.answeredAs()))
+            .at(step.server().place())
             .citing(
                 step.rule().head(),
-                "this rewrites the question, and does not give the answer its name back")
-            .breaking(trace)
-            .explaining(shown)
-            .explaining(Probes.failures(context, server, affected));
-    step.rule()
-        .options()
-        .forEach(
-            line ->
-                draft.citing(
-                    line.head(),
-                    line.name().is("answer")
-                        ? "this does not undo the change"
-                        : "this changes the name"));
-    if (server.instance().release().isAtLeast(1, 8, 4)) {
-      draft.fix(answerAuto(step.rule()));
-    } else {
-      draft
-          .fix(
-              "write it as a 'name regex' rule in a block, with an 'answer name' line that turns "
-                  + step.answeredAs()
-                  + " back into "
-                  + step.asked())
-          .fix(Fix.of("add 'answer auto' to the rule").costing("it needs CoreDNS 1.8.4 or later"));
+                "this rewrites the question, and does not give the answer its name back");
+    for (Directive line : step.rule().options()) {
+      draft.citing(
+          line.head(),
+          line.name().is("answer") ? "this does not undo the change" : "this changes the name");
     }
-    return new RewriteAnswerMismatch(draft, step);
+    for (Sighting sighting : view.sightings()) {
+      SeenLookup seen = sighting.seen();
+      if (seen.domainName().equals(step.asked())
+          && seen.answerName().equals(Optional.of(step.answeredAs()))) {
+        draft.explaining(new Evidence(seen.span(), "the answer comes under " + step.answeredAs()));
+      }
+    }
+    Word rule = step.rule().name();
+    Predicate<Trace> affected =
+        trace -> trace.decisions(NotRestored.class).anyMatch(own -> own.rule().name().equals(rule));
+    return draft.explaining(new Probing(view, step.server()).failures(affected));
+  }
+
+  private static Draft withFixes(Draft draft, NotRestored step) {
+    if (step.server().release().isAtLeast(1, 8, 4)) {
+      return draft.fix(answerAuto(step.rule()));
+    }
+    String byHand =
+        "write it as a 'name regex' rule in a block, with an 'answer name' line that turns %s back"
+            + " into %s";
+    return draft
+        .fix(byHand.formatted(step.answeredAs(), step.asked()))
+        .fix(Fix.of("add 'answer auto' to the rule").costing("it needs CoreDNS 1.8.4 or later"));
   }
 
   private static Fix answerAuto(Directive rule) {
     List<Word> words = rule.lines().stream().flatMap(List::stream).toList();
     for (int at = 0; at + 3 < words.size(); at++) {
       if (words.get(at).is("answer") && words.get(at + 1).is("name")) {
+        Span old = words.get(at + 1).span().through(words.get(at + 3).span());
         return Fix.of("replace the 'answer name' rule with 'answer auto'")
-            .editing(
-                Edit.replace(words.get(at + 1).span().through(words.get(at + 3).span()), "auto"));
+            .editing(Edit.replace(old, "auto"));
       }
     }
-    return Fix.of("add 'answer auto' to the rule")
-        .editing(
-            rule.options().isEmpty()
-                ? List.of(Edit.insertAfter(rule.head(), " answer auto"))
-                : CorefileEdits.addOption(rule, "answer auto"));
+    Fix fix = Fix.of("add 'answer auto' to the rule");
+    return rule.options().isEmpty()
+        ? fix.editing(Edit.insertAfter(rule.head(), " answer auto"))
+        : fix.editing(CorefileEdits.addOption(rule, "answer auto"));
   }
 }

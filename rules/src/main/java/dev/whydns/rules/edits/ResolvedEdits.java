@@ -1,5 +1,6 @@
 package dev.whydns.rules.edits;
 
+import com.google.common.collect.Lists;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -7,14 +8,16 @@ import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.resolved.Assignment;
 import dev.whydns.resolved.ResolvedConf;
-import dev.whydns.resolved.ResolvedSettings;
-import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.view.View;
+import dev.whydns.view.programs.Servers;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.server.Upstream;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,23 +38,17 @@ public final class ResolvedEdits {
    * replaced. What is not set yet goes at the end of resolved.conf, or else of the last drop-in
    * under /etc.
    */
-  public static List<Edit> set(Place place, String... settings) {
-    ResolvedSettings now = ResolvedHost.at(place).settings();
-    Map<FilePath, ResolvedConf> files = ResolvedHost.files(place);
-    List<Source> own =
-        files.entrySet().stream()
-            .filter(
-                file ->
-                    file.getKey().toString().startsWith("/etc/")
-                        && place.file(file.getKey()).isKnown())
-            .map(file -> file.getValue().source())
-            .toList();
+  public static List<Edit> set(Resolved resolved, String... settings) {
+    List<Source> own = editableFiles(resolved);
+    if (own.isEmpty()) {
+      return List.of();
+    }
     List<Edit> edits = new ArrayList<>();
     List<String> added = new ArrayList<>();
     for (String setting : settings) {
       String[] parts = setting.split("=", 2);
-      Optional<Assignment> line = now.assignment(parts[0]);
-      if (line.filter(found -> own.contains(found.span().source())).isPresent()) {
+      Optional<Assignment> line = resolved.settings().assignment(parts[0]);
+      if (line.isPresent() && own.contains(line.get().span().source())) {
         Span value = line.get().value().span();
         boolean adds = LISTS.contains(parts[0]) && value.length() > 0;
         edits.add(adds ? Edit.insertAfter(value, " " + parts[1]) : Edit.replace(value, parts[1]));
@@ -59,28 +56,35 @@ public final class ResolvedEdits {
         added.add(setting);
       }
     }
-    if (added.isEmpty()) {
-      return edits;
+    if (!added.isEmpty()) {
+      Source file =
+          resolved.place().file(Resolved.MAIN_FILE).value().orElse(own.get(own.size() - 1));
+      edits.add(
+          Edit.append(
+              file, (endsInSection(file) ? "" : SECTION + "\n") + String.join("\n", added)));
     }
-    if (own.isEmpty()) {
-      return List.of();
-    }
-    Source file = place.file(ResolvedHost.MAIN_FILE).value().orElse(own.get(own.size() - 1));
-    edits.add(
-        Edit.append(file, (endsInSection(file) ? "" : SECTION + "\n") + String.join("\n", added)));
     return edits;
   }
 
-  /**
-   * Adds a routing domain beside the setting that gives resolved a server, globally or for a link.
-   */
-  public static List<Edit> route(Place place, Endpoint server, DomainName domain) {
-    ResolvedHost host = ResolvedHost.at(place);
-    if (host.settings().servers().stream().anyMatch(own -> own.endpoint().equals(server))) {
-      return set(place, "Domains=~" + domain);
+  private static List<Source> editableFiles(Resolved resolved) {
+    List<Source> own = new ArrayList<>();
+    for (Map.Entry<FilePath, ResolvedConf> file : resolved.files().entrySet()) {
+      FilePath path = file.getKey();
+      if (path.toString().startsWith("/etc/") && resolved.place().file(path).isKnown()) {
+        own.add(file.getValue().source());
+      }
+    }
+    return own;
+  }
+
+  /** Adds a routing domain beside the setting that gives a scope its first server. */
+  public static List<Edit> route(Resolved resolved, DnsScope scope, DomainName domain) {
+    Endpoint server = scope.endpoints().get(0);
+    if (resolved.settings().servers().stream().anyMatch(own -> own.endpoint().equals(server))) {
+      return set(resolved, "Domains=~" + domain);
     }
     // Domains= adds up in a .network file.
-    return LinkProfiles.of(place).stream()
+    return LinkProfiles.of(resolved.place()).stream()
         .filter(profile -> profile.format() == LinkProfile.Format.NETWORKD)
         .flatMap(profile -> profile.servers().stream())
         .filter(own -> own.endpoint().equals(server))
@@ -89,13 +93,12 @@ public final class ResolvedEdits {
         .toList();
   }
 
-  /**
-   * Replaces a server where a file sets it: in resolved.conf, in a link's profile, or for dnsmasq.
-   */
-  public static List<Edit> replaceServer(Place place, Upstream server, IpAddress other) {
+  /** Replaces a server where a file sets it: in resolved.conf, a link's profile, or for dnsmasq. */
+  public static List<Edit> replaceServer(View view, Place place, Upstream server, IpAddress other) {
     String address = server.endpoint().address().toString();
-    Stream<Evidence> origin = ResolvedHost.at(place).originOf(server.endpoint()).stream();
-    return Stream.concat(origin, server.why().stream())
+    Optional<Evidence> origin =
+        Servers.of(view).resolved(place).flatMap(resolved -> resolved.originOf(server.endpoint()));
+    return Stream.concat(origin.stream(), server.why().stream())
         .map(Evidence::span)
         .filter(span -> span.text().contains(address) && Words.isInFile(span, place))
         .limit(1)
@@ -105,10 +108,11 @@ public final class ResolvedEdits {
   }
 
   private static boolean endsInSection(Source file) {
-    return file.lines().stream()
-        .map(line -> line.trim().text())
-        .filter(line -> line.startsWith("["))
-        .reduce((earlier, later) -> later)
-        .equals(Optional.of(SECTION));
+    for (Span line : Lists.reverse(file.lines())) {
+      if (line.trim().text().startsWith("[")) {
+        return line.trim().text().equals(SECTION);
+      }
+    }
+    return false;
   }
 }

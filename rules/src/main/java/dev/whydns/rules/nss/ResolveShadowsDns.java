@@ -6,15 +6,14 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.nss.NssSource;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.rules.edits.HostsLineEdits;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.Scope;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Edit;
@@ -24,6 +23,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.View;
+import dev.whydns.view.resolved.DnsScope;
 import dev.whydns.view.step.HostsMatch;
 import java.util.List;
 import java.util.Optional;
@@ -55,7 +55,7 @@ public final class ResolveShadowsDns extends Diagnosis {
   private record Split(Optional<Located<IpAddress>> digs, ResolvedHost resolved) {
     Stream<ServerAddress> servers() {
       return resolved.scopes().stream()
-          .filter(Scope::isUsable)
+          .filter(DnsScope::isUsable)
           .flatMap(scope -> scope.servers().stream());
     }
 
@@ -66,7 +66,7 @@ public final class ResolveShadowsDns extends Diagnosis {
     boolean allShown() {
       return resolved.linksKnown().is(true)
           && resolved.isGlobalShown()
-          && resolved.scopes().stream().filter(Scope::isUsable).noneMatch(Scope::openEnded);
+          && resolved.scopes().stream().filter(DnsScope::isUsable).noneMatch(DnsScope::isOpenEnded);
     }
 
     boolean shares() {
@@ -156,7 +156,7 @@ public final class ResolveShadowsDns extends Diagnosis {
     List<Edit> set =
         split.digs.isEmpty()
             ? List.of()
-            : ResolvedEdits.set(one.here().place(), setting, "Domains=~.");
+            : ResolvedEdits.set(ResolvedHost.at(one.here().place()), setting, "Domains=~.");
     List<Edit> takeOff =
         gate(one).map(source -> HostsLineEdits.leaveToDns(one.here(), source)).orElse(List.of());
     return draft

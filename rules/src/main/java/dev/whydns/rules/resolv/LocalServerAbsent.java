@@ -8,7 +8,7 @@ import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.HostTopics;

@@ -1,41 +1,43 @@
 package dev.whydns.rules.resolved;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.resolved.RoutingDomain;
-import dev.whydns.rules.edits.ResolvedEdits;
-import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.ResolvedLayer;
-import dev.whydns.simulation.resolved.Route;
-import dev.whydns.simulation.resolved.Scope;
+import dev.whydns.rules.resolved.ResolvedUse.Attempt;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
+import dev.whydns.trace.Trace;
 import dev.whydns.view.NameKinds;
+import dev.whydns.view.SampleNames;
 import dev.whydns.view.View;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
+import dev.whydns.view.resolved.Resolved;
+import dev.whydns.view.server.Upstream;
 import dev.whydns.view.step.LeavesModel;
 import dev.whydns.view.step.NoListener;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** {@code resolved-domain-misrouted}: a name goes only to servers that lack it or cannot answer. */
 public final class DomainMisrouted extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolved-domain-misrouted",
-          context ->
-              Usage.all(context)
-                  .flatMap(usage -> Stream.concat(check(usage), suspect(usage).stream())));
+      ResolvedUse.rule(ServerTopics.RESOLVED, "resolved-domain-misrouted", DomainMisrouted::find);
+
+  private static final int MOST_DOMAINS = 16;
 
   private final DomainName name;
   private final List<Endpoint> asked;
@@ -56,223 +58,146 @@ public final class DomainMisrouted extends Diagnosis {
     return asked;
   }
 
-  private static Stream<DomainMisrouted> check(Usage usage) {
-    Stream<Route> failed =
-        usage.attempts().stream()
-            .filter(Usage.Attempt::failed)
-            .flatMap(
-                attempt ->
-                    attempt.routes().stream()
-                        .filter(
-                            route ->
-                                route.name().equals(attempt.seen().domainName())
-                                    || !NameKinds.looksComplete(attempt.seen().domainName())));
-    Stream<DomainName> foreseen =
-        Stream.concat(
-            usage.answeredDirectly().map(SeenLookup::domainName),
-            Stream.concat(
-                    Stream.of(DomainName.ROOT),
-                    usage.host().scopes().stream()
-                        .flatMap(scope -> scope.domains().stream())
-                        .map(RoutingDomain::name)
-                        .limit(16))
-                .map(ResolvedLayer::nameUnder));
+  private static List<DomainMisrouted> find(ResolvedUse use) {
     // One finding for each set of scopes, however many names they draw.
-    return Stream.concat(failed, foreseen.map(usage::route))
-        .filter(route -> !route.chosen().isEmpty())
-        .distinct()
-        .map(route -> Misrouting.of(usage, route))
-        .filter(Misrouting::isFault)
-        .collect(
-            groupingBy(
-                one -> one.route().chosen().stream().map(Route.Choice::scope).toList(),
-                LinkedHashMap::new,
-                Collectors.toList()))
-        .values()
-        .stream()
-        .map(
-            all ->
-                describe(
-                    all.get(0), all.stream().flatMap(one -> one.failures().stream()).toList()));
+    ListMultimap<List<DnsScope>, Misrouting> byScopes = LinkedListMultimap.create();
+    for (NameRoute route : routesToCheck(use)) {
+      if (route.scopes().isEmpty()) {
+        continue;
+      }
+      Misrouting misrouting = Misrouting.of(use, route);
+      if (misrouting.isFault()) {
+        byScopes.put(route.scopes(), misrouting);
+      }
+    }
+    List<DomainMisrouted> found = new ArrayList<>();
+    Multimaps.asMap(byScopes).values().forEach(alike -> found.add(describe(alike)));
+    suspect(use).ifPresent(found::add);
+    return found;
   }
 
-  /**
-   * With its servers not shown, resolved denies a name that a private server, asked by hand, holds.
-   */
-  private static Optional<DomainMisrouted> suspect(Usage usage) {
-    if (usage.host().scopes().stream().anyMatch(scope -> !scope.servers().isEmpty())
-        || usage.host().linksKnown().is(true)) {
+  private static Set<NameRoute> routesToCheck(ResolvedUse use) {
+    Set<NameRoute> routes = new LinkedHashSet<>();
+    for (Attempt failure : use.failures(any -> true).toList()) {
+      // A complete name was not meant to be found under a search domain.
+      boolean complete = NameKinds.looksComplete(failure.name());
+      failure.routes().stream()
+          .filter(route -> !complete || route.name().equals(failure.name()))
+          .forEach(routes::add);
+    }
+    use.answeredDirectly().forEach(seen -> routes.add(use.route(seen.domainName())));
+    routes.add(use.route(View.OUTSIDE_NAME));
+    use.resolved().scopes().stream()
+        .flatMap(scope -> scope.domains().stream())
+        .limit(MOST_DOMAINS)
+        .forEach(domain -> routes.add(use.route(SampleNames.under(domain.name()))));
+    return routes;
+  }
+
+  /** Resolved's servers are not shown, and it fails a name that a private server holds. */
+  private static Optional<DomainMisrouted> suspect(ResolvedUse use) {
+    if (!use.scopesWithServers().isEmpty() || use.resolved().linksKnown().is(true)) {
       return Optional.empty();
     }
-    return usage
-        .answeredDirectly()
-        .filter(
-            held ->
-                held.serverChosen()
-                    && held.server().orElseThrow().address().isPrivate()
-                    && held.domainName().labelCount() > 1
-                    && !held.domainName().isIn(Route.LOCAL)
-                    && held.addresses().stream().allMatch(IpAddress::isPrivate))
-        .flatMap(
-            held -> {
-              List<Usage.Attempt> failures =
-                  usage.failures(route -> route.name().equals(held.domainName())).toList();
-              Endpoint holder = held.server().orElseThrow();
-              Draft draft =
-                  Diagnosis.error(
-                          "systemd-resolved does not find "
-                              + held.name()
-                              + ", so it probably does not send the name to "
-                              + holder
-                              + ", which answers for it")
-                      .about(held.domainName().parent())
-                      .citing(held.span(), holder + " holds the name")
-                      .toBeConfirmedBy(ResolvedHost.STATUS)
-                      .fix(
-                          "give a link "
-                              + holder
-                              + " as its DNS server, with the domain ~"
-                              + held.domainName().parent());
-              return Stream.of(
-                      new DomainMisrouted(
-                          usage.support(draft, failures), held.domainName(), List.of()))
-                  .filter(found -> !failures.isEmpty());
-            })
-        .findFirst();
+    for (SeenLookup held : use.answeredDirectly()) {
+      DomainName name = held.domainName();
+      List<Attempt> failures = use.failures(route -> route.name().equals(name)).toList();
+      if (isPrivateAnswer(held) && !failures.isEmpty()) {
+        Draft draft = use.support(describeSuspect(held), failures);
+        return Optional.of(new DomainMisrouted(draft, name, List.of()));
+      }
+    }
+    return Optional.empty();
   }
 
-  private static DomainMisrouted describe(Misrouting one, List<Usage.Attempt> failures) {
-    Route route = one.route();
-    ResolvedHost host = one.usage().host();
+  private static boolean isPrivateAnswer(SeenLookup held) {
+    return held.serverChosen()
+        && held.server().orElseThrow().address().isPrivate()
+        && held.domainName().labelCount() > 1
+        && !held.domainName().isIn(NameRoute.LOCAL)
+        && held.addresses().stream().allMatch(IpAddress::isPrivate);
+  }
+
+  private static Draft describeSuspect(SeenLookup held) {
+    Endpoint holder = held.server().orElseThrow();
+    DomainName domain = held.domainName().parent();
+    String message =
+        "systemd-resolved does not find %s, so it probably does not send the name to %s, which"
+            + " answers for it";
+    return Diagnosis.error(message.formatted(held.name(), holder))
+        .about(domain)
+        .citing(held.span(), holder + " holds the name")
+        .toBeConfirmedBy(Resolved.STATUS)
+        .fix("give a link " + holder + " as its DNS server, with the domain ~" + domain);
+  }
+
+  private static DomainMisrouted describe(List<Misrouting> alike) {
+    Misrouting first = alike.get(0);
+    NameRoute route = first.route();
     List<Endpoint> asked =
-        one.asked().stream().flatMap(trace -> trace.lookup().server().stream()).distinct().toList();
-    List<Scope> chosen = route.chosen().stream().map(Route.Choice::scope).toList();
-    String scopes = Prose.list(chosen.stream().map(Scope::name).toList());
-    boolean sample = route.name().equals(ResolvedLayer.nameUnder(route.name().parent()));
-    String what =
-        route.name().equals(View.OUTSIDE_NAME)
-            ? "outside names"
-            : sample ? "names under " + route.name().parent() : route.name().toString();
-    String other =
-        one.holder()
-            .map(server -> ", and not to " + server + ", which answers for it")
-            .orElse(
-                one.passedOver().isEmpty() ? "" : ", and not to " + Prose.list(one.passedOver()));
+        first.asked().stream()
+            .map(trace -> trace.lookup().server().orElseThrow())
+            .distinct()
+            .toList();
+    String scopes = Prose.list(Lists.transform(route.scopes(), DnsScope::name));
+    String names = SampleNames.describe(route.name(), "names under");
+    String message = "systemd-resolved sends %s only to %s (%s)%s%s";
     Draft draft =
         Diagnosis.error(
-                "systemd-resolved sends "
-                    + what
-                    + " only to "
-                    + Prose.list(asked)
-                    + " ("
-                    + scopes
-                    + ")"
-                    + (one.isDeadEnd()
-                        ? ", where nothing listens"
-                        : one.isUnanswered() ? ", from where no answer comes" : "")
-                    + other)
-            .about(scopes)
-            .citing(route.evidence());
-    List<Scope> better = one.holderScope().map(List::of).orElse(one.passedOver());
-    for (Scope scope : better) {
-      scope.notDefaultBecause().ifPresent(why -> draft.citing(List.of(why)));
+                message.formatted(names, Prose.list(asked), scopes, fate(first), instead(first)))
+            .about(scopes);
+    cite(first, draft);
+    if (first.holder().isEmpty() && !first.isUnanswered()) {
+      List<DnsScope> better = first.betterScopes();
+      (better.isEmpty() ? route.scopes() : better).forEach(scope -> askToTry(scope, route, draft));
     }
-    for (Scope scope : chosen) {
-      scope.servers().stream()
-          .limit(1)
-          .forEach(
-              server ->
-                  draft
-                      .citing(host.upstream(scope, server).why())
-                      .assuming(host.upstream(scope, server).assumptions()));
-    }
-    better.forEach(
-        scope -> draft.citing(scope.servers().get(0).span(), "the name does not go here"));
-    one.holder().ifPresent(server -> draft.citing(server.span(), server + " holds the name"));
-    one.asked().stream()
-        .flatMap(trace -> trace.decisions(NoListener.class))
-        .forEach(dead -> draft.restingOn(dead.proof()));
-    draft.restingOn(host.linksKnown());
-    one.asked().stream()
-        .flatMap(trace -> trace.steps(LeavesModel.class))
-        .forEach(step -> draft.citing(step.evidence()));
-    if (one.holder().isEmpty() && !one.isUnanswered()) {
-      (better.isEmpty() ? chosen : better)
-          .stream()
-              .flatMap(scope -> scope.endpoints().stream().limit(1))
-              .forEach(
-                  server ->
-                      draft.toBeConfirmedBy(
-                          new Need(
-                              "dig @"
-                                  + server.address()
-                                  + " -p "
-                                  + server.port()
-                                  + " -q "
-                                  + Printable.shellWord(route.name().absolute()))));
-    }
-    addFixes(draft, one, scopes, better.stream().findFirst());
-    return new DomainMisrouted(one.usage().support(draft, failures), route.name(), asked);
+    RoutingFixes.of(first, scopes).forEach(draft::fix);
+    alike.forEach(one -> one.use().support(draft, one.failures()));
+    return new DomainMisrouted(draft, route.name(), asked);
   }
 
-  private static void addFixes(Draft draft, Misrouting one, String scopes, Optional<Scope> better) {
-    Route route = one.route();
-    Optional<RoutingDomain> drawing =
-        route.chosen().stream().flatMap(choice -> choice.domain().stream()).findFirst();
-    boolean outage =
-        one.isUnanswered()
-            || one.isLeftToNarrowServers()
-            || (NameKinds.looksComplete(route.name())
-                && !NameKinds.looksPrivate(route.name())
-                && drawing.isPresent()
-                && one.holder().filter(server -> server.value().address().isPrivate()).isEmpty());
-    DomainName domain = route.name().labelCount() > 1 ? route.name().parent() : route.name();
-    if (better
-        .filter(scope -> route.chosen().stream().anyMatch(choice -> choice.scope().equals(scope)))
-        .isPresent()) {
-      draft.fix(
-          "list only servers that hold the same names for "
-              + scopes
-              + ": resolved sticks to one, and believes its denials");
-      return;
+  private static String fate(Misrouting one) {
+    if (one.isDeadEnd()) {
+      return ", where nothing listens";
     }
-    if (!outage) {
-      draft.fix(
-          Fix.of(
-                  "route the domain to its server: add ~"
-                      + domain
-                      + " to the domains of "
-                      + better
-                          .map(Scope::name)
-                          .orElse(
-                              "a link that has "
-                                  + one.holder().map(Object::toString).orElse("that server")
-                                  + " as its DNS server"))
-              .editing(
-                  better
-                      .map(
-                          scope ->
-                              ResolvedEdits.route(
-                                  one.usage().place(), scope.endpoints().get(0), domain))
-                      .orElse(List.of())));
+    return one.isUnanswered() ? ", from where no answer comes" : "";
+  }
+
+  private static String instead(Misrouting one) {
+    if (one.holder().isPresent()) {
+      return ", and not to " + one.holder().get() + ", which answers for it";
     }
-    drawing
-        .filter(unused -> better.isPresent())
-        .ifPresent(
-            found ->
-                draft.fix(
-                    Fix.of(
-                            "take "
-                                + found
-                                + " off "
-                                + scopes
-                                + ", or take down a link that is left over")
-                        .costing("the other links' servers see these names")));
-    if (outage) {
-      draft.fix(
-          one.isLeftToNarrowServers()
-              ? "give a link a server for all other names"
-              : "set a server that answers for " + scopes);
+    return one.passedOver().isEmpty() ? "" : ", and not to " + Prose.list(one.passedOver());
+  }
+
+  private static void cite(Misrouting one, Draft draft) {
+    Resolved resolved = one.use().resolved();
+    draft.citing(one.route().evidence());
+    one.betterScopes().forEach(scope -> draft.citing(scope.notDefaultBecause().stream().toList()));
+    for (DnsScope scope : one.route().scopes()) {
+      if (!scope.servers().isEmpty()) {
+        Upstream first = resolved.upstream(scope, scope.servers().get(0));
+        draft.citing(first.why()).assuming(first.assumptions());
+      }
+    }
+    for (DnsScope scope : one.betterScopes()) {
+      draft.citing(scope.servers().get(0).span(), "the name does not go here");
+    }
+    one.holder().ifPresent(server -> draft.citing(server.span(), server + " holds the name"));
+    for (Trace trace : one.asked()) {
+      trace.decisions(NoListener.class).forEach(dead -> draft.restingOn(dead.proof()));
+    }
+    draft.restingOn(resolved.linksKnown());
+    for (Trace trace : one.asked()) {
+      trace.steps(LeavesModel.class).forEach(step -> draft.citing(step.evidence()));
+    }
+  }
+
+  private static void askToTry(DnsScope scope, NameRoute route, Draft draft) {
+    for (Endpoint server : Iterables.limit(scope.endpoints(), 1)) {
+      String name = Printable.shellWord(route.name().absolute());
+      draft.toBeConfirmedBy(
+          new Need("dig @" + server.address() + " -p " + server.port() + " -q " + name));
     }
   }
 }

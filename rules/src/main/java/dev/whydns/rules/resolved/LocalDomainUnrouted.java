@@ -1,29 +1,29 @@
 package dev.whydns.rules.resolved;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
-import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvedEdits;
-import dev.whydns.simulation.host.Probes;
-import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.ResolvedLayer;
-import dev.whydns.simulation.resolved.Route;
-import dev.whydns.simulation.resolved.Scope;
-import dev.whydns.snapshot.Place;
-import dev.whydns.source.Edit;
+import dev.whydns.rules.resolved.ResolvedUse.Attempt;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.source.Evidence;
+import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.NameKinds;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
+import dev.whydns.view.resolved.Resolved;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /**
  * {@code resolved-local-domain-unrouted}: a DNS domain under .local is in use, and no routing
@@ -31,9 +31,15 @@ import java.util.stream.Stream;
  */
 public final class LocalDomainUnrouted extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolved-local-domain-unrouted",
-          context -> Usage.all(context).flatMap(LocalDomainUnrouted::check));
+      ResolvedUse.rule(
+          ServerTopics.RESOLVED, "resolved-local-domain-unrouted", LocalDomainUnrouted::find);
+
+  private static final Fix BYPASS =
+      Fix.of(
+              "link /etc/resolv.conf to "
+                  + ResolvConfMode.UPLINK_FILE
+                  + ", and keep resolve off the hosts line")
+          .costing("programs lose resolved's cache and per-link routing");
 
   private final DomainName domain;
 
@@ -47,146 +53,131 @@ public final class LocalDomainUnrouted extends Diagnosis {
     return domain;
   }
 
-  private static Stream<LocalDomainUnrouted> check(Usage usage) {
-    Map<DomainName, List<Evidence>> inUse = new TreeMap<>();
-    BiConsumer<DomainName, Evidence> sign =
-        (name, line) -> {
-          if (name.labelCount() > 1 && name.isIn(Route.LOCAL)) {
-            inUse.computeIfAbsent(domainOf(name), unused -> new ArrayList<>()).add(line);
-          }
-        };
-    new Probes(usage.context(), usage.place())
-        .settings().stream()
-            .flatMap(settings -> settings.search().stream())
-            .forEach(
-                search ->
-                    sign.accept(
-                        ResolvedLayer.nameUnder(search.value()),
-                        new Evidence(search.span(), "programs search this domain")));
-    usage
-        .answeredDirectly()
-        .forEach(
-            seen ->
-                sign.accept(
-                    seen.domainName(), new Evidence(seen.span(), "DNS holds " + seen.name())));
-    // A name such as printer.local is more likely meant for multicast DNS, unless it was put to a
-    // DNS tool.
-    usage
-        .failures(LocalDomainUnrouted::isUnrouted)
-        .filter(attempt -> attempt.sighting().place().equals(usage.place()))
-        .map(Usage.Attempt::seen)
-        .filter(
-            seen -> seen.domainName().labelCount() > 2 || (seen.isDirect() && !seen.serverChosen()))
-        .filter(seen -> !isFoundByMulticast(usage.place(), seen.domainName()))
-        .forEach(seen -> sign.accept(seen.domainName(), seen.evidence()));
-    return inUse.entrySet().stream()
-        .flatMap(entry -> judge(usage, entry.getKey(), entry.getValue()).stream());
+  private static List<LocalDomainUnrouted> find(ResolvedUse use) {
+    List<LocalDomainUnrouted> found = new ArrayList<>();
+    ListMultimap<DomainName, Evidence> inUse = domainsInUse(use);
+    for (DomainName domain : inUse.keySet()) {
+      Predicate<NameRoute> unrouted = route -> isUnrouted(route, domain);
+      List<Attempt> failures =
+          use.failures(unrouted).filter(failure -> needsRoute(use, failure)).toList();
+      if ((!failures.isEmpty() || isForeseen(use, domain)) && !use.anyWorks(unrouted)) {
+        Draft draft = describe(use.resolved(), domain, failures, inUse.get(domain));
+        draft.fix(routing(use, domain)).fix(BYPASS);
+        found.add(new LocalDomainUnrouted(use.support(draft, failures), domain));
+      }
+    }
+    return found;
   }
 
-  private static DomainName domainOf(DomainName name) {
-    return name.labelCount() == 2
-        ? Route.LOCAL
-        : DomainName.of(name.labels().get(name.labelCount() - 2)).under(Route.LOCAL);
+  /** Returns the domains under .local that DNS is expected to hold, with the signs of that. */
+  private static ListMultimap<DomainName, Evidence> domainsInUse(ResolvedUse use) {
+    ListMultimap<DomainName, Evidence> signs = MultimapBuilder.treeKeys().arrayListValues().build();
+    BiConsumer<DomainName, Evidence> add =
+        (name, sign) -> domainOf(name).ifPresent(domain -> signs.put(domain, sign));
+    for (Located<DomainName> search :
+        use.here().settings().value().map(ResolverSettings::search).orElse(List.of())) {
+      Evidence sign = new Evidence(search.span(), "programs search this domain");
+      add.accept(SampleNames.under(search.value()), sign);
+    }
+    for (SeenLookup seen : use.answeredDirectly()) {
+      add.accept(seen.domainName(), new Evidence(seen.span(), "DNS holds " + seen.name()));
+    }
+    use.failures(NameRoute::isKeptForMulticast)
+        .filter(failure -> isMeantForDns(use, failure))
+        .forEach(failure -> add.accept(failure.name(), failure.seen().evidence()));
+    return signs;
   }
 
-  /** Programs resolve the name, and no DNS server is shown to hold it. */
-  private static boolean isFoundByMulticast(Place place, DomainName name) {
+  private static Optional<DomainName> domainOf(DomainName name) {
+    if (name.labelCount() < 2 || !name.isIn(NameRoute.LOCAL)) {
+      return Optional.empty();
+    }
+    DomainName domain = name.parent();
+    while (domain.labelCount() > 2) {
+      domain = domain.parent();
+    }
+    return Optional.of(domain);
+  }
+
+  private static boolean isUnrouted(NameRoute route, DomainName domain) {
+    return route.isKeptForMulticast() && domainOf(route.name()).equals(Optional.of(domain));
+  }
+
+  /** A name such as printer.local is meant for multicast DNS, unless it was put to a DNS tool. */
+  private static boolean isMeantForDns(ResolvedUse use, Attempt failure) {
+    SeenLookup seen = failure.seen();
+    return failure.sighting().place().equals(use.here().place())
+        && (failure.name().labelCount() > 2 || (seen.isDirect() && !seen.serverChosen()))
+        && !isFoundByMulticast(use, failure.name());
+  }
+
+  /** A complete name would have failed under a search domain anyway. */
+  private static boolean needsRoute(ResolvedUse use, Attempt failure) {
+    return !NameKinds.looksComplete(failure.name())
+        && !isFoundByMulticast(use, failure.name())
+        && !(failure.seen().isDirect() && failure.endedIn(SeenLookup.Result.NXDOMAIN));
+  }
+
+  /** Tells whether programs resolve the name, and no DNS server is shown to hold it. */
+  private static boolean isFoundByMulticast(ResolvedUse use, DomainName name) {
     List<SeenLookup> answers =
-        place.all(SeenLookup.class).stream()
+        use.here().place().all(SeenLookup.class).stream()
             .filter(seen -> !seen.isFailure() && seen.domainName().equals(name))
             .toList();
     return !answers.isEmpty() && answers.stream().noneMatch(SeenLookup::isDirect);
   }
 
-  private static boolean isUnrouted(Route route) {
-    return route.isRefused(Route.Refusal.DOT_LOCAL);
-  }
-
-  private static Optional<LocalDomainUnrouted> judge(
-      Usage usage, DomainName domain, List<Evidence> signs) {
-    ResolvedHost host = usage.host();
-    Predicate<Route> affected = route -> isUnrouted(route) && domainOf(route.name()).equals(domain);
-    // For a complete name, a search domain is a detour that would have failed anyway.
-    List<Usage.Attempt> failures =
-        usage
-            .failures(affected)
-            .filter(attempt -> !NameKinds.looksComplete(attempt.seen().domainName()))
-            .filter(attempt -> !isFoundByMulticast(usage.place(), attempt.seen().domainName()))
-            .filter(
-                attempt ->
-                    attempt.seen().result() != SeenLookup.Result.NXDOMAIN
-                        || !attempt.seen().isDirect())
-            .toList();
-    boolean covered =
-        host.scopes().stream()
-            .filter(Scope::isUsable)
+  private static boolean isForeseen(ResolvedUse use, DomainName domain) {
+    boolean partlyRouted =
+        use.resolved().scopes().stream()
+            .filter(DnsScope::isUsable)
             .flatMap(scope -> scope.domains().stream())
             .anyMatch(routed -> routed.name().isIn(domain));
-    boolean foreseen =
-        !covered
-            && host.linksKnown().is(true)
-            && usage.servesPrograms()
-            && !host.isIn(ResolvConfMode.UPLINK)
-            && isUnrouted(usage.route(ResolvedLayer.nameUnder(domain)));
-    if ((failures.isEmpty() && !foreseen) || usage.anyWorks(affected)) {
-      return Optional.empty();
-    }
-    String what =
+    return !partlyRouted
+        && use.isForeseeable()
+        && use.route(SampleNames.under(domain)).isKeptForMulticast();
+  }
+
+  private static Draft describe(
+      Resolved resolved, DomainName domain, List<Attempt> failures, List<Evidence> signs) {
+    String names =
         failures.stream()
-            .flatMap(attempt -> attempt.routes().stream())
-            .filter(affected)
+            .flatMap(failure -> failure.routes().stream())
+            .filter(route -> isUnrouted(route, domain))
             .findFirst()
             .map(route -> route.name().toString())
             .orElse("names under " + domain);
-    Draft draft =
-        Diagnosis.error(
-                "systemd-resolved keeps .local for multicast DNS and sends "
-                    + what
-                    + " to no DNS server, because no routing domain covers "
-                    + domain)
-            .about(domain);
-    for (Scope scope : host.scopes()) {
+    String message =
+        "systemd-resolved keeps .local for multicast DNS and sends %s to no DNS server, because no"
+            + " routing domain covers %s";
+    Draft draft = Diagnosis.error(message.formatted(names, domain)).about(domain);
+    for (DnsScope scope : resolved.scopes()) {
+      String futile =
+          scope.isUsable()
+              ? "multicast DNS outranks this domain"
+              : "this does not count, since there is no server for " + scope.name();
       scope.domains().stream()
           .filter(routed -> domain.isIn(routed.name()))
-          .forEach(
-              routed ->
-                  draft.citing(
-                      routed.span(),
-                      scope.isUsable()
-                          ? "multicast DNS outranks this domain"
-                          : "this does not count, since there is no server for " + scope.name()));
+          .forEach(routed -> draft.citing(routed.span(), futile));
     }
-    host.scopes().stream()
+    resolved.scopes().stream()
         .flatMap(scope -> scope.servers().stream())
-        .limit(1)
-        .forEach(
+        .findFirst()
+        .ifPresent(
             server ->
                 draft.citing(server.span(), "this server is not asked for names under .local"));
-    draft
-        .citing(signs)
-        .restingOn(host.linksKnown())
-        .fix(
-            Fix.of(
-                    "add the routing domain ~"
-                        + domain
-                        + " where the server that holds it is set: Domains= beside DNS=, or the"
-                        + " link's search domains")
-                .editing(routeToOnlyScope(host, domain)))
-        .fix(
-            Fix.of(
-                    "link /etc/resolv.conf to "
-                        + ResolvConfMode.UPLINK_FILE
-                        + ", and keep resolve off the hosts line")
-                .costing("programs lose resolved's cache and per-link routing"));
-    return Optional.of(new LocalDomainUnrouted(usage.support(draft, failures), domain));
+    return draft.citing(signs).restingOn(resolved.linksKnown());
   }
 
   /** Of several scopes, only the user knows which holds the domain. */
-  private static List<Edit> routeToOnlyScope(ResolvedHost host, DomainName domain) {
-    List<Scope> served =
-        host.scopes().stream().filter(scope -> !scope.servers().isEmpty()).toList();
+  private static Fix routing(ResolvedUse use, DomainName domain) {
+    List<DnsScope> served = use.scopesWithServers();
+    String title =
+        "add the routing domain ~%s where the server that holds it is set: Domains= beside DNS=, or"
+            + " the link's search domains";
+    Fix fix = Fix.of(title.formatted(domain));
     return served.size() == 1
-        ? ResolvedEdits.route(host.place(), served.get(0).endpoints().get(0), domain)
-        : List.of();
+        ? fix.editing(ResolvedEdits.route(use.resolved(), served.get(0), domain))
+        : fix;
   }
 }

@@ -1,30 +1,29 @@
 package dev.whydns.rules.resolved;
 
-import static java.util.stream.Collectors.toSet;
-
+import com.google.common.collect.Iterables;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.resolved.RoutingDomain;
-import dev.whydns.resolved.state.ResolvConfMode;
-import dev.whydns.simulation.host.Probes;
-import dev.whydns.simulation.resolved.Route;
-import dev.whydns.simulation.resolved.Scope;
+import dev.whydns.rules.resolved.ResolvedUse.Attempt;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.trace.Decision;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.NameKinds;
 import dev.whydns.view.View;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.view.step.Arrival;
 import dev.whydns.view.step.Loop;
 import dev.whydns.view.step.NoListener;
 import java.util.ArrayList;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The servers that systemd-resolved asks for a name, beside those that it passes over.
@@ -33,194 +32,159 @@ import java.util.stream.Stream;
  * @param holder a server that is known to hold the name, and is not asked
  */
 record Misrouting(
-    Usage usage,
-    Route route,
+    ResolvedUse use,
+    NameRoute route,
     List<Trace> asked,
-    List<Scope> passedOver,
+    List<DnsScope> passedOver,
     Optional<Located<Endpoint>> holder,
-    List<Usage.Attempt> failures) {
+    List<Attempt> failures) {
   private static final int MOST_SERVERS = 16;
 
-  static Misrouting of(Usage usage, Route route) {
-    DomainName name = route.chosen().get(0).names().get(0);
-    List<Scope> chosen = route.chosen().stream().map(Route.Choice::scope).toList();
+  static Misrouting of(ResolvedUse use, NameRoute route) {
+    DomainName name = route.sentNames().get(0);
     List<Trace> asked = new ArrayList<>();
-    for (Scope scope : chosen) {
-      for (Endpoint server : scope.endpoints().stream().limit(MOST_SERVERS).toList()) {
-        asked.add(usage.ask(name, server));
-        if (asked.get(asked.size() - 1).outcome() != Outcome.FAILED) {
+    Set<Endpoint> tried = new HashSet<>();
+    for (DnsScope scope : route.scopes()) {
+      for (Endpoint server : Iterables.limit(scope.endpoints(), MOST_SERVERS)) {
+        Trace trace = use.here().ask(name, server);
+        asked.add(trace);
+        tried.add(server);
+        if (trace.outcome() != Outcome.FAILED) {
           break;
         }
       }
     }
-    Set<Endpoint> tried =
-        asked.stream().flatMap(trace -> trace.lookup().server().stream()).collect(toSet());
-    List<Scope> passedOver =
-        usage.host().scopes().stream()
-            .filter(
-                scope ->
-                    !scope.down()
-                        && !tried.containsAll(scope.endpoints())
-                        && !chosen.contains(scope))
+    List<DnsScope> passedOver =
+        use.resolved().scopes().stream()
+            .filter(scope -> !scope.isDown() && !route.scopes().contains(scope))
+            .filter(scope -> !tried.containsAll(scope.endpoints()))
             .toList();
-    Stream<Located<Endpoint>> shown =
-        usage
-            .answeredDirectly()
-            .filter(seen -> seen.domainName().equals(name))
-            .map(seen -> new Located<>(seen.server().orElseThrow(), seen.span()));
-    Stream<Located<Endpoint>> modelled =
-        usage.host().scopes().stream()
-            .flatMap(scope -> scope.servers().stream())
-            .limit(MOST_SERVERS)
-            .filter(server -> usage.ask(name, server.endpoint()).outcome() == Outcome.ANSWERED)
-            .map(server -> new Located<>(server.endpoint(), server.span()));
-    return new Misrouting(
-        usage,
-        route,
-        asked,
-        passedOver,
-        Stream.concat(shown, modelled)
-            .filter(server -> !tried.contains(server.value()))
-            .findFirst(),
-        usage.failures(other -> other.name().equals(route.name())).toList());
+    List<Attempt> failures = use.failures(other -> other.name().equals(route.name())).toList();
+    return new Misrouting(use, route, asked, passedOver, holderOf(name, use, tried), failures);
   }
 
-  /** Tells whether every server that is asked is known to fail the name. */
-  boolean isProven() {
-    return route.chosen().stream().noneMatch(choice -> choice.scope().openEnded())
-        && asked.stream().allMatch(trace -> trace.outcome().isFailure());
+  private static Optional<Located<Endpoint>> holderOf(
+      DomainName name, ResolvedUse use, Set<Endpoint> tried) {
+    for (SeenLookup seen : use.answeredDirectly()) {
+      Endpoint server = seen.server().orElseThrow();
+      if (seen.domainName().equals(name) && !tried.contains(server)) {
+        return Optional.of(new Located<>(server, seen.span()));
+      }
+    }
+    return use.resolved().scopes().stream()
+        .flatMap(scope -> scope.servers().stream())
+        .limit(MOST_SERVERS)
+        .filter(server -> !tried.contains(server.endpoint()))
+        .filter(server -> use.here().ask(name, server.endpoint()).outcome() == Outcome.ANSWERED)
+        .findFirst()
+        .map(server -> new Located<>(server.endpoint(), server.span()));
+  }
+
+  boolean isFault() {
+    if (asked.isEmpty()
+        || asked.stream().anyMatch(trace -> trace.outcome() == Outcome.ANSWERED)
+        || anyStep(Loop.class)
+        || use.anyWorks(other -> other.name().equals(route.name()))) {
+      return false;
+    }
+    if (failures.isEmpty()) {
+      return use.isForeseeable() && (isDeadEnd() || (isProven() && hasBetterWay()));
+    }
+    return isUnanswered()
+        || holderScope().isPresent()
+        || isLeftToNarrowServers()
+        || (holder.isPresent() ? lacksHolder() : isSuspect());
   }
 
   /** Tells whether nothing listens where the name is sent. */
   boolean isDeadEnd() {
     return isProven()
-        && asked.stream()
-            .allMatch(
-                trace ->
-                    trace.steps(NoListener.class).findAny().isPresent()
-                        && trace.steps(Arrival.class).findAny().isEmpty());
+        && !anyStep(Arrival.class)
+        && asked.stream().allMatch(trace -> trace.steps(NoListener.class).findAny().isPresent());
   }
 
-  /**
-   * Tells whether every server is known to give no usable reply. One that is modelled has rules of
-   * its own.
-   */
+  /** Tells whether no server gives a usable reply. A modelled server has rules of its own. */
   boolean isUnanswered() {
     return isProven()
-        && asked.stream()
-            .allMatch(
-                trace ->
-                    trace.outcome() == Outcome.FAILED
-                        && trace.steps(Arrival.class).findAny().isEmpty());
+        && !anyStep(Arrival.class)
+        && asked.stream().allMatch(trace -> trace.outcome() == Outcome.FAILED);
   }
 
-  /**
-   * Global servers take every name, even where a route-only domain shows that they are meant for a
-   * few.
-   */
+  /** Global servers get every name, even if a route-only domain shows them to be meant for few. */
   boolean isLeftToNarrowServers() {
-    return usage.host().linksKnown().is(true)
+    return use.resolved().linksKnown().is(true)
         && failures.stream().anyMatch(Misrouting::isOutage)
-        && route.chosen().stream()
-            .allMatch(
-                choice ->
-                    choice.scope().global()
-                        && choice.domain().isEmpty()
-                        && choice.scope().domains().stream().anyMatch(RoutingDomain::isRouteOnly));
+        && route.domains().isEmpty()
+        && route.scopes().stream().allMatch(DnsScope::isGlobal)
+        && route.scopes().get(0).domains().stream().anyMatch(RoutingDomain::isRouteOnly);
   }
 
-  boolean isFault() {
-    boolean otherCause =
-        asked.stream()
-            .anyMatch(
-                trace ->
-                    trace.outcome() == Outcome.ANSWERED
-                        || trace.steps(Loop.class).findAny().isPresent());
-    if (asked.isEmpty()
-        || otherCause
-        || usage.anyWorks(other -> other.name().equals(route.name()))) {
+  boolean hasPrivateHolder() {
+    return holder.filter(server -> server.value().address().isPrivate()).isPresent();
+  }
+
+  /** Returns the scopes to which the name should rather go. */
+  List<DnsScope> betterScopes() {
+    return holderScope().map(List::of).orElse(passedOver);
+  }
+
+  private Optional<DnsScope> holderScope() {
+    return use.resolved().scopes().stream()
+        .filter(scope -> holder.isPresent() && scope.endpoints().contains(holder.get().value()))
+        .findFirst();
+  }
+
+  /** Tells whether every server that is asked is known to fail the name. */
+  private boolean isProven() {
+    return route.scopes().stream().noneMatch(DnsScope::isOpenEnded)
+        && asked.stream().allMatch(trace -> trace.outcome().isFailure());
+  }
+
+  private boolean hasBetterWay() {
+    return holderScope().isPresent()
+        || (!passedOver.isEmpty() && route.name().equals(View.OUTSIDE_NAME) && isUnanswered());
+  }
+
+  /** Tells whether resolved needs a server that only dig was pointed at. */
+  private boolean lacksHolder() {
+    // A server that resolv.conf lists is a matter for the rules about nsswitch.conf.
+    Optional<ResolverSettings> settings = use.here().settings().value();
+    IpAddress address = holder.orElseThrow().value().address();
+    if (settings.isPresent() && Located.values(settings.get().nameservers()).contains(address)) {
       return false;
     }
-    if (failures.isEmpty()) {
-      boolean betterWay =
-          holderScope().isPresent()
-              || (!passedOver.isEmpty()
-                  && route.name().equals(View.OUTSIDE_NAME)
-                  && isUnanswered());
-      return usage.host().linksKnown().is(true)
-          && usage.servesPrograms()
-          && !usage.host().isIn(ResolvConfMode.UPLINK)
-          && (isDeadEnd() || (isProven() && betterWay));
-    }
-    return isUnanswered()
-        || holderScope().isPresent()
-        || isLeftToNarrowServers()
-        || holderIsUnknownToIt()
-        || (holder.isEmpty() && isSuspect());
+    boolean denied = !failures.stream().allMatch(Misrouting::isOutage);
+    return (denied && (NameKinds.looksPrivate(route.name()) || hasPrivateHolder()))
+        || (isSuspect() && !route.domains().isEmpty());
   }
 
-  Optional<Scope> holderScope() {
-    return holder.flatMap(
-        server ->
-            usage.host().scopes().stream()
-                .filter(scope -> scope.endpoints().contains(server.value()))
-                .findFirst());
-  }
-
-  /**
-   * A private server that only dig was pointed at. One in resolv.conf is a matter for the hosts
-   * line.
-   */
-  private boolean holderIsUnknownToIt() {
-    List<IpAddress> listed =
-        new Probes(usage.context(), usage.place())
-            .settings()
-            .map(settings -> Located.values(settings.nameservers()))
-            .orElse(List.of());
-    boolean denied =
-        failures.stream().anyMatch(attempt -> !isOutage(attempt))
-            && (NameKinds.looksPrivate(route.name())
-                || holder.filter(server -> server.value().address().isPrivate()).isPresent());
-    return holder.filter(server -> !listed.contains(server.value().address())).isPresent()
-        && (denied || (isSuspect() && !route.evidence().isEmpty()));
-  }
-
-  /**
-   * With no word from the other servers, the kind of name and of failure has to point at the
-   * routing.
-   */
+  /** Tells whether the kind of name or of failure points at the routing, short of proof. */
   private boolean isSuspect() {
-    List<Route.Choice> chosen = route.chosen();
-    boolean ownDomain =
-        chosen.stream()
-            .anyMatch(
-                choice -> choice.domain().filter(domain -> !domain.name().isRoot()).isPresent());
-    boolean catchAll =
-        !ownDomain && chosen.stream().anyMatch(choice -> choice.domain().isPresent());
-    List<Scope> hopeful =
-        passedOver.stream()
-            .filter(
-                scope ->
-                    scope.endpoints().stream()
-                        .limit(1)
-                        .noneMatch(server -> usage.ask(route.name(), server).outcome().isFailure()))
-            .toList();
-    boolean privateName =
-        NameKinds.looksPrivate(route.name())
-            && hopeful.stream()
-                .flatMap(scope -> scope.endpoints().stream())
-                .anyMatch(server -> server.address().isPrivate());
-    return !hopeful.isEmpty()
-        && !ownDomain
-        && (privateName || (catchAll && failures.stream().anyMatch(Misrouting::isOutage)));
+    List<DnsScope> hopeful = passedOver.stream().filter(this::mayAnswer).toList();
+    if (hopeful.isEmpty() || !route.domains().stream().allMatch(own -> own.name().isRoot())) {
+      return false;
+    }
+    boolean privateServer =
+        hopeful.stream()
+            .flatMap(scope -> scope.endpoints().stream())
+            .anyMatch(server -> server.address().isPrivate());
+    boolean catchAll = !route.domains().isEmpty();
+    return (privateServer && NameKinds.looksPrivate(route.name()))
+        || (catchAll && failures.stream().anyMatch(Misrouting::isOutage));
   }
 
-  private static boolean isOutage(Usage.Attempt attempt) {
-    return EnumSet.of(
-            SeenLookup.Result.TIMED_OUT,
-            SeenLookup.Result.TRY_AGAIN,
-            SeenLookup.Result.SERVFAIL,
-            SeenLookup.Result.REFUSED)
-        .contains(attempt.seen().result());
+  private boolean mayAnswer(DnsScope scope) {
+    return !use.here().ask(route.name(), scope.endpoints().get(0)).outcome().isFailure();
+  }
+
+  private boolean anyStep(Class<? extends Decision> type) {
+    return asked.stream().flatMap(trace -> trace.steps(type)).findAny().isPresent();
+  }
+
+  private static boolean isOutage(Attempt attempt) {
+    return switch (attempt.seen().result()) {
+      case TIMED_OUT, TRY_AGAIN, SERVFAIL, REFUSED -> true;
+      default -> false;
+    };
   }
 }

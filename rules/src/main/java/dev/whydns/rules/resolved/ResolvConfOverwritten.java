@@ -3,46 +3,53 @@ package dev.whydns.rules.resolved;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.machine.HostName;
-import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.netconfig.NetworkManagerConf;
-import dev.whydns.resolv.ResolvConf;
-import dev.whydns.resolv.ResolvReader;
-import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.rules.edits.NetworkManagerEdits;
 import dev.whydns.rules.edits.Words;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Program;
 import dev.whydns.source.Edit;
-import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.text.Prose;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.programs.Servers;
+import dev.whydns.view.resolved.NextResolvConf;
+import dev.whydns.view.resolved.Resolved;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.StringJoiner;
 
 /** {@code resolv-will-be-overwritten}: a manager will rewrite resolv.conf with other values. */
 public final class ResolvConfOverwritten extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolv-will-be-overwritten",
-          context ->
-              context
-                  .places()
-                  .filter(place -> place.kind() == Place.Kind.NODE)
-                  .flatMap(place -> check(place).stream()));
+      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-will-be-overwritten", ResolvConfOverwritten::find);
+
   private static final int MOST_SERVERS = 3;
+  private static final String NETWORK_MANAGER = "NetworkManager";
+
+  /** How each manager is given the wanted values. */
+  private static final Map<String, String> REMEDIES =
+      Map.of(
+          Resolved.NAME,
+          "set DNS= and Domains= in " + Resolved.MAIN_FILE + " or on the link",
+          NETWORK_MANAGER,
+          "put them in the connection: nmcli connection modify NAME ipv4.dns ... ipv4.dns-search"
+              + " ... ipv4.ignore-auto-dns yes",
+          "ifup",
+          "put them in the interface file as DNS1, DNS2 and DOMAIN, or set PEERDNS=no there",
+          "dhclient",
+          "put them in dhclient.conf: supersede domain-name-servers ...;");
 
   private final String writer;
   private final List<IpAddress> lostServers;
 
-  private ResolvConfOverwritten(Draft draft, String writer, List<IpAddress> lostServers) {
+  private ResolvConfOverwritten(Draft draft, NextResolvConf next) {
     super(draft);
-    this.writer = writer;
-    this.lostServers = lostServers;
+    this.writer = next.writer();
+    this.lostServers = Located.values(next.lostServers());
   }
 
   /** Returns the name of the manager. */
@@ -55,121 +62,78 @@ public final class ResolvConfOverwritten extends Diagnosis {
     return lostServers;
   }
 
-  private static Optional<ResolvConfOverwritten> check(Place place) {
-    return place
-        .file(FilePath.RESOLV_CONF, ResolvConf.class)
-        .value()
-        .flatMap(
-            conf ->
-                conf.source()
-                    .flatMap(text -> Rewrite.at(place, text))
-                    .flatMap(
-                        rewrite -> compare(place, ResolvReader.resolved().read(conf), rewrite)));
-  }
-
-  private static Optional<ResolvConfOverwritten> compare(
-      Place place, ResolverSettings now, Rewrite next) {
-    List<IpAddress> listed = Located.values(now.nameservers());
-    // Routers announce IPv6 servers, which no profile shows.
-    List<Located<IpAddress>> lost =
-        now.nameservers().stream()
-            .filter(
-                server ->
-                    next.possible().filter(all -> !all.contains(server.value())).isPresent()
-                        && (!server.value().isV6()
-                            || next.writer().equals(Program.RESOLVED.toString())))
-            .toList();
+  private static Optional<ResolvConfOverwritten> find(PlaceView here) {
+    NextResolvConf next = Servers.of(here.view()).nextResolvConf(here.place()).orElse(null);
+    if (next == null) {
+      return Optional.empty();
+    }
+    List<Located<?>> lost = new ArrayList<>(next.lostServers());
+    lost.addAll(next.lostDomains());
+    List<IpAddress> present = Located.values(next.presentServers());
     List<Located<IpAddress>> added =
         next.servers().stream()
             .limit(MOST_SERVERS)
-            .filter(server -> !listed.contains(server.value()))
+            .filter(server -> !present.contains(server.value()))
             .toList();
-    List<Located<DomainName>> lostDomains = lostDomains(place, now, next);
-    if (now.nameserversUnknown() || (lost.isEmpty() && added.isEmpty() && lostDomains.isEmpty())) {
+    if (lost.isEmpty() && added.isEmpty()) {
       return Optional.empty();
     }
-    List<String> changes = new ArrayList<>();
-    if (!lost.isEmpty() || !lostDomains.isEmpty()) {
-      changes.add(
-          "drop " + Prose.list(Stream.concat(lost.stream(), lostDomains.stream()).toList()));
+    Place place = here.place();
+    Draft draft = describe(next, lost, added).at(place);
+    draft.fix(keeping(place, next)).fix(handsOff(place, next.writer()));
+    return Optional.of(new ResolvConfOverwritten(draft, next));
+  }
+
+  private static Draft describe(
+      NextResolvConf next, List<Located<?>> lost, List<Located<IpAddress>> added) {
+    StringJoiner changes = new StringJoiner(", and ");
+    if (!lost.isEmpty()) {
+      changes.add("drop " + Prose.list(lost));
     }
     if (!added.isEmpty()) {
       changes.add("put in " + Prose.list(added));
     }
-    Draft draft =
-        Diagnosis.warning(
-                next.writer()
-                    + " will rewrite /etc/resolv.conf at the next restart or change of network, and"
-                    + " "
-                    + String.join(", and ", changes))
-            .at(place)
-            .about(next.writer());
+    String message =
+        "%s will rewrite /etc/resolv.conf at the next restart or change of network, and %s";
+    Draft draft = Diagnosis.warning(message.formatted(next.writer(), changes)).about(next.writer());
     added.forEach(server -> draft.citing(server.span(), next.writer() + " writes this server"));
     draft.citing(next.evidence());
-    Stream.concat(lost.stream(), lostDomains.stream())
-        .forEach(value -> draft.citing(value.span(), "this will be lost"));
-    now.nameservers().stream()
-        .limit(1)
-        .forEach(server -> draft.citing(server.span(), "the file lists this now"));
+    lost.forEach(value -> draft.citing(value.span(), "this will be lost"));
+    if (!next.presentServers().isEmpty()) {
+      draft.citing(next.presentServers().get(0).span(), "the file lists this now");
+    }
     if (added.isEmpty() && !next.servers().isEmpty()) {
       draft.assuming(Assumption.ALL_LINKS_SHOWN);
     }
-    draft
-        .restingOn(next.manages())
-        .fix(
-            Fix.of("to keep the present values, " + next.remedy())
-                .editing(lostDomains.isEmpty() ? keeping(place, listed, next) : List.of()))
-        .fix(
-            Fix.of(
-                    next.writer().equals("NetworkManager")
-                        ? "set dns=none under [main] in NetworkManager.conf"
-                        : "keep " + next.writer() + " away from the file, and maintain it yourself")
-                .costing("the file does not follow changes of network")
-                .editing(next.writer().equals("NetworkManager") ? handsOff(place) : List.of()));
-    return Optional.of(new ResolvConfOverwritten(draft, next.writer(), Located.values(lost)));
-  }
-
-  /** NetworkManager adds the domain of the host name, so one domain may be that. */
-  private static List<Located<DomainName>> lostDomains(
-      Place place, ResolverSettings now, Rewrite next) {
-    Optional<DomainName> own =
-        place.latest(HostName.class).map(name -> DomainName.of(name.name().text()).parent());
-    List<Located<DomainName>> lost =
-        now.search().stream()
-            .filter(
-                domain ->
-                    next.domains().filter(all -> !all.contains(domain.value())).isPresent()
-                        && !own.equals(Optional.of(domain.value())))
-            .toList();
-    return own.isEmpty() && lost.size() == 1 ? List.of() : lost;
+    return draft.restingOn(next.manages());
   }
 
   /** Puts the present servers in the place of those that the manager is configured with. */
-  private static List<Edit> keeping(Place place, List<IpAddress> present, Rewrite next) {
+  private static Fix keeping(Place place, NextResolvConf next) {
+    String remedy = REMEDIES.getOrDefault(next.writer(), "put them in its settings");
+    Fix fix = Fix.of("to keep the present values, " + remedy);
     List<Located<IpAddress>> configured = next.servers();
-    if (configured.size() != present.size()
+    List<IpAddress> present = Located.values(next.presentServers());
+    if (!next.lostDomains().isEmpty()
+        || configured.size() != present.size()
         || !configured.stream().allMatch(server -> Words.isInFile(server.span(), place))) {
-      return List.of();
+      return fix;
     }
-    return IntStream.range(0, present.size())
-        .filter(at -> !configured.get(at).value().equals(present.get(at)))
-        .mapToObj(at -> Edit.replace(configured.get(at).span(), present.get(at).toString()))
-        .toList();
+    List<Edit> edits = new ArrayList<>();
+    for (int at = 0; at < present.size(); at++) {
+      if (!configured.get(at).value().equals(present.get(at))) {
+        edits.add(Edit.replace(configured.get(at).span(), present.get(at).toString()));
+      }
+    }
+    return fix.editing(edits);
   }
 
-  private static List<Edit> handsOff(Place place) {
-    return NetworkManagerConf.setting(place, "main", "dns")
-        .map(line -> Words.replace(line.value(), "none"))
-        .orElseGet(
-            () ->
-                place.file(NetworkManagerConf.MAIN).value().stream()
-                    .map(
-                        file ->
-                            file.lines().stream()
-                                .filter(line -> line.trim().text().equals("[main]"))
-                                .findFirst()
-                                .map(header -> Edit.addLinesAfter(header, "dns=none"))
-                                .orElseGet(() -> Edit.append(file, "[main]\ndns=none")))
-                    .toList());
+  private static Fix handsOff(Place place, String writer) {
+    Fix fix =
+        writer.equals(NETWORK_MANAGER)
+            ? Fix.of("set dns=none under [main] in NetworkManager.conf")
+                .editing(NetworkManagerEdits.leaveResolvConf(place))
+            : Fix.of("keep " + writer + " away from the file, and maintain it yourself");
+    return fix.costing("the file does not follow changes of network");
   }
 }

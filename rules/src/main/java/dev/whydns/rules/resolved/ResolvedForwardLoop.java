@@ -2,6 +2,7 @@ package dev.whydns.rules.resolved;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -10,15 +11,16 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.ResolvedServer;
+import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
+import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.server.Server;
+import dev.whydns.view.server.Upstream;
 import dev.whydns.view.step.Loop;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,17 +31,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** {@code resolved-forward-loop}: the upstream of systemd-resolved leads back to it. */
 public final class ResolvedForwardLoop extends Diagnosis {
-  static final Rule RULE = Rule.of("resolved-forward-loop", ResolvedForwardLoop::check);
+  static final Rule RULE =
+      ServerTopics.RESOLVED.rule("resolved-forward-loop", ResolvedForwardLoop::find);
 
   private final List<Endpoint> cycle;
 
-  private ResolvedForwardLoop(Draft draft, List<Endpoint> cycle) {
+  private ResolvedForwardLoop(Draft draft, List<Loop.Hop> hops) {
     super(draft);
-    this.cycle = cycle;
+    this.cycle = hops.stream().map(hop -> hop.next().endpoint()).toList();
   }
 
   /**
@@ -49,111 +51,98 @@ public final class ResolvedForwardLoop extends Diagnosis {
     return cycle;
   }
 
-  private static Stream<ResolvedForwardLoop> check(Context context) {
+  private static List<ResolvedForwardLoop> find(Context context) {
+    // One loop for each set of servers. That of an outside name says the most.
     Map<Set<Server>, Loop> loops = new LinkedHashMap<>();
     context
         .plannedTraces()
         .flatMap(trace -> trace.decisions(Loop.class))
-        .filter(loop -> servers(loop).stream().anyMatch(ResolvedServer.class::isInstance))
+        .filter(loop -> servers(loop).stream().anyMatch(Resolved.class::isInstance))
         .sorted(Comparator.comparing(loop -> !loop.name().equals(View.OUTSIDE_NAME)))
         .forEachOrdered(loop -> loops.putIfAbsent(servers(loop), loop));
-    return loops.values().stream().flatMap(loop -> describe(context, loop).stream());
+    return loops.values().stream().flatMap(loop -> weigh(context.view(), loop).stream()).toList();
   }
 
   private static Set<Server> servers(Loop loop) {
     return loop.hops().stream().map(Loop.Hop::server).collect(toSet());
   }
 
-  private static Optional<ResolvedForwardLoop> describe(Context context, Loop loop) {
+  private static Optional<ResolvedForwardLoop> weigh(View view, Loop loop) {
     Predicate<Trace> loops =
-        trace ->
-            trace.decisions(Loop.class).anyMatch(other -> servers(other).equals(servers(loop)));
-    boolean works = context.view().sightings().anyWorks(loops);
+        trace -> trace.decisions(Loop.class).anyMatch(own -> servers(own).equals(servers(loop)));
+    boolean works = view.sightings().anyWorks(loops);
     if (works && loop.assumptions().stream().anyMatch(Assumption::isGuess)) {
       return Optional.empty();
     }
     List<Loop.Hop> hops = new ArrayList<>(loop.hops());
-    while (!(hops.get(0).server() instanceof ResolvedServer)) {
-      Collections.rotate(hops, 1);
+    Collections.rotate(hops, -Iterables.indexOf(hops, hop -> hop.server() instanceof Resolved));
+    Resolved resolved = (Resolved) hops.get(0).server();
+    List<Trace> looping = view.plannedTraces().stream().filter(loops).toList();
+    boolean fails = !works && looping.stream().anyMatch(ResolvedForwardLoop::hasNoOtherServer);
+
+    Draft draft = describe(loop.name(), hops, fails).assuming(loop.assumptions());
+    draft.explaining(view.sightings().failures(loops));
+    looping.forEach(draft::breaking);
+    if (fails && resolved.linksKnown().isUnknown()) {
+      draft.toBeConfirmedBy(Resolved.STATUS);
     }
-    Loop.Hop out = hops.get(0);
-    Loop.Hop back = hops.get(hops.size() - 1);
-    ResolvedHost host = ResolvedHost.at(out.server().place());
-    DomainName name = loop.name();
-    // A server that is asked in parallel still answers, but each query goes round until it times
-    // out.
-    boolean fails =
-        !works
-            && context
-                .plannedTraces()
-                .filter(loops)
-                .anyMatch(
-                    trace ->
-                        trace.upstreamQueries().isEmpty() && trace.outcome() != Outcome.ANSWERED);
+    draft.fix(atResolved(view, resolved, hops.get(0).next()));
+    if (hops.size() > 1) {
+      draft.fix(atOtherServer(view, hops.get(hops.size() - 1)));
+    }
+    return Optional.of(new ResolvedForwardLoop(draft, hops));
+  }
+
+  /** A server that is asked in parallel answers while the query goes round. */
+  private static boolean hasNoOtherServer(Trace trace) {
+    return trace.upstreamQueries().isEmpty() && trace.outcome() != Outcome.ANSWERED;
+  }
+
+  private static Draft describe(DomainName name, List<Loop.Hop> hops, boolean fails) {
+    Endpoint upstream = hops.get(0).next().endpoint();
+    Upstream back = hops.get(hops.size() - 1).next();
+    List<String> others = hops.stream().skip(1).map(hop -> hop.server().name()).toList();
     String names =
         name.equals(View.OUTSIDE_NAME) ? "outside names" : "names under " + name.parent();
     String way =
-        hops.size() == 1
+        others.isEmpty()
             ? "which leads straight back to it"
-            : "where "
-                + Prose.list(hops.stream().skip(1).map(hop -> hop.server().name()).toList())
-                + " sends them back to it at "
-                + back.next().endpoint();
+            : "where " + Prose.list(others) + " sends them back to it at " + back.endpoint();
+    String harm = fails ? "so they time out" : "which ties up both although another server answers";
+    String message =
+        "systemd-resolved forwards %s to %s, %s, %s".formatted(names, upstream, way, harm);
     Draft draft =
-        Diagnosis.draft(
-                fails ? Severity.ERROR : Severity.WARNING,
-                "systemd-resolved forwards "
-                    + names
-                    + " to "
-                    + out.next().endpoint()
-                    + ", "
-                    + way
-                    + (fails
-                        ? ", so they time out"
-                        : ", which ties up both although another server answers"))
-            .at(host.place())
-            .about(out.next().endpoint())
-            .citing(back.next().why())
-            .assuming(loop.assumptions());
+        Diagnosis.draft(fails ? Severity.ERROR : Severity.WARNING, message)
+            .at(hops.get(0).server().place())
+            .about(upstream)
+            .citing(back.why());
     hops.forEach(hop -> draft.citing(hop.next().why()));
-    draft.explaining(context.view().sightings().failures(loops));
-    if (fails && host.linksKnown().isUnknown()) {
-      draft.toBeConfirmedBy(ResolvedHost.STATUS);
+    return draft;
+  }
+
+  private static Fix atResolved(View view, Resolved resolved, Upstream upstream) {
+    Endpoint server = upstream.endpoint();
+    if (resolved.settings().readsResolvConf()
+        && resolved.scopes().get(0).endpoints().contains(server)) {
+      String title =
+          "set DNS= to the network's own servers in %s, so that resolved stops taking %s from"
+              + " /etc/resolv.conf";
+      return Fix.of(title.formatted(Resolved.MAIN_FILE, server))
+          .askingFor(Words.SERVER, address -> ResolvedEdits.set(resolved, "DNS=" + address));
     }
-    context.plannedTraces().filter(loops).forEach(draft::breaking);
-    boolean adopted =
-        host.settings().readsResolvConf()
-            && host.scopes().get(0).endpoints().contains(out.next().endpoint());
-    draft.fix(
-        Fix.of(
-                adopted
-                    ? "set DNS= to the network's own servers in "
-                        + ResolvedHost.MAIN_FILE
-                        + ", so that resolved stops taking "
-                        + out.next().endpoint()
-                        + " from /etc/resolv.conf"
-                    : "give systemd-resolved the network's own servers in place of "
-                        + out.next().endpoint())
-            .askingFor(
-                Words.SERVER,
-                address ->
-                    adopted
-                        ? ResolvedEdits.set(host.place(), "DNS=" + address)
-                        : ResolvedEdits.replaceServer(host.place(), out.next(), address)));
-    if (hops.size() > 1) {
-      draft.fix(
-          Fix.of(
-                  "point "
-                      + back.server().name()
-                      + " at the network's own servers in place of "
-                      + back.next().endpoint())
-              .costing("it does not follow changes of network")
-              .askingFor(
-                  Words.SERVER,
-                  address ->
-                      ResolvedEdits.replaceServer(back.server().place(), back.next(), address)));
-    }
-    return Optional.of(
-        new ResolvedForwardLoop(draft, hops.stream().map(hop -> hop.next().endpoint()).toList()));
+    return Fix.of("give systemd-resolved the network's own servers in place of " + server)
+        .askingFor(
+            Words.SERVER,
+            other -> ResolvedEdits.replaceServer(view, resolved.place(), upstream, other));
+  }
+
+  private static Fix atOtherServer(View view, Loop.Hop back) {
+    Server server = back.server();
+    String title = "point %s at the network's own servers in place of %s";
+    return Fix.of(title.formatted(server.name(), back.next().endpoint()))
+        .costing("it does not follow changes of network")
+        .askingFor(
+            Words.SERVER,
+            other -> ResolvedEdits.replaceServer(view, server.place(), back.next(), other));
   }
 }

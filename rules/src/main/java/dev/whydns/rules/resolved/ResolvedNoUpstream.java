@@ -1,43 +1,46 @@
 package dev.whydns.rules.resolved;
 
+import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
-import dev.whydns.netconfig.LinkProfiles;
-import dev.whydns.resolved.state.ResolvConfMode;
-import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.Route;
-import dev.whydns.simulation.resolved.Scope;
-import dev.whydns.snapshot.Place;
-import dev.whydns.symptom.SeenLookup;
+import dev.whydns.rules.resolved.ResolvedUse.Attempt;
+import dev.whydns.rules.topic.ServerTopics;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
+import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Prose;
 import dev.whydns.view.NameKinds;
 import dev.whydns.view.View;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
+import dev.whydns.view.resolved.Resolved;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 
 /** {@code resolved-no-upstream}: no global, link or fallback server can take an ordinary name. */
 public final class ResolvedNoUpstream extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolved-no-upstream",
-          context -> Usage.all(context).flatMap(usage -> check(usage).stream()));
+      ServerTopics.RESOLVED.rule("resolved-no-upstream", ResolvedNoUpstream::find);
 
   private static final String GIVE_SERVER =
       "give the link a DNS server: by DHCP, in NetworkManager or netplan, or with DNS= in its"
           + " .network file";
 
+  /** The programs that print resolved's own reason for a failure. */
+  private static final Set<String> OWN_TOOLS = Set.of("resolvectl", "systemd-resolve");
+
   private final List<Endpoint> restricted;
 
-  private ResolvedNoUpstream(Draft draft, List<Endpoint> restricted) {
-    super(draft);
-    this.restricted = restricted;
+  private ResolvedNoUpstream(Draft draft, List<DnsScope> restricted) {
+    super(draft.about("upstream"));
+    this.restricted = restricted.stream().flatMap(scope -> scope.endpoints().stream()).toList();
   }
 
   /** Returns the servers that it has, but only on links that are down or are no default route. */
@@ -45,141 +48,96 @@ public final class ResolvedNoUpstream extends Diagnosis {
     return restricted;
   }
 
-  private static Optional<ResolvedNoUpstream> check(Usage usage) {
-    ResolvedHost host = usage.host();
-    Predicate<Route> unserved = route -> route.isRefused(Route.Refusal.NO_SERVER);
-    if (!unserved.test(usage.route(View.OUTSIDE_NAME))) {
-      return toldByResolvectl(usage);
+  private static List<ResolvedNoUpstream> find(Context context) {
+    List<ResolvedNoUpstream> found = new ArrayList<>();
+    for (ResolvedUse use : ResolvedUse.all(context)) {
+      boolean noRoute = use.route(View.OUTSIDE_NAME).lacksServer();
+      (noRoute ? weigh(context, use) : toldByResolvectl(use)).ifPresent(found::add);
     }
-    if (!usage.servesPrograms() || usage.anyWorks(unserved)) {
+    return found;
+  }
+
+  private static Optional<ResolvedNoUpstream> weigh(Context context, ResolvedUse use) {
+    if (!use.servesPrograms() || use.anyWorks(NameRoute::lacksServer)) {
       return Optional.empty();
     }
-    List<Usage.Attempt> failures =
-        usage
-            .failures(unserved)
-            .filter(attempt -> attempt.seen().result() != SeenLookup.Result.NXDOMAIN)
-            .toList();
-    List<Scope> others =
-        host.scopes().stream().filter(scope -> !scope.servers().isEmpty()).toList();
-    boolean linksKnown = host.linksKnown().is(true);
+    Resolved resolved = use.resolved();
+    List<Attempt> failures =
+        use.failures(NameRoute::lacksServer).filter(one -> !one.endedIn(Result.NXDOMAIN)).toList();
+    List<DnsScope> restricted = use.scopesWithServers();
+    boolean linksKnown = resolved.linksKnown().is(true);
     boolean noFallback =
-        !others.isEmpty() || host.fallbackServers().filter(List::isEmpty).isPresent();
-    boolean proven = linksKnown && noFallback && host.isGlobalShown();
-    boolean futileLine = host.settings().assignment("DNS").isPresent();
-    boolean refused =
-        failures.stream().anyMatch(attempt -> attempt.seen().result() == SeenLookup.Result.REFUSED);
-    if (!proven
-        && (failures.isEmpty() || (!linksKnown && !noFallback && !futileLine && !refused))) {
-      usage.context().unchecked(ResolvedHost.STATUS);
+        !restricted.isEmpty() || resolved.fallbackServers().filter(List::isEmpty).isPresent();
+    boolean proven = linksKnown && noFallback && resolved.isGlobalShown();
+    boolean hinted =
+        linksKnown
+            || noFallback
+            || resolved.settings().assignment("DNS").isPresent()
+            || failures.stream().anyMatch(failure -> failure.endedIn(Result.REFUSED));
+    if (!proven && (failures.isEmpty() || !hinted)) {
+      context.unchecked(Resolved.STATUS);
       return Optional.empty();
     }
     Draft draft =
-        Diagnosis.error(
-                others.isEmpty()
-                    ? "systemd-resolved has no global, link or fallback DNS server, so it fails"
-                        + " every outside name"
-                    : "systemd-resolved sends ordinary names nowhere: "
-                        + Prose.list(others)
-                        + (others.size() == 1 ? " is" : " are")
-                        + " down or not a default route")
-            .about("upstream");
-    others.forEach(
-        scope ->
-            scope
-                .notDefaultBecause()
-                .ifPresentOrElse(
-                    why -> draft.citing(List.of(why)),
-                    () ->
-                        draft.citing(
-                            scope.servers().get(0).span(),
-                            scope.name() + " is not up, or has no address")));
-    cite(host, draft);
-    draft.restingOn(host.linksKnown());
+        describe(restricted).citing(resolved.emptyServerLists()).restingOn(resolved.linksKnown());
     if (!proven) {
-      draft.toBeConfirmedBy(ResolvedHost.STATUS);
+      draft.toBeConfirmedBy(Resolved.STATUS);
     }
-    others.stream()
-        .filter(scope -> !scope.down())
-        .limit(1)
-        .forEach(
-            scope ->
-                draft.fix(
-                    Fix.of(
-                            "make "
-                                + scope.name()
-                                + " a default route: DNSDefaultRoute=yes, or the domain ~.")
-                        .editing(
-                            ResolvedEdits.route(
-                                host.place(), scope.endpoints().get(0), DomainName.ROOT))));
-    draft
-        .fix(GIVE_SERVER)
-        .fix(
-            Fix.of("set DNS= in " + ResolvedHost.MAIN_FILE + ", and restart systemd-resolved")
-                .costing("that server is asked on every network")
-                .askingFor(
-                    Words.SERVER, address -> ResolvedEdits.set(host.place(), "DNS=" + address)));
-    return Optional.of(
-        new ResolvedNoUpstream(
-            usage.support(draft, failures),
-            others.stream().flatMap(scope -> scope.endpoints().stream()).toList()));
+    addFixes(draft, resolved, restricted);
+    return Optional.of(new ResolvedNoUpstream(use.support(draft, failures), restricted));
   }
 
-  /**
-   * Without its status, resolvectl's "No appropriate name servers" for an ordinary name says as
-   * much.
-   */
-  private static Optional<ResolvedNoUpstream> toldByResolvectl(Usage usage) {
-    List<Usage.Attempt> refusals =
-        usage.attempts().stream()
-            .filter(
-                attempt ->
-                    attempt.seen().result() == SeenLookup.Result.REFUSED
-                        && attempt.seen().program().contains("resolve")
-                        && NameKinds.looksComplete(attempt.seen().domainName()))
+  /** "No appropriate name servers" for an ordinary name stands in for the status. */
+  private static Optional<ResolvedNoUpstream> toldByResolvectl(ResolvedUse use) {
+    List<Attempt> refusals =
+        use.attempts().stream()
+            .filter(one -> one.endedIn(Result.REFUSED) && OWN_TOOLS.contains(one.seen().program()))
+            .filter(one -> NameKinds.looksComplete(one.name()))
             .toList();
-    if (refusals.isEmpty() || usage.host().linksKnown().is(true)) {
+    if (refusals.isEmpty() || use.resolved().linksKnown().is(true)) {
       return Optional.empty();
     }
     Draft draft =
         Diagnosis.error(
                 "systemd-resolved has no DNS server that takes " + refusals.get(0).seen().name())
-            .about("upstream")
-            .toBeConfirmedBy(ResolvedHost.STATUS)
+            .toBeConfirmedBy(Resolved.STATUS)
             .fix(GIVE_SERVER);
-    return Optional.of(new ResolvedNoUpstream(usage.support(draft, refusals), List.of()));
+    return Optional.of(new ResolvedNoUpstream(use.support(draft, refusals), List.of()));
   }
 
-  private static void cite(ResolvedHost host, Draft draft) {
-    Place place = host.place();
-    host.settings()
-        .assignment("DNS")
-        .ifPresent(line -> draft.citing(line.span(), "this gives no usable server"));
-    host.settings()
-        .assignment("FallbackDNS")
-        .ifPresent(
-            line -> draft.citing(line.span(), "this replaces the built-in fallback servers"));
-    host.settings()
-        .assignment("Domains")
-        .filter(unused -> host.isIn(ResolvConfMode.FOREIGN))
-        .ifPresent(
-            line ->
-                draft.citing(
-                    line.span(),
-                    "with this line, it no longer takes servers from /etc/resolv.conf"));
-    LinkProfiles.of(place).stream()
-        .filter(profile -> profile.servers().isEmpty())
-        .limit(2)
-        .forEach(profile -> draft.citing(profile.span(), "no DNS server is set for this link"));
-    place.all(ResolvedStatus.class).stream()
-        .flatMap(status -> status.scopes().stream())
-        .filter(scope -> scope.servers().equals(Optional.of(List.of())))
-        .limit(3)
-        .forEach(scope -> draft.citing(scope.span(), "no DNS server is listed here"));
-    place
-        .file(ResolvConfMode.UPLINK_FILE)
-        .value()
-        .ifPresent(
-            file ->
-                draft.citing(file.whole().trim().wholeLine(), "its upstream file lists no server"));
+  private static Draft describe(List<DnsScope> restricted) {
+    if (restricted.isEmpty()) {
+      return Diagnosis.error(
+          "systemd-resolved has no global, link or fallback DNS server, so it fails every outside"
+              + " name");
+    }
+    String message =
+        "systemd-resolved sends ordinary names nowhere: %s %s down or not a default route";
+    Draft draft =
+        Diagnosis.error(
+            message.formatted(Prose.list(restricted), restricted.size() == 1 ? "is" : "are"));
+    for (DnsScope scope : restricted) {
+      Span server = scope.servers().get(0).span();
+      Evidence down = new Evidence(server, scope.name() + " is not up, or has no address");
+      draft.citing(List.of(scope.notDefaultBecause().orElse(down)));
+    }
+    return draft;
+  }
+
+  private static void addFixes(Draft draft, Resolved resolved, List<DnsScope> restricted) {
+    Optional<DnsScope> up = restricted.stream().filter(scope -> !scope.isDown()).findFirst();
+    if (up.isPresent()) {
+      draft.fix(
+          Fix.of(
+                  "make "
+                      + up.get().name()
+                      + " a default route: DNSDefaultRoute=yes, or the domain ~.")
+              .editing(ResolvedEdits.route(resolved, up.get(), DomainName.ROOT)));
+    }
+    draft.fix(GIVE_SERVER);
+    draft.fix(
+        Fix.of("set DNS= in " + Resolved.MAIN_FILE + ", and restart systemd-resolved")
+            .costing("that server is asked on every network")
+            .askingFor(Words.SERVER, address -> ResolvedEdits.set(resolved, "DNS=" + address)));
   }
 }

@@ -4,20 +4,21 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.RoutingDomain;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvedEdits;
-import dev.whydns.simulation.host.Probes;
-import dev.whydns.simulation.resolved.ResolvedHost;
-import dev.whydns.simulation.resolved.Route;
-import dev.whydns.simulation.resolved.Scope;
+import dev.whydns.rules.resolved.ResolvedUse.Attempt;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Prose;
+import dev.whydns.view.resolved.NameRoute;
+import dev.whydns.view.resolved.Resolved;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -25,9 +26,10 @@ import java.util.stream.Stream;
  */
 public final class SingleLabelRefused extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "resolved-single-label-refused",
-          context -> Usage.all(context).flatMap(usage -> check(usage).stream()));
+      ResolvedUse.rule(
+          Topic.SEEN_LOOKUPS, "resolved-single-label-refused", SingleLabelRefused::find);
+
+  private static final DomainName LOCALHOST = DomainName.of("localhost");
 
   private final List<DomainName> names;
 
@@ -41,91 +43,80 @@ public final class SingleLabelRefused extends Diagnosis {
     return names;
   }
 
-  private static Optional<SingleLabelRefused> check(Usage usage) {
-    ResolvedHost host = usage.host();
-    Probes probes = new Probes(usage.context(), usage.place());
-    List<RoutingDomain> search =
-        host.scopes().stream()
-            .filter(Scope::isUsable)
-            .flatMap(scope -> scope.searchDomains().stream())
-            .toList();
-    Predicate<Place> searches =
-        place ->
-            new Probes(usage.context(), place)
-                .settings()
-                .map(
-                    settings ->
-                        settings.search().stream().anyMatch(domain -> !domain.value().isRoot()))
-                .orElse(!search.isEmpty());
+  private static List<SingleLabelRefused> find(ResolvedUse use) {
     // dig never searches, so its failure says nothing where programs do.
-    List<Usage.Attempt> failures =
-        usage.attempts().stream()
-            .filter(
-                attempt ->
-                    attempt.failed()
-                        && attempt.routes().stream()
-                            .allMatch(route -> route.isRefused(Route.Refusal.SINGLE_LABEL)))
-            .filter(
-                attempt ->
-                    !searches.test(attempt.sighting().place())
-                        && !probes.isOwnName(attempt.seen().domainName()))
-            .filter(attempt -> !attempt.seen().domainName().equals(DomainName.of("localhost")))
+    List<Attempt> failures =
+        use.failures(any -> true)
+            .filter(one -> one.routes().stream().allMatch(NameRoute::isRefusedAsDotless))
+            .filter(one -> !programsSearch(use, one.sighting().place()))
+            .filter(one -> !one.name().equals(LOCALHOST) && !use.here().isOwnName(one.name()))
             .toList();
     if (failures.isEmpty()) {
-      return Optional.empty();
+      return List.of();
     }
-    List<DomainName> names =
-        failures.stream().map(attempt -> attempt.seen().domainName()).distinct().toList();
-    Draft draft =
-        Diagnosis.warning(
-                "systemd-resolved sends no dotless name to a DNS server, and no search domain"
-                    + " completes "
-                    + Prose.list(names))
-            .about("single label");
-    host.scopes().stream()
+    List<DomainName> names = failures.stream().map(Attempt::name).distinct().toList();
+    Draft draft = describe(use, names);
+    addFixes(draft, use.resolved());
+    return List.of(new SingleLabelRefused(use.support(draft, failures), names));
+  }
+
+  private static boolean programsSearch(ResolvedUse use, Place place) {
+    Optional<ResolverSettings> settings = use.here().view().at(place).settings().value();
+    return settings.isPresent()
+        ? settings.get().search().stream().anyMatch(domain -> !domain.value().isRoot())
+        : hasSearchDomain(use.resolved());
+  }
+
+  private static boolean hasSearchDomain(Resolved resolved) {
+    return resolved.scopes().stream()
+        .anyMatch(scope -> scope.isUsable() && !scope.searchDomains().isEmpty());
+  }
+
+  private static Draft describe(ResolvedUse use, List<DomainName> names) {
+    String message =
+        "systemd-resolved sends no dotless name to a DNS server, and no search domain completes ";
+    Draft draft = Diagnosis.warning(message + Prose.list(names)).about("single label");
+    use.resolved().scopes().stream()
         .flatMap(scope -> scope.domains().stream())
         .filter(domain -> !domain.name().isRoot())
         .limit(2)
-        .forEach(
-            domain ->
-                draft.citing(
-                    domain.span(),
-                    domain.isRouteOnly()
-                        ? "with the ~, this domain is not searched"
-                        : "resolv.conf does not pass this search domain on to programs"));
-    probes.settings().stream()
+        .forEach(domain -> draft.citing(domain.span(), whyUnused(domain)));
+    String note = "programs have no search domain, so the name reaches resolved as it is";
+    use.here().settings().value().stream()
         .flatMap(
-            settings ->
-                Stream.concat(settings.searchWords().stream(), settings.nameserverWords().stream()))
-        .limit(1)
-        .forEach(
-            word ->
-                draft.citing(
-                    word.span(),
-                    "programs have no search domain, so the name reaches resolved as it is"));
-    usage
-        .answeredDirectly()
-        .filter(
-            seen ->
-                names.stream()
-                    .anyMatch(name -> seen.domainName().absolute().startsWith(name.absolute())))
-        .forEach(seen -> draft.citing(seen.span(), "DNS holds " + seen.name()));
-    if (host.mode().isEmpty()) {
+            read -> Stream.concat(read.searchWords().stream(), read.nameserverWords().stream()))
+        .findFirst()
+        .ifPresent(word -> draft.citing(word.span(), note));
+    for (SeenLookup seen : use.answeredDirectly()) {
+      String held = seen.domainName().absolute();
+      if (names.stream().anyMatch(name -> held.startsWith(name.absolute()))) {
+        draft.citing(seen.span(), "DNS holds " + seen.name());
+      }
+    }
+    if (use.resolved().mode().isEmpty()) {
       draft.toBeConfirmedBy(Need.file(FilePath.RESOLV_CONF));
     }
-    draft
-        .fix(
-            search.isEmpty()
-                ? "set a search domain, without ~: Domains= in resolved.conf or on the link, or"
-                    + " UseDomains=yes to take it from DHCP"
-                : "link /etc/resolv.conf to "
-                    + ResolvConfMode.STUB_FILE
-                    + ", which lists the search domains")
-        .fix(
-            Fix.of("set ResolveUnicastSingleLabel=yes in resolved.conf (systemd 246 or later)")
-                .costing("dotless names leak to the upstream servers")
-                .loweringSecurity()
-                .editing(ResolvedEdits.set(host.place(), "ResolveUnicastSingleLabel=yes")));
-    return Optional.of(new SingleLabelRefused(usage.support(draft, failures), names));
+    return draft;
+  }
+
+  private static String whyUnused(RoutingDomain domain) {
+    return domain.isRouteOnly()
+        ? "with the ~, this domain is not searched"
+        : "resolv.conf does not pass this search domain on to programs";
+  }
+
+  private static void addFixes(Draft draft, Resolved resolved) {
+    draft.fix(
+        hasSearchDomain(resolved)
+            ? "link /etc/resolv.conf to "
+                + ResolvConfMode.STUB_FILE
+                + ", which lists the search domains"
+            : "set a search domain, without ~: Domains= in resolved.conf or on the link, or"
+                + " UseDomains=yes to take it from DHCP");
+    draft.fix(
+        Fix.of("set ResolveUnicastSingleLabel=yes in resolved.conf (systemd 246 or later)")
+            .costing("dotless names leak to the upstream servers")
+            .loweringSecurity()
+            .editing(ResolvedEdits.set(resolved, "ResolveUnicastSingleLabel=yes")));
   }
 }

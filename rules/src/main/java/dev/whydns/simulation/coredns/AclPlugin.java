@@ -4,9 +4,14 @@ import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.net.Cidr;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
+import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Origin;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Word;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,38 +24,73 @@ record AclPlugin(List<Directive> lines, Setting setting) implements Plugin {
   private static final Map<String, Reply.Kind> ACTIONS =
       Map.of("block", Reply.Kind.REFUSED, "filter", Reply.Kind.NOERROR, "drop", Reply.Kind.SILENCE);
 
+  private record Match(Directive line, Directive policy) {
+    boolean hasUnknownValue() {
+      return policy.arguments().stream().anyMatch(Corefile::isUnknown);
+    }
+
+    /** Returns the reply of a policy that stops the query. */
+    Optional<Reply.Kind> action() {
+      return Optional.ofNullable(ACTIONS.get(policy.name().text().toLowerCase(Locale.ROOT)));
+    }
+
+    Evidence evidence() {
+      return PluginCall.at(policy, "this policy fits the query");
+    }
+  }
+
   @Override
   public Reply serve(Question question, PluginCall call) {
+    Optional<IpAddress> client = call.exchange().client();
+    Match match = match(question.name(), question.type(), client).orElse(null);
+    if (match == null) {
+      return call.pass(lines.get(0), question, "no policy fits the query");
+    }
+    Directive policy = match.policy();
+    if (match.hasUnknownValue()) {
+      return call.unknownValue(policy);
+    }
+    if (client.isEmpty() && !isAll(section(policy, "net"))) {
+      return call.undecided(policy, "the client's address is not known", AddressTable.COMMAND);
+    }
+    Optional<Reply.Kind> kind = match.action();
+    return kind.isEmpty()
+        ? call.pass(match.line(), question, "it allows the query")
+        : call.reply(
+            match.line(), PluginCall.own(kind.get()).withFlags(false, false), match.evidence());
+  }
+
+  Fact<Boolean> admits(IpAddress client, DomainName name) {
+    Match match = match(name, RecordType.A, Optional.of(client)).orElse(null);
+    if (match == null) {
+      return Fact.known(true, Origin.configured());
+    }
+    return match.hasUnknownValue()
+        ? Fact.unknown(PluginChain.RENDERED)
+        : Fact.known(match.action().isEmpty(), Origin.configured(match.evidence()));
+  }
+
+  /** Returns the first policy that fits a query, or that may for all that is known. */
+  private Optional<Match> match(DomainName name, RecordType type, Optional<IpAddress> client) {
     for (Directive line : lines) {
-      for (Directive policy :
-          setting.zones(line.arguments()).hold(question.name())
-              ? line.options()
-              : List.<Directive>of()) {
+      if (!setting.zones(line.arguments()).hold(name)) {
+        continue;
+      }
+      for (Directive policy : line.options()) {
+        Match match = new Match(line, policy);
         List<String> types = section(policy, "type");
         List<String> nets = section(policy, "net");
-        if (!isAll(types) && !types.contains(question.type().mnemonic())) {
-          continue;
-        }
-        Optional<IpAddress> client = call.exchange().client();
-        if (policy.arguments().stream().anyMatch(Corefile::isUnknown)) {
-          return call.unknownValue(policy);
-        }
-        if (!isAll(nets) && client.isEmpty()) {
-          return call.undecided(policy, "the client's address is not known", AddressTable.COMMAND);
-        }
-        if (isAll(nets) || nets.stream().anyMatch(net -> holds(net, client.orElseThrow()))) {
-          Reply.Kind kind = ACTIONS.get(policy.name().text().toLowerCase(Locale.ROOT));
-          return kind == null
-              ? call.pass(line, question, "it allows the query")
-              : call.reply(
-                  line,
-                  question,
-                  PluginCall.own(kind).withFlags(false, false),
-                  PluginCall.at(policy, "this policy fits the query"));
+        boolean mayFitClient =
+            match.hasUnknownValue()
+                || isAll(nets)
+                || client.isEmpty()
+                || nets.stream().anyMatch(net -> holds(net, client.get()));
+        if (mayFitClient && (isAll(types) || types.contains(type.mnemonic()))) {
+          return Optional.of(match);
         }
       }
     }
-    return call.pass(lines.get(0), question, "no policy fits the query");
+    return Optional.empty();
   }
 
   static boolean holds(String net, IpAddress address) {

@@ -106,8 +106,8 @@ final class ClusterNames {
         && !setting.since(1, 10, 1)) {
       return labels.size() == 1 || setting.since(1, 3, 0) ? EMPTY : new Broken();
     }
-    if (ReverseNames.isReverse(name)) {
-      return ReverseNames.address(name)
+    if (name.isReverse()) {
+      return name.reversedAddress()
           .filter(address -> question.type().equals(RecordType.PTR))
           .map(address -> reverse(name, address))
           .orElse(MISSING);

@@ -19,6 +19,8 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.server.Server;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -86,13 +88,18 @@ public final class CoreDnsLayer implements Layer {
    */
   private static boolean displacesStub(CoreDnsServer server, Fact<Boolean> running) {
     boolean named =
-        server.forwards().keySet().stream()
-            .flatMap(line -> line.arguments().stream())
+        server.forwards().stream()
+            .flatMap(forward -> forward.line().arguments().stream())
             .anyMatch(
                 word ->
                     Endpoint.parse(word.text(), Endpoint.DNS_PORT)
                         .equals(Optional.of(Endpoint.dns(RESOLVED_STUB))));
     return (running.is(true) || named) && !Activity.of(server.place(), Program.RESOLVED).is(true);
+  }
+
+  @Override
+  public List<Server> servers(Snapshot snapshot, Place place) {
+    return List.copyOf(CoreDnsServer.at(snapshot, place));
   }
 
   @Override
@@ -104,14 +111,12 @@ public final class CoreDnsLayer implements Layer {
 
   @Override
   public Stream<Lookup> plan(Snapshot snapshot) {
-    return CoreDnsServer.distinct(snapshot).stream().flatMap(CoreDnsServer::probes);
+    return CoreDnsServer.distinct(snapshot).stream().flatMap(server -> server.probes().stream());
   }
 
   @Override
   public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
     boolean noCorefile = symptom instanceof LogEntry && CoreDnsServer.distinct(snapshot).isEmpty();
-    return noCorefile
-        ? Stream.of(new Need("kubectl -n kube-system get configmap coredns -o yaml"))
-        : Stream.empty();
+    return noCorefile ? Stream.of(CoreDns.COREFILE) : Stream.empty();
   }
 }

@@ -1,12 +1,15 @@
 package dev.whydns.simulation.coredns;
 
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.whydns.coredns.Corefile;
-import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.ServerKey;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.coredns.instance.ZoneSyntax;
 import dev.whydns.coredns.instance.Zones;
+import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -16,49 +19,55 @@ import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
-import dev.whydns.simulation.coredns.release.Fault;
+import dev.whydns.simulation.coredns.release.LineFault;
 import dev.whydns.simulation.coredns.release.StartUp;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
+import dev.whydns.source.Version;
 import dev.whydns.source.Word;
-import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.View;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.ForwardLine;
+import dev.whydns.view.coredns.PluginInterest;
+import dev.whydns.view.coredns.StartUpFault;
+import dev.whydns.view.coredns.ZoneClash;
+import dev.whydns.view.server.PortClaim;
+import dev.whydns.view.server.Upstream;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A CoreDNS process: it chooses a server block, and runs the query through that block's chain. */
-public final class CoreDnsServer implements DnsServer {
+public final class CoreDnsServer implements CoreDns, DnsServer {
   private static final Memo<List<CoreDnsServer>> DISTINCT = new Memo<>();
   private static final Memo<CoreDnsServer> SERVERS = new Memo<>();
   private static final Memo<StartUp> START_UPS = new Memo<>();
 
-  /** The first label of a name that is made up to stand for many. */
-  public static final String SAMPLE_LABEL = "any-name";
-
-  private static final int MOST_SAMPLES = 400;
-
+  private final Snapshot snapshot;
   private final Place place;
   private final CoreDnsInstance instance;
   private final List<PluginChain> chains;
   private final List<KeyClash> clashes;
   private final StartUp startUp;
   private final List<Evidence> refusal;
+  private final BlockProbes probing;
+  private final Supplier<List<Lookup>> probes;
 
   private CoreDnsServer(Snapshot snapshot, Place place, CoreDnsInstance instance) {
+    this.snapshot = snapshot;
     this.place = place;
     this.instance = instance;
     this.chains =
@@ -72,24 +81,28 @@ public final class CoreDnsServer implements DnsServer {
             List.of(
                 new Identity(instance.corefile()), instance.version().toString(), instance.build()),
             () -> StartUp.of(instance));
-    this.refusal =
-        Stream.of(
-                snapshot.problems().stream()
-                    .filter(
-                        problem ->
-                            instance.corefile().isMalformed()
-                                && problem.severity() == Severity.ERROR
-                                && problem.span().source().equals(instance.corefile().source()))
-                    .map(problem -> new Evidence(problem.span(), problem.message())),
-                startUp.refusal().stream().map(Fault::evidence),
-                clashes.stream().map(KeyClash::evidence),
-                forwards().values().stream()
-                    .filter(
-                        targets -> targets.assumptions().stream().noneMatch(Assumption::isGuess))
-                    .flatMap(targets -> targets.fatal().stream().limit(1)))
-            .flatMap(Function.identity())
-            .limit(1)
-            .toList();
+    this.refusal = findRefusal().stream().toList();
+    this.probing = new BlockProbes(place, chains, instance.defaultPort());
+    this.probes = Suppliers.memoize(probing::all);
+  }
+
+  /** Returns the first line that is sure to keep it from starting. */
+  private Optional<Evidence> findRefusal() {
+    Stream<Evidence> syntax =
+        snapshot.problems().stream()
+            .filter(problem -> corefile().isMalformed() && problem.severity() == Severity.ERROR)
+            .filter(problem -> problem.span().source().equals(corefile().source()))
+            .map(problem -> new Evidence(problem.span(), problem.message()));
+    Stream<Evidence> noUpstream =
+        forwards().stream()
+            .filter(forward -> forward.assumptions().stream().noneMatch(Assumption::isGuess))
+            .flatMap(forward -> forward.fatal().stream());
+    return Streams.concat(
+            syntax,
+            startUp.refusal().stream().map(LineFault::evidence),
+            clashes.stream().map(KeyClash::evidence),
+            noUpstream)
+        .findFirst();
   }
 
   /** Spares hashing a whole Corefile. */
@@ -112,27 +125,23 @@ public final class CoreDnsServer implements DnsServer {
 
   /** Returns one server of each set of replicas that have the same Corefile and upstreams. */
   public static List<CoreDnsServer> distinct(Snapshot snapshot) {
-    return DISTINCT.in(
-        snapshot,
-        () -> {
-          Set<List<Object>> seen = new HashSet<>();
-          return snapshot.places().stream()
-              .flatMap(place -> at(snapshot, place).stream())
-              .filter(
-                  server ->
-                      seen.add(
-                          List.of(
-                              server.instance.corefile().source(),
-                              server.instance.release(),
-                              server.forwards().values().stream()
-                                  .map(ForwardTargets::endpoints)
-                                  .toList(),
-                              server
-                                  .place
-                                  .node()
-                                  .filter(node -> !node.all(Object.class).isEmpty()))))
-              .toList();
-        });
+    return DISTINCT.in(snapshot, () -> findDistinct(snapshot));
+  }
+
+  private static List<CoreDnsServer> findDistinct(Snapshot snapshot) {
+    Map<List<Object>, CoreDnsServer> byTraits = new LinkedHashMap<>();
+    for (Place place : snapshot.places()) {
+      for (CoreDnsServer server : at(snapshot, place)) {
+        List<List<Endpoint>> upstreams =
+            server.forwards().stream()
+                .map(forward -> forward.upstreams().stream().map(Upstream::endpoint).toList())
+                .toList();
+        Optional<Place> shownNode = place.node().filter(node -> !node.all(Object.class).isEmpty());
+        byTraits.putIfAbsent(
+            List.of(server.corefile().source(), server.release(), upstreams, shownNode), server);
+      }
+    }
+    return List.copyOf(byTraits.values());
   }
 
   @Override
@@ -153,102 +162,114 @@ public final class CoreDnsServer implements DnsServer {
     return startUp;
   }
 
-  public static boolean isSample(DomainName name) {
-    return name.absolute().startsWith(SAMPLE_LABEL)
-        || name.absolute().startsWith(View.OUTSIDE_NAME.absolute());
+  @Override
+  public Corefile corefile() {
+    return instance.corefile();
   }
 
-  public List<KeyClash> clashes() {
+  @Override
+  public Fact<Version> version() {
+    return instance.version();
+  }
+
+  @Override
+  public Version release() {
+    return instance.release();
+  }
+
+  @Override
+  public boolean isNodeLocalCache() {
+    return instance.build() == CoreDnsInstance.Build.NODE_LOCAL;
+  }
+
+  @Override
+  public boolean isOnlyCustom() {
+    return instance.isOnlyCustom();
+  }
+
+  @Override
+  public List<StartUpFault> faults() {
+    return ServerLogs.faults(snapshot, this);
+  }
+
+  @Override
+  public <T extends LogEntry> List<T> logged(Class<T> type) {
+    return ServerLogs.of(snapshot, this, type);
+  }
+
+  @Override
+  public List<PortClaim> binds() {
+    return BlockSockets.claims(this, chains);
+  }
+
+  /** Blocks on other ports or addresses may differ. The client is admitted if one of them does. */
+  @Override
+  public Fact<Boolean> admits(IpAddress client, DomainName name) {
+    if (!corefile().gaps().isEmpty()) {
+      return Fact.unknown(PluginChain.RENDERED);
+    }
+    List<Fact<Boolean>> verdicts = new ArrayList<>();
+    for (PluginChain chain : chains) {
+      if (chain.fit(name) >= 0
+          && chains.stream().noneMatch(other -> outranks(other, chain, name))) {
+        verdicts.add(chain.admits(client, name));
+      }
+    }
+    return verdicts.stream()
+        .min(
+            Comparator.comparing((Fact<Boolean> one) -> !one.is(true)).thenComparing(Fact::isKnown))
+        .orElse(Fact.known(false, Origin.configured()));
+  }
+
+  private boolean outranks(PluginChain other, PluginChain chain, DomainName name) {
+    return other.fit(name) > chain.fit(name)
+        && other.binding().entrance().equals(chain.binding().entrance())
+        && ports(other).containsAll(ports(chain));
+  }
+
+  private List<Optional<Integer>> ports(PluginChain chain) {
+    return Lists.transform(chain.block().keys(), key -> key.port(instance.defaultPort()));
+  }
+
+  @Override
+  public List<DomainName> ownZones() {
+    return plugins().flatMap(plugin -> plugin.ownZones().stream()).distinct().toList();
+  }
+
+  @Override
+  public List<? extends ZoneClash> clashes() {
     return clashes;
   }
 
-  /** Returns the servers of each {@code forward} and {@code proxy} line. */
-  public Map<Directive, ForwardTargets> forwards() {
-    Map<Directive, ForwardTargets> all = new LinkedHashMap<>();
-    plugins()
-        .filter(ForwardPlugin.class::isInstance)
-        .map(ForwardPlugin.class::cast)
-        .forEach(plugin -> all.put(plugin.line(), plugin.targets()));
-    return all;
+  @Override
+  public List<ForwardLine> forwards() {
+    return plugins().filter(ForwardLine.class::isInstance).map(ForwardLine.class::cast).toList();
   }
 
-  /** Returns the plugins that would take a question, whatever comes before them. */
-  public Stream<Interest> interests(Question question) {
+  @Override
+  public List<PluginInterest> interests(DomainName name, RecordType type) {
     return chains.stream()
-        .filter(chain -> chain.setting().zones(List.of()).hold(question.name()))
+        .filter(chain -> chain.zones().hold(name))
         .flatMap(chain -> chain.plugins().stream())
-        .flatMap(plugin -> plugin.interest(question).stream());
+        .flatMap(plugin -> plugin.interest(Question.udp(name, type)).stream())
+        .toList();
   }
 
   /** Returns the addresses that {@code bind} lines name. */
-  public Stream<IpAddress> boundAddresses() {
+  Stream<IpAddress> boundAddresses() {
     return chains.stream()
         .flatMap(chain -> chain.binding().addresses().stream())
         .map(Located::value);
   }
 
-  /**
-   * Returns lookups, put to this server from its own place, that exercise each block and plugin.
-   */
-  public Stream<Lookup> probes() {
-    Stream<Lookup> own =
-        chains.stream()
-            .flatMap(
-                chain -> {
-                  Zones zones = chain.setting().zones(List.of());
-                  return Stream.concat(
-                          zones.names().stream().map(Setting::sampleIn),
-                          chain.plugins().stream().flatMap(Plugin::samples))
-                      .filter(zones::hold)
-                      .flatMap(name -> probe(chain, name).stream());
-                });
-    return Stream.concat(probe(View.OUTSIDE_NAME).stream(), own).distinct().limit(MOST_SAMPLES);
+  @Override
+  public List<Lookup> probes() {
+    return probes.get();
   }
 
-  /**
-   * Returns a lookup that puts a name to this server, on a port that serves the name if there is
-   * one.
-   */
+  @Override
   public Optional<Lookup> probe(DomainName name) {
-    return chains.stream()
-        .sorted(
-            Comparator.comparing(
-                    (PluginChain chain) ->
-                        chain.block().keys().stream()
-                            .noneMatch(
-                                key ->
-                                    key.port(instance.defaultPort())
-                                        .equals(Optional.of(Endpoint.DNS_PORT))))
-                .thenComparing(
-                    chain ->
-                        -chain
-                            .setting()
-                            .zones(List.of())
-                            .match(name)
-                            .map(DomainName::labelCount)
-                            .orElse(-1)))
-        .flatMap(chain -> probe(chain, name).stream())
-        .findFirst();
-  }
-
-  private Optional<Lookup> probe(PluginChain chain, DomainName name) {
-
-    ServerKey key =
-        chain.block().keys().stream()
-            .filter(own -> own.zones().stream().anyMatch(name::isIn))
-            .findFirst()
-            .orElse(chain.block().keys().get(0));
-    Lookup lookup =
-        Lookup.of(name.absolute())
-            .by(Client.DIG)
-            .ofType(ReverseNames.isReverse(name) ? RecordType.PTR : RecordType.A)
-            .from(place);
-    return key.port(instance.defaultPort())
-        .filter(port -> name.isEncodable())
-        .map(
-            port ->
-                (isPlain(key) ? lookup : lookup.overTcp())
-                    .at(new Endpoint(chain.binding().entrance(), port)));
+    return probing.of(name);
   }
 
   /**

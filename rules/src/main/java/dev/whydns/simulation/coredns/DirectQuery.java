@@ -27,9 +27,7 @@ public final class DirectQuery {
             .map(IpAddress::reverseName)
             .orElseGet(() -> DomainName.of(lookup.name()));
     return CoreDnsServer.distinct(snapshot).stream()
-        .min(
-            Comparator.comparing(
-                server -> server.instance().build() == CoreDnsInstance.Build.NODE_LOCAL))
+        .min(Comparator.comparing(CoreDnsServer::isNodeLocalCache))
         .filter(server -> !isClient(snapshot, snapshot.places().get(0)))
         .flatMap(server -> server.probe(name))
         .map(probe -> lookup.type().map(probe::ofType).orElse(probe))

@@ -15,6 +15,8 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.PluginInterest;
 import dev.whydns.zone.DnsRecord;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,12 +60,11 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
     if (call.place().file(path).isAbsent()) {
       return call.reply(
           line,
-          question,
           PluginCall.own(Reply.Kind.SERVFAIL),
           call.place().file(path).evidence().toArray(Evidence[]::new));
     }
     if (zone.isEmpty()) {
-      if (CoreDnsServer.isSample(question.name())
+      if (SampleNames.isSample(question.name())
           && !fallthrough.hold(question.name())
           && !fallthrough.partial()) {
         call.keep(line, origin.get(), question);
@@ -72,13 +73,13 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
           line, "the records of " + origin.get().absolute() + " are not known", Need.file(path));
     }
     if (isDelegated(question.name(), origin.get(), zone.get())) {
-      return call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR).withFlags(false, false));
+      return call.reply(line, PluginCall.own(Reply.Kind.NOERROR).withFlags(false, false));
     }
     Reply reply = zone.get().answer(question);
     if (reply.is(Reply.Kind.NXDOMAIN) && reply.records().isEmpty()) {
       return call.lacking(line, origin.get(), fallthrough, question, Reply.Kind.NXDOMAIN);
     }
-    return call.reply(line, question, followAlias(reply, question, origin.get(), call));
+    return call.reply(line, followAlias(reply, question, origin.get(), call));
   }
 
   private static Reply followAlias(
@@ -134,7 +135,7 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     return zones
         .match(question.name())
         .filter(
@@ -154,12 +155,17 @@ record FilePlugin(Map<DomainName, Directive> lines, Zones zones, Setting setting
         .flatMap(
             origin ->
                 Stream.concat(
-                    Stream.of(Setting.sampleIn(origin)),
+                    Stream.of(SampleNames.under(origin)),
                     served(origin).stream()
                         .flatMap(zone -> zone.zone().records().stream())
                         .map(Located::value)
                         .filter(record -> record.address().isPresent())
                         .map(DnsRecord::owner)
                         .limit(MOST_SAMPLES)));
+  }
+
+  @Override
+  public List<DomainName> ownZones() {
+    return zones.names();
   }
 }

@@ -5,6 +5,13 @@ import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
+import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Need;
+import dev.whydns.source.Evidence;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.ForwardLine;
+import dev.whydns.view.coredns.PluginInterest;
+import dev.whydns.view.server.Upstream;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -12,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** {@code forward}, and {@code proxy} before it: sends the names of a zone to other servers. */
-final class ForwardPlugin implements Plugin {
+final class ForwardPlugin implements Plugin, ForwardLine {
   private final Directive line;
   private final Setting setting;
   private final Zones from;
@@ -29,12 +36,42 @@ final class ForwardPlugin implements Plugin {
     this.targets = ForwardTargets.of(line, setting);
   }
 
-  Directive line() {
+  @Override
+  public Directive line() {
     return line;
   }
 
-  ForwardTargets targets() {
-    return targets;
+  @Override
+  public List<DomainName> zones() {
+    List<DomainName> served = setting.zones(List.of()).names();
+    return from.names().stream()
+        .flatMap(
+            own ->
+                served.stream()
+                    .filter(zone -> zone.isIn(own) || own.isIn(zone))
+                    .map(zone -> zone.isIn(own) ? zone : own))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public List<Upstream> upstreams() {
+    return targets.known().stream().map(ForwardTargets.Target::upstream).toList();
+  }
+
+  @Override
+  public Optional<Need> missing() {
+    return targets.missing();
+  }
+
+  @Override
+  public List<Evidence> fatal() {
+    return targets.fatal();
+  }
+
+  @Override
+  public List<Assumption> assumptions() {
+    return targets.assumptions();
   }
 
   int depth() {
@@ -53,8 +90,9 @@ final class ForwardPlugin implements Plugin {
         new Verdict.Forwarded(
             line,
             setting.reach(from.names().get(0), question.name()),
-            question,
-            targets.endpoints());
+            question.name(),
+            targets.endpoints(),
+            targets.includeClusterDns(line, setting.snapshot()));
     Reply reply =
         call.walk()
             .within(
@@ -122,7 +160,7 @@ final class ForwardPlugin implements Plugin {
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     return from.match(question.name())
         .filter(zone -> !isExcepted(question.name()))
         .map(zone -> new Interest(line, setting.reach(zone, question.name()), false));
@@ -130,6 +168,6 @@ final class ForwardPlugin implements Plugin {
 
   @Override
   public Stream<DomainName> samples() {
-    return Stream.concat(from.names().stream(), except.names().stream()).map(Setting::sampleIn);
+    return Stream.concat(from.names().stream(), except.names().stream()).map(SampleNames::under);
   }
 }

@@ -12,6 +12,7 @@ import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
@@ -29,7 +30,7 @@ import java.util.stream.Stream;
  * @param fatal the lines that leave the plugin with no server, so that CoreDNS exits
  * @param assumptions what the fatal lines rest on
  */
-public record ForwardTargets(
+record ForwardTargets(
     List<Target> known,
     Optional<Need> missing,
     List<Evidence> fatal,
@@ -38,6 +39,9 @@ public record ForwardTargets(
   private static final String NODE_SERVERS = "__PILLAR__UPSTREAM__SERVERS__";
 
   private static final String CLUSTER_SERVER = "__PILLAR__CLUSTER__DNS__";
+
+  /** The service through which the node-local cache reaches CoreDNS. */
+  private static final String CLUSTER_SERVICE = "kube-dns-upstream";
 
   /** An upstream, and whether it is reached over a stream. */
   public record Target(Upstream upstream, boolean encrypted) {}
@@ -99,9 +103,17 @@ public record ForwardTargets(
         : unknown(new Need("getent hosts " + Printable.shellWord(syntax.host())));
   }
 
+  /** Tells whether a line names the cluster's DNS service, by its address or by a placeholder. */
+  boolean includeClusterDns(Directive line, Snapshot snapshot) {
+    return line.arguments().stream().anyMatch(word -> word.is(CLUSTER_SERVER))
+        || endpoints().stream()
+            .flatMap(server -> Cluster.of(snapshot).serviceAt(server.address()).stream())
+            .anyMatch(service -> service.isClusterDns() || service.name().equals(CLUSTER_SERVICE));
+  }
+
   private static Optional<Endpoint> clusterServer(Setting setting) {
     return Cluster.of(setting.snapshot())
-        .service(Metadata.SYSTEM_NAMESPACE, "kube-dns-upstream")
+        .service(Metadata.SYSTEM_NAMESPACE, CLUSTER_SERVICE)
         .flatMap(service -> service.addresses().stream().findFirst())
         .map(address -> Endpoint.dns(address.value()));
   }

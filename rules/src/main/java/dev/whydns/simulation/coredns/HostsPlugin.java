@@ -18,6 +18,8 @@ import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.PluginInterest;
 import dev.whydns.zone.DnsRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -87,7 +89,7 @@ final class HostsPlugin implements Plugin {
             .toList();
     Zones fallthrough = setting.fallthrough(line);
     if (entries.isEmpty()) {
-      if (file.isUnknown() && !line.arguments().isEmpty() && !CoreDnsServer.isSample(name)) {
+      if (file.isUnknown() && !line.arguments().isEmpty() && !SampleNames.isSample(name)) {
         call.walk().assume(Assumption.COREDNS_HOSTS);
       }
       // Before 1.6.1 the plugin meant NXDOMAIN, and wrote no reply.
@@ -111,15 +113,14 @@ final class HostsPlugin implements Plugin {
             .map(entry -> DnsRecord.of(name, entry.address().value().unmapped()))
             .toList();
     return call.reply(
-        line,
-        question,
-        PluginCall.own(Reply.Kind.NOERROR, records),
-        cite(asked.isEmpty() ? entries : asked));
+        line, PluginCall.own(Reply.Kind.NOERROR, records), cite(asked.isEmpty() ? entries : asked));
   }
 
   private Reply reverse(Question question, PluginCall call) {
     List<HostsEntry> entries =
-        ReverseNames.address(question.name())
+        question
+            .name()
+            .reversedAddress()
             .filter(address -> line.options("no_reverse").isEmpty())
             .stream()
             .flatMap(
@@ -138,7 +139,7 @@ final class HostsPlugin implements Plugin {
             .toList();
     return records.isEmpty()
         ? call.pass(line, question, "it has no name for the address")
-        : call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR, records), cite(entries));
+        : call.reply(line, PluginCall.own(Reply.Kind.NOERROR, records), cite(entries));
   }
 
   private List<HostsEntry> entries(DomainName name) {
@@ -165,7 +166,7 @@ final class HostsPlugin implements Plugin {
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     return zones
         .match(question.name())
         .filter(zone -> !entries(question.name()).isEmpty())

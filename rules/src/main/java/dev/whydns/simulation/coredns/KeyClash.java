@@ -8,6 +8,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
+import dev.whydns.view.coredns.ZoneClash;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,12 +20,13 @@ import java.util.Optional;
  *
  * @param rebound the address that the block binds twice, if that makes one key clash with itself
  */
-public record KeyClash(
+record KeyClash(
     ServerKey first,
     ServerKey second,
     DomainName zone,
     int port,
-    Optional<Located<IpAddress>> rebound) {
+    Optional<Located<IpAddress>> rebound)
+    implements ZoneClash {
   private record Slot(String scheme, String zone, int port) {}
 
   private record Claim(ServerKey key, BlockAddresses binding) {}
@@ -89,6 +91,7 @@ public record KeyClash(
             .anyMatch(word -> second.unknown().stream().anyMatch(other -> other.is(word.text())));
   }
 
+  @Override
   public Evidence evidence() {
     return new Evidence(
         rebound.map(Located::span).orElse(second.word().span()),

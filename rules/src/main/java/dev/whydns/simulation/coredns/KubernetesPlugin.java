@@ -8,6 +8,7 @@ import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.source.Evidence;
 import dev.whydns.view.View;
+import dev.whydns.view.coredns.PluginInterest;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Optional;
@@ -41,12 +42,11 @@ final class KubernetesPlugin implements Plugin {
       return call.undecided(line, unknown.reason(), unknown.need());
     }
     if (found instanceof ClusterNames.Broken) {
-      return call.reply(line, question, PluginCall.own(Reply.Kind.SERVFAIL));
+      return call.reply(line, PluginCall.own(Reply.Kind.SERVFAIL));
     }
     if (found instanceof ClusterNames.Held held) {
       return call.reply(
           line,
-          question,
           answer(held.records(), question, zone.get(), call),
           held.evidence().toArray(Evidence[]::new));
     }
@@ -86,11 +86,11 @@ final class KubernetesPlugin implements Plugin {
   }
 
   private Optional<DomainName> primaryZone() {
-    return zones.names().stream().filter(zone -> !ReverseNames.isReverse(zone)).findFirst();
+    return zones.names().stream().filter(zone -> !zone.isReverse()).findFirst();
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     return zones
         .match(question.name())
         .filter(zone -> question.name().isIn(DomainName.of("svc").under(zone)))
@@ -100,5 +100,10 @@ final class KubernetesPlugin implements Plugin {
   @Override
   public Stream<DomainName> samples() {
     return primaryZone().map(DomainName.of("kubernetes.default.svc")::under).stream();
+  }
+
+  @Override
+  public List<DomainName> ownZones() {
+    return zones.names();
   }
 }

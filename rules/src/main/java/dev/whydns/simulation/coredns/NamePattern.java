@@ -5,6 +5,7 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
+import dev.whydns.view.SampleNames;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -71,7 +72,7 @@ final class NamePattern {
   /** Returns a name in the zones that matches, if one can be made up. */
   Optional<DomainName> sample(Zones zones) {
     String core = RegexSample.of(pattern.pattern());
-    return Stream.of(core, CoreDnsServer.SAMPLE_LABEL + core, core + CoreDnsServer.SAMPLE_LABEL)
+    return Stream.of(core, SampleNames.LABEL + core, core + SampleNames.LABEL)
         .map(DomainName::of)
         .flatMap(name -> Stream.concat(Stream.of(name), zones.names().stream().map(name::under)))
         .filter(

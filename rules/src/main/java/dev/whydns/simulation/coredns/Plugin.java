@@ -3,6 +3,8 @@ package dev.whydns.simulation.coredns;
 import dev.whydns.net.DomainName;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
+import dev.whydns.view.coredns.PluginInterest;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -12,12 +14,17 @@ interface Plugin {
   Reply serve(Question question, PluginCall call);
 
   /** Tells whether this plugin would take a question, without following it. */
-  default Optional<Interest> interest(Question question) {
+  default Optional<PluginInterest> interest(Question question) {
     return Optional.empty();
   }
 
   /** Returns names that exercise this plugin's settings. */
   default Stream<DomainName> samples() {
     return Stream.empty();
+  }
+
+  /** Returns the zones for which this plugin has data of its own. */
+  default List<DomainName> ownZones() {
+    return List.of();
   }
 }

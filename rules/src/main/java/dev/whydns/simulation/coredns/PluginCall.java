@@ -10,6 +10,7 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.text.Prose;
+import dev.whydns.view.coredns.PluginInterest;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Optional;
@@ -72,11 +73,11 @@ record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
                 + Prose.list(zones.names().stream().map(DomainName::absolute).toList()));
   }
 
-  Reply reply(Directive line, Question question, Reply reply, Evidence... data) {
+  Reply reply(Directive line, Reply reply, Evidence... data) {
     walk()
         .note(
             place(),
-            new Verdict.Replied(line, question, reply),
+            new Verdict.Replied(line, reply),
             Stream.concat(Stream.of(data), Stream.of(at(line, line.name() + " replies"))).toList());
     return reply;
   }
@@ -95,7 +96,7 @@ record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
   }
 
   void keep(Directive line, DomainName zone, Question question) {
-    Optional<Interest> later =
+    Optional<PluginInterest> later =
         chain.plugins().stream()
             .skip(position + 1L)
             .flatMap(plugin -> plugin.interest(question).stream())
@@ -103,7 +104,7 @@ record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
     walk()
         .note(
             place(),
-            new Verdict.Kept(line, zone, question, later),
+            new Verdict.Kept(line, zone, question.name(), later),
             at(line, "this keeps every name in " + zone.absolute()));
   }
 

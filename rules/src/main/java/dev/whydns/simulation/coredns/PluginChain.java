@@ -1,9 +1,13 @@
 package dev.whydns.simulation.coredns;
 
 import dev.whydns.coredns.ServerBlock;
+import dev.whydns.coredns.instance.Zones;
+import dev.whydns.net.DomainName;
+import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Word;
@@ -24,6 +28,25 @@ record PluginChain(Setting setting, List<Plugin> plugins, BlockAddresses binding
 
   ServerBlock block() {
     return setting.block();
+  }
+
+  Zones zones() {
+    return setting.zones(List.of());
+  }
+
+  /** Returns the length of the block's longest zone that holds a name, or -1 if none does. */
+  int fit(DomainName name) {
+    return zones().match(name).map(DomainName::labelCount).orElse(-1);
+  }
+
+  /** Tells whether this block lets a client ask for a name's address. */
+  Fact<Boolean> admits(IpAddress client, DomainName name) {
+    if (!block().directives("view").isEmpty()) {
+      return Fact.unknown(new Need("a query from " + client + ", since a view chooses the block"));
+    }
+    return block().gaps().isEmpty()
+        ? new AclPlugin(block().directives("acl"), setting).admits(client, name)
+        : Fact.unknown(RENDERED);
   }
 
   Reply serve(Question question, ServedQuery exchange) {

@@ -1,6 +1,7 @@
 package dev.whydns.simulation.coredns;
 
 import dev.whydns.text.Numbers;
+import dev.whydns.view.SampleNames;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,7 +69,7 @@ final class RegexSample {
       while (at < pattern.length() && "*+?".indexOf(pattern.charAt(at)) >= 0) {
         at++;
       }
-      text.append(anything ? CoreDnsServer.SAMPLE_LABEL : atom);
+      text.append(anything ? SampleNames.LABEL : atom);
       text.setLength(Math.min(text.length(), LONGEST_NAME));
     }
     return text.toString();

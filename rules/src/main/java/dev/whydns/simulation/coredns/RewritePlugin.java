@@ -40,11 +40,11 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
         call.walk()
             .note(
                 call.place(),
-                new Verdict.Rewritten(rule.line(), question, changed.get()),
+                new Verdict.Rewritten(rule.line(), changed.get()),
                 PluginCall.at(rule.line(), "this rewrites the question"));
       }
       if (!changed.get().name().isEncodable()) {
-        return call.reply(rule.line(), question, PluginCall.own(Reply.Kind.SERVFAIL));
+        return call.reply(rule.line(), PluginCall.own(Reply.Kind.SERVFAIL));
       }
       if (rule.isOf("name")) {
         changes.push(new Change(rule, question.name(), changed.get().name()));

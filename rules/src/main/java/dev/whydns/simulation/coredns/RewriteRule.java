@@ -8,6 +8,7 @@ import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.source.Word;
 import dev.whydns.text.Placeholders;
+import dev.whydns.view.SampleNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -167,11 +168,11 @@ final class RewriteRule {
           case "regex" -> pattern.flatMap(found -> found.sample(zones)).stream();
           case "exact" -> Stream.of(DomainName.of(from));
           case "suffix" ->
-              Stream.of(CoreDnsServer.SAMPLE_LABEL + "." + from, CoreDnsServer.SAMPLE_LABEL + from)
+              Stream.of(SampleNames.LABEL + "." + from, SampleNames.LABEL + from)
                   .map(DomainName::of);
           default ->
               Stream.concat(
-                  Stream.of(from, CoreDnsServer.SAMPLE_LABEL + from).map(DomainName::of),
+                  Stream.of(from, SampleNames.LABEL + from).map(DomainName::of),
                   zones.names().stream().map(zone -> DomainName.of(from).under(zone)));
         };
     return candidates.filter(name -> name.isEncodable() && zones.hold(name)).limit(1);

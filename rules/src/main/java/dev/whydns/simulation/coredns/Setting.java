@@ -14,18 +14,10 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
-import dev.whydns.view.View;
 import java.util.List;
 
 /** What the plugins of one server block are set up with. */
 record Setting(Snapshot snapshot, Place place, CoreDnsInstance instance, ServerBlock block) {
-
-  /** Returns a name in a zone that no part of the configuration mentions. */
-  static DomainName sampleIn(DomainName zone) {
-    return zone.isRoot()
-        ? View.OUTSIDE_NAME
-        : DomainName.of(CoreDnsServer.SAMPLE_LABEL).under(zone);
-  }
 
   /** Returns the arguments of a line after the first so many. */
   static List<Word> after(int count, Directive line) {

@@ -33,14 +33,12 @@ final class SmallPlugins {
               (question, call) -> call.pass(line, question, "it has no reply for the name yet");
           case "loop" ->
               (question, call) -> call.pass(line, question, "it watches only for its own probe");
-          case "whoami" ->
-              (question, call) -> call.reply(line, question, PluginCall.own(Reply.Kind.NOERROR));
+          case "whoami" -> (question, call) -> call.reply(line, PluginCall.own(Reply.Kind.NOERROR));
           case "any" ->
               (question, call) ->
                   question.type().equals(ANY)
                       ? call.reply(
                           line,
-                          question,
                           PluginCall.own(
                               Reply.Kind.NOERROR,
                               List.of(DnsRecord.opaque(question.name(), HINFO))))
@@ -79,14 +77,11 @@ final class SmallPlugins {
       IpAddress loopback =
           question.type().equals(RecordType.A) ? IpAddress.LOOPBACK : IpAddress.LOOPBACK_V6;
       return call.reply(
-          line,
-          question,
-          PluginCall.own(Reply.Kind.NOERROR, List.of(DnsRecord.of(name, loopback))));
+          line, PluginCall.own(Reply.Kind.NOERROR, List.of(DnsRecord.of(name, loopback))));
     }
     if (name.equals(IpAddress.LOOPBACK.reverseName()) && question.type().equals(RecordType.PTR)) {
       return call.reply(
           line,
-          question,
           PluginCall.own(
               Reply.Kind.NOERROR, List.of(DnsRecord.of(name, RecordType.PTR, localhost))));
     }

@@ -9,6 +9,8 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.PluginInterest;
 import dev.whydns.zone.DnsRecord;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -87,7 +89,6 @@ final class TemplatePlugin implements Plugin {
       if (record.isEmpty()) {
         return call.reply(
             line,
-            question,
             PluginCall.own(Reply.Kind.SERVFAIL),
             new Evidence(answer.span(), Prose.quote(text.get()) + " is not a valid record"));
       }
@@ -96,16 +97,16 @@ final class TemplatePlugin implements Plugin {
         Reply target =
             call.exchange().follow(question.withName(record.get().target().orElseThrow()));
         if (target.isUnknown()) {
-          return call.reply(line, question, target);
+          return call.reply(line, target);
         }
         if (target.is(Reply.Kind.SILENCE) && !call.since(1, 9, 0)) {
           // The plugin panics when the lookup of the target writes no reply.
-          return call.reply(line, question, PluginCall.own(Reply.Kind.SERVFAIL));
+          return call.reply(line, PluginCall.own(Reply.Kind.SERVFAIL));
         }
         records.addAll(target.records());
       }
     }
-    return call.reply(line, question, PluginCall.own(kind, records));
+    return call.reply(line, PluginCall.own(kind, records));
   }
 
   private boolean isFor(RecordType type) {
@@ -125,7 +126,7 @@ final class TemplatePlugin implements Plugin {
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     boolean answers =
         isFor(question.type())
             && groups(question.name()).isPresent()
@@ -139,9 +140,14 @@ final class TemplatePlugin implements Plugin {
   @Override
   public Stream<DomainName> samples() {
     return line.options("match").isEmpty()
-        ? zones.names().stream().map(Setting::sampleIn)
+        ? zones.names().stream().map(SampleNames::under)
         : patterns.stream()
             .flatMap(Optional::stream)
             .flatMap(pattern -> pattern.sample(zones).stream());
+  }
+
+  @Override
+  public List<DomainName> ownZones() {
+    return zones.names();
   }
 }

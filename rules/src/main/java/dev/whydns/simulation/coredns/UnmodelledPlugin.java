@@ -6,6 +6,8 @@ import dev.whydns.net.DomainName;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.text.Prose;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.coredns.PluginInterest;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -50,12 +52,12 @@ record UnmodelledPlugin(Directive line, Zones zones) implements Plugin {
   }
 
   @Override
-  public Optional<Interest> interest(Question question) {
+  public Optional<PluginInterest> interest(Question question) {
     return zones.match(question.name()).map(zone -> new Interest(line, zone, false));
   }
 
   @Override
   public Stream<DomainName> samples() {
-    return zones.names().stream().map(Setting::sampleIn);
+    return zones.names().stream().map(SampleNames::under);
   }
 }

@@ -7,31 +7,33 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.text.Prose;
-import dev.whydns.trace.Decision;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep;
+import dev.whydns.view.coredns.PluginInterest;
 import java.util.List;
 import java.util.Optional;
 
-/** What CoreDNS decides on the way of a query. */
-public sealed interface Verdict extends Decision {
-  /** The process exits on its configuration. */
-  record DoesNotStart(CoreDnsServer server) implements Verdict {
+/** The decisions of CoreDNS, as a trace holds them. */
+public final class Verdict {
+  private Verdict() {}
+
+  record DoesNotStart(CoreDns server) implements CoreDnsStep.DoesNotStart {
     @Override
     public String describe() {
       return "CoreDNS does not start with this configuration";
     }
   }
 
-  /** A server block takes the query. */
-  record BlockChosen(CoreDnsServer server, ServerBlock block, DomainName zone) implements Verdict {
+  public record BlockChosen(CoreDns server, ServerBlock block, DomainName zone)
+      implements CoreDnsStep.BlockChosen {
     @Override
     public String describe() {
       return "the server block for " + zone.absolute() + " is the closest match";
     }
   }
 
-  /** No block, or no plugin of the block, takes the query. */
-  record Untaken(CoreDnsServer server, Optional<ServerBlock> block, Question question)
-      implements Verdict {
+  record Untaken(CoreDns server, Optional<ServerBlock> block, Question question)
+      implements CoreDnsStep.Untaken {
     @Override
     public String describe() {
       return block.isPresent()
@@ -40,33 +42,43 @@ public sealed interface Verdict extends Decision {
     }
   }
 
-  /** A plugin replies from what it knows itself. */
-  record Replied(Directive plugin, Question question, Reply reply) implements Verdict {
+  record Replied(Directive plugin, Reply reply) implements CoreDnsStep.Replied {
     @Override
     public String describe() {
       return plugin.name() + " replies";
     }
   }
 
-  /**
-   * A plugin keeps a name that it does not hold, because it has no {@code fallthrough} for it.
-   *
-   * @param later the plugin that would take the name otherwise
-   */
-  record Kept(Directive plugin, DomainName zone, Question question, Optional<Interest> later)
-      implements Verdict {
+  record Kept(Directive plugin, DomainName zone, DomainName name, Optional<PluginInterest> later)
+      implements CoreDnsStep.Kept {
+    @Override
+    public boolean isForLaterPlugin() {
+      return later.isPresent() && (later.get().holds() || !isOnlyInCluster());
+    }
+
+    /** No upstream has the names of the cluster's own objects, or any under .local. */
+    private boolean isOnlyInCluster() {
+      if (!plugin.name().is("kubernetes") || zone.isRoot() || name.isReverse()) {
+        return false;
+      }
+      return zone.isIn(DomainName.of("local"))
+          || name.isIn(DomainName.of("svc").under(zone))
+          || name.isIn(DomainName.of("pod").under(zone));
+    }
+
     @Override
     public String describe() {
-      return plugin.name()
-          + " has nothing for "
-          + question.name().absolute()
-          + " and does not fall through";
+      return plugin.name() + " has nothing for " + name.absolute() + " and does not fall through";
     }
   }
 
-  /** A plugin sends the query on. The upstreams are those that are known. */
-  record Forwarded(Directive plugin, DomainName zone, Question question, List<Endpoint> upstreams)
-      implements Verdict {
+  record Forwarded(
+      Directive plugin,
+      DomainName zone,
+      DomainName name,
+      List<Endpoint> upstreams,
+      boolean leadsToClusterDns)
+      implements CoreDnsStep.Forwarded {
     @Override
     public String describe() {
       return plugin.name()
@@ -75,17 +87,20 @@ public sealed interface Verdict extends Decision {
     }
   }
 
-  /** The question is changed. */
-  record Rewritten(Directive rule, Question from, Question to) implements Verdict {
+  record Rewritten(Directive rule, Question to) implements CoreDnsStep.Rewritten {
+    @Override
+    public DomainName name() {
+      return to.name();
+    }
+
     @Override
     public String describe() {
       return "rewrite changes the question to " + to;
     }
   }
 
-  /** The records for a rewritten question go back under another name than was asked. */
-  record NotRestored(CoreDnsServer server, Directive rule, DomainName asked, DomainName answeredAs)
-      implements Verdict {
+  record NotRestored(CoreDns server, Directive rule, DomainName asked, DomainName answeredAs)
+      implements CoreDnsStep.NotRestored {
     @Override
     public String describe() {
       return "records go back under " + answeredAs.absolute() + ", not " + asked.absolute();

@@ -22,7 +22,10 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.BindFailure;
 import dev.whydns.trace.Lookup;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.server.Server;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,11 +36,19 @@ public final class DnsmasqLayer implements Layer {
   @Override
   public Optional<Fact<DnsServer>> listener(Snapshot snapshot, Place place, Endpoint local) {
     return DnsmasqInstances.of(place).stream()
-        .flatMap(instance -> listener(new DnsmasqSockets(place, instance), local).stream())
+        .flatMap(instance -> listener(new DnsmasqServer(snapshot, place, instance), local).stream())
         .min(Comparator.comparing(fact -> fact.value().isEmpty()));
   }
 
-  private static Optional<Fact<DnsServer>> listener(DnsmasqSockets binding, Endpoint local) {
+  @Override
+  public List<Server> servers(Snapshot snapshot, Place place) {
+    return DnsmasqInstances.of(place).stream()
+        .<Server>map(instance -> new DnsmasqServer(snapshot, place, instance))
+        .toList();
+  }
+
+  private static Optional<Fact<DnsServer>> listener(DnsmasqServer dnsmasq, Endpoint local) {
+    DnsmasqSockets binding = dnsmasq.sockets();
     Place place = binding.place();
     DnsmasqInstance instance = binding.instance();
     Optional<Boolean> serves = binding.serves(local.address());
@@ -53,7 +64,7 @@ public final class DnsmasqLayer implements Layer {
         || !(binding.isWildcard() || serves.orElse(true))) {
       return Optional.empty();
     }
-    DnsServer server = new DnsmasqServer(place, instance);
+    DnsServer server = dnsmasq;
     Optional<Origin> stopped =
         instance
             .running()
@@ -127,8 +138,7 @@ public final class DnsmasqLayer implements Layer {
                   .limit(MOST_PLANNED_DOMAINS)
                   .map(
                       domain ->
-                          ResolvedLayer.probe(
-                              binding.place(), ResolvedLayer.nameUnder(domain), local));
+                          ResolvedLayer.probe(binding.place(), SampleNames.under(domain), local));
             });
   }
 }

@@ -1,5 +1,7 @@
 package dev.whydns.simulation.dnsmasq;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.whydns.dnsmasq.DnsmasqInstance;
 import dev.whydns.dnsmasq.DnsmasqOption;
 import dev.whydns.dnsmasq.DomainRule;
@@ -18,27 +20,35 @@ import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.server.UpstreamGroup;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
+import dev.whydns.view.server.Forwarding;
+import dev.whydns.view.server.PortClaim;
 import dev.whydns.view.server.Upstream;
 import dev.whydns.zone.DnsRecord;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** dnsmasq as it answers from the hosts file and its domain rules, or forwards. */
-public record DnsmasqServer(Place place, DnsmasqInstance instance) implements DnsServer {
+record DnsmasqServer(Snapshot snapshot, Place place, DnsmasqInstance instance)
+    implements DnsServer {
   private static final FilePath RESOLVCONF_FILE = FilePath.of("/run/dnsmasq/resolv.conf");
+  private static final Need OVER_DBUS = new Need("nmcli device show");
   private static final Version OTHER_TYPES_FORWARDED = Version.of("2.86");
   private static final List<String> OTHER_RECORDS =
       List.of(
@@ -59,10 +69,65 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
     return Program.DNSMASQ.toString();
   }
 
+  DnsmasqSockets sockets() {
+    return new DnsmasqSockets(place, instance);
+  }
+
+  @Override
+  public List<PortClaim> binds() {
+    return sockets().claims();
+  }
+
+  @Override
+  public Fact<Boolean> admits(IpAddress client, DomainName name) {
+    return sockets().admit(client);
+  }
+
+  @Override
+  public List<DomainName> ownZones() {
+    return zones(DomainRule.Action.ANSWER, DomainRule.Action.LOCAL_ONLY);
+  }
+
+  @Override
+  public List<Forwarding> forwards() {
+    List<Forwarding> all = new ArrayList<>();
+    ListMultimap<Optional<DomainName>, DomainRule> byDomain =
+        Multimaps.index(instance.rules(), DomainRule::domain);
+    for (DomainName zone : zones(DomainRule.Action.FORWARD, DomainRule.Action.UNKNOWN)) {
+      if (!zone.isRoot()) {
+        all.add(forwarding(List.of(zone), byDomain.get(Optional.of(zone)), false));
+      }
+    }
+    Set<DomainName> usual = new LinkedHashSet<>(zones(DomainRule.Action.USUAL_SERVERS));
+    usual.add(DomainName.ROOT);
+    all.add(forwarding(List.copyOf(usual), byDomain.get(Optional.of(DomainName.ROOT)), true));
+    return all;
+  }
+
+  private Forwarding forwarding(List<DomainName> zones, List<DomainRule> rules, boolean usual) {
+    List<Upstream> servers = new ArrayList<>();
+    Optional<Need> missing =
+        addServers(servers, rules, usual).or(() -> instance.unseen().stream().findFirst());
+    if (instance.has("enable-dbus")) {
+      missing = Optional.of(OVER_DBUS);
+    } else if (rules.stream().anyMatch(rule -> rule.action() == DomainRule.Action.UNKNOWN)) {
+      missing = Optional.of(new Need("journalctl -u dnsmasq"));
+    }
+    return new UpstreamGroup(zones, servers, missing);
+  }
+
+  private List<DomainName> zones(DomainRule.Action... actions) {
+    return instance.rules().stream()
+        .filter(rule -> List.of(actions).contains(rule.action()))
+        .flatMap(rule -> rule.domain().stream())
+        .distinct()
+        .toList();
+  }
+
   @Override
   public Reply answer(Request request, Walk walk) {
     Question question = request.question();
-    if (!new DnsmasqSockets(place, instance).serves(request.local().address()).orElse(true)) {
+    if (!sockets().serves(request.local().address()).orElse(true)) {
       walk.note(
           place,
           "dnsmasq drops queries to " + request.local() + ", which it binds but does not serve",
@@ -192,23 +257,8 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
   }
 
   private Reply forward(Question question, List<DomainRule> rules, boolean usual, Walk walk) {
-    List<Assumption> assumptions =
-        instance.unseen().isEmpty() ? List.of() : List.of(Assumption.DNSMASQ_OPTIONS_SHOWN);
-    List<Upstream> servers =
-        new ArrayList<>(
-            targets(rules, DomainRule.Action.FORWARD)
-                .map(
-                    server ->
-                        new Upstream(
-                            server.value(),
-                            List.of(new Evidence(server.span(), "dnsmasq forwards to this server")),
-                            assumptions))
-                .toList());
-    Optional<Need> missing =
-        usual && !instance.has("no-resolv")
-            ? addFromResolvFile(servers, assumptions, walk)
-            : Optional.empty();
-    servers.removeIf(server -> new DnsmasqSockets(place, instance).isItself(server.endpoint()));
+    List<Upstream> servers = new ArrayList<>();
+    Optional<Need> missing = addServers(servers, rules, usual);
     Reply last = Reply.of(servers.isEmpty() ? Reply.Kind.REFUSED : Reply.Kind.SILENCE);
     for (Upstream server : servers) {
       Reply reply = walk.send(place, server, question);
@@ -218,8 +268,7 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
       last = reply.isLost() ? last : reply;
     }
     if (instance.has("enable-dbus")) {
-      return walk.undecided(
-          place, "dnsmasq gets further servers over D-Bus", new Need("nmcli device show"));
+      return walk.undecided(place, "dnsmasq gets further servers over D-Bus", OVER_DBUS);
     }
     if (servers.isEmpty() && missing.isEmpty()) {
       walk.note(place, "dnsmasq has no server to forward to");
@@ -229,17 +278,32 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
         : last;
   }
 
+  /** Adds the servers of some rules, and the usual ones if asked. Returns what would show more. */
+  private Optional<Need> addServers(List<Upstream> servers, List<DomainRule> rules, boolean usual) {
+    List<Assumption> assumptions =
+        instance.unseen().isEmpty() ? List.of() : List.of(Assumption.DNSMASQ_OPTIONS_SHOWN);
+    for (Located<Endpoint> server : targets(rules, DomainRule.Action.FORWARD).toList()) {
+      Evidence line = new Evidence(server.span(), "dnsmasq forwards to this server");
+      servers.add(new Upstream(server.value(), List.of(line), assumptions));
+    }
+    Optional<Need> missing =
+        usual && !instance.has("no-resolv")
+            ? addFromResolvFile(servers, assumptions)
+            : Optional.empty();
+    servers.removeIf(server -> sockets().isItself(server.endpoint()));
+    return missing;
+  }
+
   /**
    * With resolvconf installed, Debian's start script names a file of its own on the command line.
    */
-  private Optional<Need> addFromResolvFile(
-      List<Upstream> servers, List<Assumption> assumptions, Walk walk) {
+  private Optional<Need> addFromResolvFile(List<Upstream> servers, List<Assumption> assumptions) {
     Optional<DnsmasqOption> named = instance.option("resolv-file");
     FilePath path =
         named
             .map(option -> FilePath.of(option.value().text()))
             .orElse(place.file(RESOLVCONF_FILE).isKnown() ? RESOLVCONF_FILE : FilePath.RESOLV_CONF);
-    Fact<ResolvConf> file = Layers.resolvConf(walk.snapshot(), place, path);
+    Fact<ResolvConf> file = Layers.resolvConf(snapshot, place, path);
     Optional<ResolverSettings> settings = file.value().map(ResolvReader.coreDns()::read);
     for (Located<IpAddress> address :
         settings.map(ResolverSettings::nameservers).orElse(List.of())) {
@@ -259,9 +323,7 @@ public record DnsmasqServer(Place place, DnsmasqInstance instance) implements Dn
     }
     boolean onlyItself =
         path.equals(FilePath.RESOLV_CONF)
-            && servers.stream()
-                .allMatch(
-                    server -> new DnsmasqSockets(place, instance).isItself(server.endpoint()));
+            && servers.stream().allMatch(server -> sockets().isItself(server.endpoint()));
     return Optional.of(new Need("ps -fC dnsmasq"))
         .filter(unused -> onlyItself && place.all(RunningProcess.class).isEmpty());
   }

@@ -5,25 +5,34 @@ import dev.whydns.dnsmasq.DnsmasqOption;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.simulation.server.SocketClaim;
+import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
+import dev.whydns.view.server.PortClaim;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /** The sockets that one dnsmasq opens, and the addresses on which it answers. */
-public record DnsmasqSockets(Place place, DnsmasqInstance instance) {
+record DnsmasqSockets(Place place, DnsmasqInstance instance) {
   private static final List<IpAddress> LOOPBACKS =
       List.of(IpAddress.LOOPBACK, IpAddress.LOOPBACK_V6);
   private static final Set<String> PACKAGED =
       Set.of("user", "group", "conf-dir", "conf-file", "local-service", "trust-anchor");
 
   /** Returns the DNS port, which is 0 where DNS is turned off. */
-  public int port() {
+  int port() {
     return instance
         .option("port")
         .map(option -> Numbers.leading(option.value().text()))
@@ -32,19 +41,19 @@ public record DnsmasqSockets(Place place, DnsmasqInstance instance) {
   }
 
   /** Tells whether it binds every address. It does so even if told to serve only some. */
-  public boolean isWildcard() {
+  boolean isWildcard() {
     return !instance.has("bind-interfaces")
         && !instance.has("bind-dynamic")
         && !isForThisHostOnly();
   }
 
   /** Tells whether anyone changed the options that its package comes with. */
-  public boolean isConfigured() {
+  boolean isConfigured() {
     return !PACKAGED.containsAll(instance.optionNames());
   }
 
   /** Returns the addresses that {@code listen-address} names. */
-  public List<Located<IpAddress>> listenAddresses() {
+  List<Located<IpAddress>> listenAddresses() {
     return instance.values("listen-address").stream()
         .flatMap(word -> IpAddress.parse(word.text().strip()).map(word::holding).stream())
         .toList();
@@ -92,7 +101,7 @@ public record DnsmasqSockets(Place place, DnsmasqInstance instance) {
   }
 
   /** Returns the addresses that it is known to bind one by one. */
-  public List<Located<IpAddress>> addresses() {
+  List<Located<IpAddress>> addresses() {
     Span why = instance.option("interface").map(DnsmasqOption::span).orElse(instance.span());
     Stream<Located<IpAddress>> byInterface =
         Stream.concat(
@@ -103,9 +112,55 @@ public record DnsmasqSockets(Place place, DnsmasqInstance instance) {
     return Stream.concat(listenAddresses().stream(), byInterface).toList();
   }
 
+  List<PortClaim> claims() {
+    if (port() == 0) {
+      return List.of();
+    }
+    boolean meantToStart =
+        instance.running().isUnknown() && instance.unseen().isEmpty() && isConfigured();
+    SocketClaim.Claimant claimant =
+        new SocketClaim.Claimant(place, Program.DNSMASQ, instance.running(), meantToStart);
+    if (isWildcard()) {
+      Span span = instance.servedOption().map(DnsmasqOption::span).orElse(instance.span());
+      Evidence line = new Evidence(span, "without bind-interfaces, dnsmasq binds every address");
+      return List.of(claimant.claim(new Endpoint(IpAddress.ANY, port()), List.of(line)));
+    }
+    Map<IpAddress, PortClaim> claims = new LinkedHashMap<>();
+    for (Located<IpAddress> address : addresses()) {
+      Evidence line = new Evidence(address.span(), "dnsmasq binds " + address);
+      claims.putIfAbsent(
+          address.value(), claimant.claim(new Endpoint(address.value(), port()), List.of(line)));
+    }
+    return List.copyOf(claims.values());
+  }
+
+  /** With {@code local-service}, it answers only the networks to which its machine is attached. */
+  Fact<Boolean> admit(IpAddress client) {
+    Optional<DnsmasqOption> limit = localService();
+    if (limit.isEmpty() || client.isLoopback()) {
+      return instance.unseen().isEmpty()
+          ? Fact.known(true, Origin.configured())
+          : Fact.assumed(true, Assumption.DNSMASQ_OPTIONS_SHOWN);
+    }
+    Origin origin = Origin.configured(new Evidence(limit.get().span(), "this limits who may ask"));
+    if (isForThisHostOnly()) {
+      return Fact.known(false, origin);
+    }
+    boolean near = AddressTable.of(place).stream().anyMatch(own -> own.network().contains(client));
+    return near || AddressTable.isWholeAt(place)
+        ? Fact.known(near, origin)
+        : Fact.unknown(AddressTable.COMMAND);
+  }
+
+  /** Any option that says where to serve turns {@code local-service} off. */
+  private Optional<DnsmasqOption> localService() {
+    boolean overruled =
+        Stream.of("interface", "except-interface", "listen-address").anyMatch(instance::has);
+    return overruled ? Optional.empty() : instance.option("local-service");
+  }
+
   private boolean isForThisHostOnly() {
-    return instance.option("local-service").filter(option -> option.value().is("host")).isPresent()
-        && Stream.of("interface", "except-interface", "listen-address").noneMatch(instance::has);
+    return localService().filter(option -> option.value().is("host")).isPresent();
   }
 
   private boolean names(String option, String device) {

@@ -11,6 +11,8 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.trace.Query;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.server.Upstream;
 import dev.whydns.zone.DnsRecord;
 import java.util.ArrayList;
@@ -123,7 +125,7 @@ final class Dispatch {
   }
 
   private QueryEnd undecided(String reason) {
-    return QueryEnd.of(walk.undecided(host.place(), reason, ResolvedHost.STATUS));
+    return QueryEnd.of(walk.undecided(host.place(), reason, Resolved.STATUS));
   }
 
   private Reply unansweredMulticast(ScopeReport.Protocol protocol) {
@@ -159,7 +161,7 @@ final class Dispatch {
    * It moves to the next server on silence, SERVFAIL or REFUSED, and stays there, but believes
    * NXDOMAIN.
    */
-  private Reply ask(Scope scope, Question question) {
+  private Reply ask(DnsScope scope, Question question) {
     boolean tls =
         host.settings().assignment("DNSOverTLS").flatMap(Assignment::asBoolean).orElse(false);
     Reply last = Reply.of(Reply.Kind.SILENCE);
@@ -185,7 +187,7 @@ final class Dispatch {
       passedOver.merge(scope.name(), 1, Integer::sum);
       last = reply.isLost() ? last : reply;
     }
-    return scope.openEnded()
+    return scope.isOpenEnded()
         ? undecided("the servers of " + scope.name() + " are not all known").reply()
         : last;
   }

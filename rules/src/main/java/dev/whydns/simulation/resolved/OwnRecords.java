@@ -17,9 +17,8 @@ import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.source.Evidence;
+import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.zone.DnsRecord;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,21 +44,6 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
           DomainName.of("_localdnsproxy"),
           StubListener.PROXY);
 
-  /** Returns the address that a name under in-addr.arpa or ip6.arpa stands for. */
-  static Optional<IpAddress> addressOf(DomainName name) {
-    List<String> parts = new ArrayList<>(name.labels());
-    Collections.reverse(parts);
-    if (parts.size() < 3) {
-      return Optional.empty();
-    }
-    List<String> digits = parts.subList(2, parts.size());
-    String text =
-        digits.size() == 4
-            ? String.join(".", digits)
-            : String.join("", digits).replaceAll("(.{4})(?!$)", "$1:");
-    return IpAddress.parse(text).filter(address -> address.reverseName().equals(name));
-  }
-
   Optional<QueryEnd> verdict() {
     return fromHosts().or(this::synthetic).map(QueryEnd::of).or(this::reserved);
   }
@@ -78,7 +62,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
             .map(
                 hosts ->
                     reverse
-                        ? addressOf(name)
+                        ? name.reversedAddress()
                             .map(address -> hosts.lookUp(address, HostsReader.DNS_SERVER))
                             .orElse(List.of())
                         : hosts.lookUp(name.toString(), HostsReader.DNS_SERVER))
@@ -105,7 +89,8 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
   }
 
   private Optional<Reply> synthetic() {
-    Optional<Reply> reply = addressOf(name).map(this::nameOf).orElseGet(this::addressesOfName);
+    Optional<Reply> reply =
+        name.reversedAddress().map(this::nameOf).orElseGet(this::addressesOfName);
     reply.ifPresent(
         unused -> walk.note(host.place(), "systemd-resolved makes up the answer for " + name));
     return reply;
@@ -167,7 +152,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
   }
 
   private Optional<Reply> localPointer() {
-    return addressOf(name)
+    return name.reversedAddress()
         .filter(unused -> types.contains(RecordType.PTR))
         .flatMap(
             address ->
@@ -200,7 +185,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
         || own.labels().stream()
             .limit(1)
             .map(DomainName::of)
-            .anyMatch(label -> name.equals(label) || name.equals(label.under(Route.LOCAL)));
+            .anyMatch(label -> name.equals(label) || name.equals(label.under(NameRoute.LOCAL)));
   }
 
   private Reply ofDefaultRoutes(Function<RouteTable.Route, Optional<IpAddress>> part) {

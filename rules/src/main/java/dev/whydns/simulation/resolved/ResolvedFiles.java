@@ -6,9 +6,9 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Origin;
@@ -41,7 +41,7 @@ record ResolvedFiles(ResolvedHost host) {
     }
     boolean stubIsUplink =
         host.has(Behaviour.STUB_FILE_FOLLOWS_LISTENER)
-            && ResolvedServer.listenersAt(host, StubListener.STUB).isEmpty();
+            && new StubListeners(host).at(StubListener.STUB).isEmpty();
     return switch (kind.get()) {
       case UPLINK -> uplink(shown);
       case STUB -> stubIsUplink ? uplink(shown) : stub(shown, search());

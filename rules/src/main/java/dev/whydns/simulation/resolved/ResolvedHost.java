@@ -1,23 +1,30 @@
 package dev.whydns.simulation.resolved;
 
+import com.google.common.collect.Lists;
 import dev.whydns.machine.Activity;
-import dev.whydns.machine.FileState;
 import dev.whydns.machine.Inode;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.Release;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.net.RecordType;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.ResolvedSettings;
+import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
+import dev.whydns.simulation.DnsServer;
+import dev.whydns.simulation.Reply;
+import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.server.UpstreamGroup;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
@@ -25,20 +32,23 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Version;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
+import dev.whydns.view.resolved.Resolved;
+import dev.whydns.view.server.Forwarding;
+import dev.whydns.view.server.PortClaim;
 import dev.whydns.view.server.Upstream;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The systemd-resolved of one place, as far as the input shows it. */
-public final class ResolvedHost {
+public final class ResolvedHost implements Resolved, DnsServer {
   private static final Memo<ResolvedHost> HOSTS = new Memo<>();
-  public static final Need STATUS = new Need("resolvectl status");
-  public static final FilePath MAIN_FILE = FilePath.of("/etc/systemd/resolved.conf");
-  private static final FilePath NULL_DEVICE = FilePath.of("/dev/null");
 
   private final Place place;
   private final Fact<Version> release;
@@ -55,30 +65,22 @@ public final class ResolvedHost {
     release =
         Release.versionOr(
             place, Program.RESOLVED, ResolvedSettings.CURRENT_RELEASE, Assumption.CURRENT_SYSTEMD);
-    settings = ResolvedSettings.of(files(place), release.value().orElseThrow());
+    settings = ResolvedSettings.of(ResolvedConfs.at(place), release.value().orElseThrow());
     mode = modeOf(place);
     scopes = new Scopes(place, settings, mode.map(Located::value));
   }
 
-  /** Returns the configuration files by path. A link to /dev/null is an empty one. */
-  public static Map<FilePath, ResolvedConf> files(Place place) {
-    Map<FilePath, ResolvedConf> files = new TreeMap<>();
-    for (FileState.Present file : place.all(FileState.Present.class)) {
-      if (file.parsed().orElse(null) instanceof ResolvedConf conf) {
-        files.put(file.path(), conf);
-      }
-    }
-    for (Inode link : place.all(Inode.class)) {
-      if (link.target().equals(Optional.of(NULL_DEVICE))
-          && link.path().toString().contains("/resolved.conf")) {
-        files.put(
-            link.path(),
-            new ResolvedConf(link.span().source(), List.of(), List.of(), Optional.empty(), false));
-      }
-    }
-    return files;
+  @Override
+  public String name() {
+    return NAME;
   }
 
+  @Override
+  public Map<FilePath, ResolvedConf> files() {
+    return ResolvedConfs.at(place);
+  }
+
+  @Override
   public Place place() {
     return place;
   }
@@ -87,35 +89,32 @@ public final class ResolvedHost {
     return release;
   }
 
+  @Override
   public ResolvedSettings settings() {
     return settings;
   }
 
-  /** Returns what /etc/resolv.conf is to it, and the text that shows so. */
+  @Override
   public Optional<Located<ResolvConfMode>> mode() {
     return mode;
   }
 
-  public boolean isIn(ResolvConfMode wanted) {
-    return mode.filter(known -> known.value() == wanted).isPresent();
-  }
-
-  /** Tells whether it runs, which is assumed unless the input says. */
+  @Override
   public Fact<Boolean> running() {
     Fact<Boolean> activity = Activity.of(place, Program.RESOLVED);
     return activity.isUnknown() ? Fact.assumed(true, Assumption.RESOLVED_RUNNING) : activity;
   }
 
-  /** Returns the global scope, with the fallback servers if they are in use, and then the links. */
-  public List<Scope> scopes() {
+  @Override
+  public List<DnsScope> scopes() {
     Scope global =
         usesFallback()
             ? scopes.global.withServers("the fallback", fallbackServers().orElse(List.of()))
             : scopes.global;
-    return Stream.concat(Stream.of(global), scopes.links.stream()).toList();
+    return Stream.<DnsScope>concat(Stream.of(global), scopes.links.stream()).toList();
   }
 
-  /** Returns the fallback servers, unless they are those of the build and not shown. */
+  @Override
   public Optional<List<ServerAddress>> fallbackServers() {
     return place
         .latest(ResolvedStatus.class)
@@ -132,22 +131,23 @@ public final class ResolvedHost {
         && scopes.links.stream().allMatch(link -> link.servers().isEmpty());
   }
 
+  @Override
   public Fact<Boolean> linksKnown() {
     return scopes.linksKnown;
   }
 
-  /** Tells whether the input shows its global settings, or the files that hold them. */
+  @Override
   public boolean isGlobalShown() {
     return scopes.globalShown;
   }
 
-  /** Returns the line on which somebody configured a server. */
+  @Override
   public Optional<Evidence> originOf(Endpoint server) {
     return Optional.ofNullable(scopes.origins.get(server));
   }
 
-  /** Returns a server of a scope as it is asked, with the line that configured it first. */
-  public Upstream upstream(Scope scope, ServerAddress server) {
+  @Override
+  public Upstream upstream(DnsScope scope, ServerAddress server) {
     Evidence listed =
         new Evidence(server.span(), "systemd-resolved asks this server for " + scope.name());
     Optional<Evidence> origin = originOf(server.endpoint());
@@ -161,7 +161,51 @@ public final class ResolvedHost {
     return new Upstream(
         server.endpoint(),
         why,
-        scope.global() && !isGlobalShown() ? List.of(Assumption.DEFAULT_RESOLVED_CONF) : List.of());
+        scope.isGlobal() && !isGlobalShown()
+            ? List.of(Assumption.DEFAULT_RESOLVED_CONF)
+            : List.of());
+  }
+
+  @Override
+  public List<Evidence> emptyServerLists() {
+    return EmptyServerLists.of(this);
+  }
+
+  @Override
+  public NameRoute route(DomainName name, RecordType type) {
+    return Route.of(this, name, type, Route.Entry.STUB);
+  }
+
+  @Override
+  public List<PortClaim> binds() {
+    return new StubListeners(this).claims();
+  }
+
+  @Override
+  public Fact<Boolean> admits(IpAddress client, DomainName name) {
+    return new StubListeners(this).admit(client);
+  }
+
+  @Override
+  public List<Forwarding> forwards() {
+    return scopes().stream().filter(DnsScope::isUsable).map(this::forwarding).toList();
+  }
+
+  private Forwarding forwarding(DnsScope scope) {
+    Set<DomainName> zones =
+        new LinkedHashSet<>(Lists.transform(scope.domains(), RoutingDomain::name));
+    if (scope.notDefaultBecause().isEmpty()) {
+      zones.add(DomainName.ROOT);
+    }
+    List<Upstream> upstreams = Lists.transform(scope.servers(), server -> upstream(scope, server));
+    boolean whole = !scope.isOpenEnded() && linksKnown().is(true);
+    return new UpstreamGroup(
+        List.copyOf(zones), upstreams, whole ? Optional.empty() : Optional.of(STATUS));
+  }
+
+  @Override
+  public Reply answer(Request request, Walk walk) {
+    return new StubListeners(this).answer(request, walk);
   }
 
   /** Tells whether it uses a multicast protocol on some link, as far as is shown. */
@@ -219,10 +263,20 @@ public final class ResolvedHost {
   private static ResolvConfMode modeByContent(ResolvConf conf, Source text) {
     if (Located.values(ResolvReader.resolved().read(conf).nameservers())
         .equals(List.of(StubListener.STUB.address()))) {
-      return text.text().contains("resolvconf(8)") ? ResolvConfMode.FOREIGN : ResolvConfMode.STUB;
+      return ResolvConfHeader.RESOLVCONF.isIn(text) ? ResolvConfMode.FOREIGN : ResolvConfMode.STUB;
     }
-    return text.text().contains("all known uplink DNS servers")
+    return ResolvConfHeader.RESOLVED_UPLINK.isIn(text)
         ? ResolvConfMode.UPLINK
         : ResolvConfMode.FOREIGN;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ResolvedHost that && place.equals(that.place);
+  }
+
+  @Override
+  public int hashCode() {
+    return place.hashCode();
   }
 }

@@ -5,6 +5,7 @@ import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.resolv.ResolvConf;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.StubListener;
@@ -22,7 +23,9 @@ import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
-import dev.whydns.view.View;
+import dev.whydns.view.SampleNames;
+import dev.whydns.view.resolved.Resolved;
+import dev.whydns.view.server.Server;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -36,7 +39,7 @@ public final class ResolvedLayer implements Layer {
     if (!mayRunAt(place)) {
       return Optional.empty();
     }
-    DnsServer server = new ResolvedServer(place);
+    DnsServer server = ResolvedHost.at(place);
     Fact<SocketTable.Listener> socket =
         SocketTable.listenerAt(place, SocketTable.Protocol.UDP, local);
     if (socket.value().flatMap(SocketTable.Listener::process).isPresent()) {
@@ -48,7 +51,7 @@ public final class ResolvedLayer implements Layer {
     }
     ResolvedHost host = ResolvedHost.at(place);
     Fact<Boolean> running = host.running();
-    List<StubListener> listeners = ResolvedServer.listenersAt(host, local);
+    List<StubListener> listeners = new StubListeners(host).at(local);
     if (listeners.isEmpty()) {
       return host.settings()
           .assignment("DNSStubListener")
@@ -65,6 +68,21 @@ public final class ResolvedLayer implements Layer {
     }
     return Optional.of(
         socket.isKnown() ? socket.map(found -> server) : running.map(unused -> server));
+  }
+
+  /** Every node may run it, so it is listed only where something points to it. */
+  @Override
+  public List<Server> servers(Snapshot snapshot, Place place) {
+    if (!mayRunAt(place)) {
+      return List.of();
+    }
+    ResolvedHost host = ResolvedHost.at(place);
+    boolean shown =
+        Activity.of(place, Program.RESOLVED).is(true)
+            || host.isIn(ResolvConfMode.STUB)
+            || host.isIn(ResolvConfMode.STATIC)
+            || !host.settings().files().isEmpty();
+    return shown ? List.of(host) : List.of();
   }
 
   @Override
@@ -93,22 +111,17 @@ public final class ResolvedLayer implements Layer {
                                     listener ->
                                         probe(
                                             host.place(),
-                                            nameUnder(domain),
+                                            SampleNames.under(domain),
                                             listener.endpoint()))));
   }
 
   @Override
   public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    return Stream.of(ResolvedHost.STATUS)
+    return Stream.of(Resolved.STATUS)
         .filter(
             unused ->
                 Activity.of(place, Program.RESOLVED).is(true)
                     && place.latest(ResolvedStatus.class).isEmpty());
-  }
-
-  /** Returns a name that stands for all under a domain. */
-  public static DomainName nameUnder(DomainName domain) {
-    return domain.isRoot() ? View.OUTSIDE_NAME : DomainName.of("any-name").under(domain);
   }
 
   /** Returns the lookup that asks one server for exactly one name. */
@@ -120,7 +133,7 @@ public final class ResolvedLayer implements Layer {
    * Returns the instances whose configuration or state the input shows, and that are not known to
    * be stopped.
    */
-  public static Stream<ResolvedHost> shown(Snapshot snapshot) {
+  private static Stream<ResolvedHost> shown(Snapshot snapshot) {
     return snapshot.places().stream()
         .filter(ResolvedLayer::mayRunAt)
         .filter(

@@ -8,7 +8,8 @@ import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.text.Prose;
-import dev.whydns.trace.Decision;
+import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.NameRoute;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,8 +28,8 @@ public record Route(
     List<Choice> chosen,
     Optional<ScopeReport.Protocol> multicast,
     Optional<Refusal> refusal)
-    implements Decision {
-  public static final DomainName LOCAL = DomainName.of("local");
+    implements NameRoute {
+
   private static final int NO = -2;
   private static final int DEFAULT_ROUTE = -1;
   private static final List<DomainName> LINK_LOCAL =
@@ -45,7 +46,7 @@ public record Route(
    * A scope that is asked, the domain that draws the name there, and the names that it tries in
    * turn.
    */
-  public record Choice(Scope scope, Optional<RoutingDomain> domain, List<DomainName> names) {}
+  public record Choice(DnsScope scope, Optional<RoutingDomain> domain, List<DomainName> names) {}
 
   /** Why a name goes to no DNS server. */
   public enum Refusal {
@@ -80,7 +81,7 @@ public record Route(
                         && host.speaks(protocol));
     int multicastScore =
         multicast.isEmpty() ? NO : host.has(Behaviour.LONGEST_DOMAIN_WINS) ? 1 : DEFAULT_ROUTE;
-    List<Scope> scopes = host.scopes();
+    List<DnsScope> scopes = host.scopes();
     int best =
         Math.max(
             multicastScore,
@@ -97,6 +98,36 @@ public record Route(
         Optional.of(refusal(host, name, type)).filter(unused -> chosen.isEmpty());
     return new Route(
         host.place(), name, chosen, multicast.filter(unused -> multicastScore == best), refusal);
+  }
+
+  @Override
+  public List<DnsScope> scopes() {
+    return chosen.stream().map(Choice::scope).toList();
+  }
+
+  @Override
+  public List<RoutingDomain> domains() {
+    return chosen.stream().flatMap(choice -> choice.domain().stream()).toList();
+  }
+
+  @Override
+  public List<DomainName> sentNames() {
+    return chosen.stream().flatMap(choice -> choice.names().stream()).toList();
+  }
+
+  @Override
+  public boolean lacksServer() {
+    return isRefused(Refusal.NO_SERVER);
+  }
+
+  @Override
+  public boolean isKeptForMulticast() {
+    return isRefused(Refusal.DOT_LOCAL);
+  }
+
+  @Override
+  public boolean isRefusedAsDotless() {
+    return isRefused(Refusal.SINGLE_LABEL);
   }
 
   public boolean isRefused(Refusal why) {
@@ -123,11 +154,11 @@ public record Route(
                 "routes "
                     + name
                     + " to "
-                    + Prose.list(chosen.stream().map(Choice::scope).toList())
+                    + Prose.list(scopes())
                     + (also.isEmpty() ? "" : ", and to " + also));
   }
 
-  /** Returns the domains that draw the name to its scopes. */
+  @Override
   public List<Evidence> evidence() {
     return chosen.stream()
         .flatMap(
@@ -148,7 +179,7 @@ public record Route(
         .toList();
   }
 
-  private static int score(ResolvedHost host, Scope scope, DomainName name) {
+  private static int score(ResolvedHost host, DnsScope scope, DomainName name) {
     if (!scope.isUsable()) {
       return NO;
     }
@@ -171,14 +202,14 @@ public record Route(
     return scope.notDefaultBecause().isEmpty() ? DEFAULT_ROUTE : NO;
   }
 
-  private static Optional<RoutingDomain> match(Scope scope, DomainName name) {
+  private static Optional<RoutingDomain> match(DnsScope scope, DomainName name) {
     return scope.domains().stream()
         .filter(domain -> name.isIn(domain.name()))
         .max(Comparator.comparingInt(domain -> domain.name().labelCount()));
   }
 
-  private static boolean isOnLink(Place place, Scope scope, DomainName name) {
-    return OwnRecords.addressOf(name)
+  private static boolean isOnLink(Place place, DnsScope scope, DomainName name) {
+    return name.reversedAddress()
         .filter(
             address ->
                 AddressTable.of(place).stream()
@@ -191,7 +222,7 @@ public record Route(
 
   /** Only nss-resolve gets search domains, and only for a name without a dot. */
   private static List<DomainName> names(
-      ResolvedHost host, Scope scope, DomainName name, RecordType type, Entry entry) {
+      ResolvedHost host, DnsScope scope, DomainName name, RecordType type, Entry entry) {
     if (name.labelCount() > 1 || !type.isAddress()) {
       return List.of(name);
     }

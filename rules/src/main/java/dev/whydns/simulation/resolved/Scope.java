@@ -1,12 +1,12 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.net.Endpoint;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.text.Prose;
+import dev.whydns.view.resolved.DnsScope;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,17 +14,18 @@ import java.util.Optional;
  * The global settings of systemd-resolved, or those of one link.
  *
  * @param servers in the order in which they are tried
- * @param openEnded whether it may have servers that the input does not show
- * @param down whether it takes no queries, whatever its servers
+ * @param isOpenEnded whether it may have servers that the input does not show
+ * @param isDown whether it takes no queries, whatever its servers
  */
 public record Scope(
     String name,
-    boolean global,
+    boolean isGlobal,
     List<ServerAddress> servers,
     List<RoutingDomain> domains,
     Optional<Located<Boolean>> defaultRoute,
-    boolean openEnded,
-    boolean down) {
+    boolean isOpenEnded,
+    boolean isDown)
+    implements DnsScope {
   static final String GLOBAL = "the global settings";
 
   public Scope {
@@ -36,14 +37,9 @@ public record Scope(
     return device.isEmpty() || device.equals("*") ? "a link" : "link " + device;
   }
 
-  /** A scope without a server takes nothing, and its domains do not count. */
-  public boolean isUsable() {
-    return !down && (openEnded || !servers.isEmpty());
-  }
-
-  /** Returns what keeps names that match no domain away from this scope. */
+  @Override
   public Optional<Evidence> notDefaultBecause() {
-    if (global) {
+    if (isGlobal) {
       return Optional.empty();
     }
     if (defaultRoute.isPresent()) {
@@ -61,20 +57,12 @@ public record Scope(
                     domain.span(), "with a route-only domain, " + name + " takes no other names"));
   }
 
-  public List<RoutingDomain> searchDomains() {
-    return domains.stream().filter(domain -> !domain.isRouteOnly()).toList();
-  }
-
   public static String nameOf(ScopeReport report) {
     return report.link().map(Scope::linkName).orElse(GLOBAL);
   }
 
-  public List<Endpoint> endpoints() {
-    return servers.stream().map(ServerAddress::endpoint).toList();
-  }
-
   Scope withServers(String newName, List<ServerAddress> others) {
-    return new Scope(newName, global, others, domains, defaultRoute, openEnded, down);
+    return new Scope(newName, isGlobal, others, domains, defaultRoute, isOpenEnded, isDown);
   }
 
   @Override

@@ -11,11 +11,11 @@ import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ResolvedSettings;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.snapshot.Assumption;
@@ -26,6 +26,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
+import dev.whydns.view.resolved.Resolved;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -97,7 +98,7 @@ final class Scopes {
           .forEach(scope -> links.add(within(scope, uplink)));
       addUnexplained(uplink, mode);
     }
-    boolean closed = links.stream().noneMatch(link -> link.openEnded() && !link.down());
+    boolean closed = links.stream().noneMatch(link -> link.isOpenEnded() && !link.isDown());
     boolean domainsShown =
         reports.stream()
             .allMatch(
@@ -110,13 +111,13 @@ final class Scopes {
         && (allLinks || uplink.isPresent() || (!profiles.isEmpty() && reports.isEmpty()))) {
       linksKnown = Fact.assumed(true, Assumption.ALL_LINKS_SHOWN);
     } else {
-      linksKnown = Fact.unknown(ResolvedHost.STATUS);
+      linksKnown = Fact.unknown(Resolved.STATUS);
     }
     globalShown =
         globalReport.flatMap(ScopeReport::servers).isPresent()
             || uplink.isPresent()
             || !settings.readsResolvConf()
-            || !place.file(ResolvedHost.MAIN_FILE).isUnknown();
+            || !place.file(Resolved.MAIN_FILE).isUnknown();
   }
 
   private Scope configuredGlobal(Optional<ResolvConfMode> mode) {
@@ -151,7 +152,7 @@ final class Scopes {
                 .servers()
                 .orElseGet(
                     () ->
-                        otherwise.global()
+                        otherwise.isGlobal()
                             ? otherwise.servers()
                             : report.current().stream().toList()));
     servers.removeIf(server -> isOwn(server.endpoint()));
@@ -171,11 +172,11 @@ final class Scopes {
                 .orElse(0)));
     return new Scope(
         otherwise.name(),
-        otherwise.global(),
+        otherwise.isGlobal(),
         servers,
         report.domains().orElse(otherwise.domains()),
         report.defaultRoute(),
-        report.servers().isEmpty() && otherwise.openEnded(),
+        report.servers().isEmpty() && otherwise.isOpenEnded(),
         report.protocols().filter(set -> !set.contains(ScopeReport.Protocol.DNS)).isPresent());
   }
 
@@ -224,12 +225,12 @@ final class Scopes {
             .toList();
     return new Scope(
         scope.name(),
-        scope.global(),
+        scope.isGlobal(),
         kept,
         scope.domains(),
         scope.defaultRoute(),
         false,
-        scope.down());
+        scope.isDown());
   }
 
   /** What the generated files list beyond the known scopes must belong to some link. */

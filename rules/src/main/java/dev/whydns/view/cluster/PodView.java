@@ -138,6 +138,11 @@ public final class PodView {
         .isPresent();
   }
 
+  /** Tells whether it is shown to have more than one container. */
+  public boolean hasSidecars() {
+    return pod.containers().size() > 1;
+  }
+
   /** Returns the UDP ports that its containers declare. */
   public List<Integer> udpPorts() {
     return pod.ports().stream()

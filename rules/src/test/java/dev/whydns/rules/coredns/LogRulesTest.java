@@ -5,7 +5,6 @@ import static dev.whydns.testing.Checks.check;
 import static dev.whydns.testing.Checks.only;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.whydns.coredns.log.LogEntry.StartFailure.Obstacle;
 import dev.whydns.diagnosis.Certainty;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Severity;
@@ -47,12 +46,12 @@ class LogRulesTest {
           plugin/file: Failed to open zone "corp." in "db.corp": open db.corp: permission denied    | UNREADABLE_FILE
           /etc/coredns/Corefile:18 - Error during parsing: Unexpected '}' because no matching brace | SYNTAX
           """)
-  void theLogNamesWhatStopsTheProcess(String line, Obstacle expected) {
+  void theLogNamesWhatStopsTheProcess(String line, String expected) {
     Report report = check(LOGS + line + "\n");
 
     assertThat(alarms(report)).containsExactly("coredns-cannot-start");
     assertThat(report.diagnoses(CannotStart.class))
-        .extracting(CannotStart::obstacle)
+        .extracting(CannotStart::subject)
         .containsExactly(expected);
   }
 

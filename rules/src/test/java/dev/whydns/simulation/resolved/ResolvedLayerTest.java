@@ -8,7 +8,7 @@ import dev.whydns.net.RecordType;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Simulator;

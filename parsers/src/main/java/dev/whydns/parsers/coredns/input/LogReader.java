@@ -1,8 +1,6 @@
 package dev.whydns.parsers.coredns.input;
 
 import dev.whydns.coredns.log.LogEntry;
-import dev.whydns.coredns.log.LogEntry.QueryError.Reason;
-import dev.whydns.coredns.log.LogEntry.StartFailure.Obstacle;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.machine.Release;
 import dev.whydns.net.DomainName;
@@ -14,13 +12,11 @@ import dev.whydns.snapshot.Program;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Picks CoreDNS's lines out of any text. */
@@ -48,13 +44,7 @@ final class LogReader {
               + " \"HINFO)(?:.{0,20}?(?:zone|in) \"(\\S{1,255})\")?");
   private static final Pattern PROBE =
       Pattern.compile("HINFO (?:IN )?\\d{1,20}\\.\\d{1,20}\\.([^\\s\"]{0,255})");
-  private static final Pattern REFUSAL =
-      Pattern.compile(
-          "(?:\\S{0,200}(?:Corefile|\\.server|\\.override)\\S{0,40}:\\d{1,6} - (?:Error during"
-              + " parsing|Syntax error|Parse error)|cannot serve [a-z0-9]{3,6}://|error inspecting"
-              + " server blocks).*");
-  private static final Pattern PLUGIN_REFUSAL =
-      Pattern.compile("(?:^\\s{0,20}|\\d |: )(plugin/[a-z_0-9]{2,30}: .*)");
+
   private static final List<Map.Entry<String, LogEntry.Cause>> CAUSES =
       List.of(
           Map.entry("timeout", LogEntry.Cause.TIMEOUT),
@@ -76,25 +66,6 @@ final class LogReader {
   private static final Pattern CUT_OFF = Pattern.compile("^EOF\\s*+$|connection reset by peer");
   private static final Pattern OVERSIZED =
       Pattern.compile("dns: (?:overflow|buffer size too small)");
-  private static final Map<Obstacle, Pattern> OBSTACLES =
-      new EnumMap<>(
-          Map.of(
-              Obstacle.PORT_DENIED,
-                  Pattern.compile(
-                      "Listen(?:Packet)?: listen \\w{3} \\S{1,60} bind: permission denied"),
-              Obstacle.FOREIGN_ADDRESS,
-                  Pattern.compile("Listen(?:Packet)?: listen \\w{3} \\S{1,60} bind: cannot assign"),
-              Obstacle.NO_COREFILE,
-                  Pattern.compile(
-                      "loading Caddyfile via \\w{1,10}: (?:open|read) \\S{0,200}Corefile"),
-              Obstacle.UNREADABLE_FILE,
-                  Pattern.compile(
-                      "(?<!\\] )plugin/(?!forward|proxy)\\w{2,30}: .{0,400}?open \\S{1,255}: (?:no"
-                          + " such|permission)"),
-              Obstacle.SYNTAX,
-                  Pattern.compile(
-                      "^(?!.*(?:plugin/|Unknown"
-                          + " directive)).*(?:Corefile|\\.server|\\.override):\\d{1,6} - ")));
 
   private LogReader() {}
 
@@ -109,7 +80,7 @@ final class LogReader {
       seen.ifPresent(place::observe);
       if (line.contains("Still waiting on: \"kubernetes")
           || line.contains("Plugins not ready: \"kubernetes")) {
-        place.observe(new LogEntry.ApiWait(++waits, span));
+        place.observe(new LogLines.Waiting(++waits, span));
       }
       read |=
           seen.isPresent()
@@ -147,7 +118,7 @@ final class LogReader {
           .flatMap(found -> cause(found.group(1)))
           .map(
               cause ->
-                  new LogEntry.UpstreamFailure(
+                  new LogLines.Unanswered(
                       DomainName.ROOT,
                       RecordType.A,
                       Optional.empty(),
@@ -164,18 +135,15 @@ final class LogReader {
         && API_REQUEST.matcher(line).find()) {
       Optional<Endpoint> server =
           find(API_URL, line).flatMap(found -> Endpoint.parse(found.group(1), 443));
-      return cause(line).map(cause -> new LogEntry.ApiFailure(server, cause, span));
+      return cause(line).map(cause -> new LogLines.FailedRequest(server, cause, span));
     }
-    Optional<Obstacle> obstacle = obstacle(line);
-    return refusal(line)
-        .or(() -> obstacle.map(unused -> line))
-        .map(message -> new LogEntry.StartFailure(message, obstacle, span));
+    return RefusalLine.read(line, span).map(Observation.class::cast);
   }
 
   private static Observation query(Matcher found, Span span) {
     // A reply that is no longer than its query holds no record.
     boolean grew = Integer.parseInt(found.group(6)) > Integer.parseInt(found.group(3));
-    return new LogEntry.LoggedQuery(
+    return new LogLines.Served(
         DomainName.of(found.group(2)),
         new RecordType(found.group(1)),
         found.group(4),
@@ -189,28 +157,31 @@ final class LogReader {
     RecordType type = new RecordType(error.group(2));
     String message = error.group(3);
     if (message.contains("no next plugin found")) {
-      return Optional.of(new LogEntry.NoNextPlugin(name, type, span));
+      return Optional.of(new LogLines.Untaken(name, type, span));
     }
     Optional<Matcher> connection = find(CONNECTION, message);
     return cause(message)
         .or(() -> find(CUT_OFF, message).map(found -> LogEntry.Cause.CLOSED))
         .<Observation>map(
             cause ->
-                new LogEntry.UpstreamFailure(
+                new LogLines.Unanswered(
                     name,
                     type,
                     connection.flatMap(found -> endpoint(found.group(1))).map(Endpoint::address),
                     connection.flatMap(found -> endpoint(found.group(2))),
                     cause,
                     span))
-        .or(() -> Optional.of(new LogEntry.QueryError(name, type, reason(message), span)));
+        .or(() -> Optional.of(queryError(name, type, message, span)));
   }
 
-  private static Reason reason(String message) {
+  private static Observation queryError(
+      DomainName name, RecordType type, String message, Span span) {
     if (message.contains("concurrent queries exceeded")) {
-      return Reason.OVERLOADED;
+      return new LogLines.TurnedAway(name, type, span);
     }
-    return OVERSIZED.matcher(message).find() ? Reason.OVERSIZED : Reason.OTHER;
+    return OVERSIZED.matcher(message).find()
+        ? new LogLines.TooLong(name, type, span)
+        : new LogLines.OtherError(name, type, span);
   }
 
   private static Observation loop(Matcher found, String line, Span span) {
@@ -218,31 +189,11 @@ final class LogReader {
         found.group(2) != null
             ? found.group(2)
             : find(PROBE, line).map(probe -> probe.group(1)).orElse(".");
-    return new LogEntry.LoopDetected(
+    return new LogLines.Looped(
         DomainName.of(zone),
         endpoint(found.group(1)).map(Endpoint::address),
         line.contains("more than twice"),
         span);
-  }
-
-  private static Optional<Obstacle> obstacle(String line) {
-    // Every line of every input comes here, so most must be turned away cheaply.
-    return Stream.of("bind: ", "Caddyfile", "plugin/", " - ").noneMatch(line::contains)
-        ? Optional.empty()
-        : OBSTACLES.entrySet().stream()
-            .filter(kind -> kind.getValue().matcher(line).find())
-            .map(Map.Entry::getKey)
-            .findFirst();
-  }
-
-  private static Optional<String> refusal(String line) {
-    if (line.contains("plugin/")
-        && (!line.contains("] plugin/") || line.contains("reload failed"))) {
-      return find(PLUGIN_REFUSAL, line).map(found -> found.group(1));
-    }
-    return line.contains(" - ") || line.contains("error inspecting")
-        ? find(REFUSAL, line).map(Matcher::group)
-        : Optional.empty();
   }
 
   private static Optional<LogEntry.Cause> cause(String message) {

@@ -6,7 +6,7 @@ import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.resolved.ResolvedConfParser;
-import dev.whydns.resolved.state.ResolvConfMode;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;

@@ -1,8 +1,8 @@
 package dev.whydns.parsers.resolved.input;
 
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
-import dev.whydns.resolved.state.ResolvConfMode;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.source.Located;

@@ -1,11 +1,10 @@
 package dev.whydns.rules.coredns.release;
 
 import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.simulation.coredns.release.Fault;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
+import dev.whydns.view.coredns.StartUpFault;
 import java.util.List;
 
 /**
@@ -13,26 +12,17 @@ import java.util.List;
  */
 public final class InvalidSetting extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "coredns-invalid-setting",
-          context ->
-              Refusals.in(context)
-                  .filter(refusal -> refusal.fault().kind() == Fault.Kind.INVALID)
-                  .map(InvalidSetting::new));
+      RefusedLine.rule("coredns-invalid-setting", StartUpFault::isInvalid, InvalidSetting::new);
 
   private final String plugin;
   private final Word word;
   private final List<Version> acceptedBy;
 
-  private InvalidSetting(Refusal refusal) {
-    super(
-        refusal.withUpgrade(
-            refusal
-                .draft()
-                .fix(Fix.of("correct the line, or delete it").editing(refusal.respelling()))));
-    plugin = refusal.fault().plugin();
-    word = refusal.fault().word();
-    acceptedBy = refusal.fault().acceptedBy();
+  private InvalidSetting(RefusedLine line) {
+    super(line.describe(ReleaseFixes.forInvalid(line)));
+    plugin = line.fault().plugin();
+    word = line.fault().word();
+    acceptedBy = line.fault().acceptedBy();
   }
 
   public String plugin() {

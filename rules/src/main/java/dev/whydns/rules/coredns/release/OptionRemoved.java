@@ -3,6 +3,7 @@ package dev.whydns.rules.coredns.release;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.source.Version;
+import dev.whydns.view.coredns.StartUpFault;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,21 +13,19 @@ import java.util.Optional;
  */
 public final class OptionRemoved extends Diagnosis {
   static final Rule RULE =
-      Rule.of(
-          "coredns-option-removed",
-          context -> Refusals.in(context).filter(Refusal::isOfOption).map(OptionRemoved::new));
+      RefusedLine.rule("coredns-option-removed", StartUpFault::isOfOption, OptionRemoved::new);
 
   private final String plugin;
   private final String option;
   private final Optional<Version> release;
   private final List<Version> acceptedBy;
 
-  private OptionRemoved(Refusal refusal) {
-    super(refusal.withReleaseFixes(refusal.draft()));
-    plugin = refusal.fault().plugin();
-    option = refusal.fault().setting().text();
-    release = refusal.release();
-    acceptedBy = refusal.fault().acceptedBy();
+  private OptionRemoved(RefusedLine line) {
+    super(line.describe(ReleaseFixes.forOtherRelease(line)));
+    plugin = line.fault().plugin();
+    option = line.fault().setting().text();
+    release = line.release();
+    acceptedBy = line.fault().acceptedBy();
   }
 
   public String plugin() {

@@ -42,7 +42,7 @@ final class CrossChecks {
         .flatMap(Optional::stream)
         .map(
             complaint ->
-                new Objection(Fault.Kind.INVALID, name, name, name.text() + " " + complaint));
+                new Objection(LineFault.Kind.INVALID, name, name, name.text() + " " + complaint));
   }
 
   private static Optional<String> tooManyUpstreams(Stanza stanza) {

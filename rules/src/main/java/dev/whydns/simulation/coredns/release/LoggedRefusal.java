@@ -3,12 +3,12 @@ package dev.whydns.simulation.coredns.release;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.log.LogEntry;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,25 +19,21 @@ import java.util.stream.Stream;
  */
 public record LoggedRefusal(
     LogEntry.StartFailure line, String plugin, boolean pluginMissing, Optional<String> option) {
-  private static final Pattern DIRECTIVE = Pattern.compile("Unknown directive '([^']{1,100})'");
-  private static final Pattern PLUGIN = Pattern.compile("plugin/(\\w{1,30}): ");
-  private static final Pattern PROPERTY =
-      Pattern.compile("(?:unknown property|Unexpected token) '([^']{1,100})'");
 
   public static Optional<LoggedRefusal> of(LogEntry.StartFailure line) {
-    return find(DIRECTIVE, line)
-        .map(plugin -> new LoggedRefusal(line, plugin, true, Optional.empty()))
-        .or(
-            () ->
-                find(PLUGIN, line)
-                    .filter(plugin -> !line.isDuplicate())
-                    .map(plugin -> new LoggedRefusal(line, plugin, false, find(PROPERTY, line))));
+    return line.plugin()
+        .filter(any -> !line.isDueTo(LogEntry.Obstacle.REPEAT))
+        .map(plugin -> new LoggedRefusal(line, plugin, line.lacksPlugin(), line.option()));
   }
 
-  public boolean shows(Fault fault) {
+  public Evidence evidence() {
+    return line.evidence();
+  }
+
+  public boolean shows(LineFault fault) {
     return fault.plugin().equals(plugin)
-        && pluginMissing == (fault.kind() == Fault.Kind.PLUGIN)
-        && option.map(fault.word()::is).orElse(fault.kind() != Fault.Kind.DEPRECATED);
+        && pluginMissing == (fault.kind() == LineFault.Kind.PLUGIN)
+        && option.map(fault.word()::is).orElse(fault.kind() != LineFault.Kind.DEPRECATED);
   }
 
   /** Returns the word of a Corefile that the line refuses by name. */
@@ -52,7 +48,7 @@ public record LoggedRefusal(
   }
 
   /** Returns the fault that the line alone shows, at a word of the Corefile or else at itself. */
-  public Optional<Fault> asFault(Optional<Word> written) {
+  public Optional<LineFault> asFault(Optional<Word> written) {
     String name = option.orElse(plugin);
     Word word = written.orElse(new Word(name, line.span()));
     Optional<PluginSyntax> syntax = PluginSyntax.of(plugin);
@@ -72,26 +68,34 @@ public record LoggedRefusal(
               : "";
       return Optional.of(
           fault(
-              Fault.Kind.PLUGIN,
+              LineFault.Kind.PLUGIN,
               word,
               "there is no plugin " + Prose.quote(plugin) + hint,
               acceptedBy));
     }
     if (option.isPresent()) {
-      Fault.Kind kind = acceptedBy.isEmpty() ? Fault.Kind.INVALID : Fault.Kind.OPTION;
+      LineFault.Kind kind = acceptedBy.isEmpty() ? LineFault.Kind.INVALID : LineFault.Kind.OPTION;
       return Optional.of(
           fault(kind, word, plugin + " has no option " + Prose.quote(name), acceptedBy));
     }
-    return line.message().contains("Error during parsing")
-        ? Optional.of(fault(Fault.Kind.INVALID, word, plugin + " refuses its arguments", List.of()))
+    return line.isParseError()
+        ? Optional.of(
+            fault(LineFault.Kind.INVALID, word, plugin + " refuses its arguments", List.of()))
         : Optional.empty();
   }
 
-  private Fault fault(Fault.Kind kind, Word word, String complaint, List<Version> acceptedBy) {
-    return new Fault(kind, plugin, word, word, complaint, acceptedBy, List.of(), Optional.empty());
-  }
-
-  private static Optional<String> find(Pattern pattern, LogEntry.StartFailure line) {
-    return pattern.matcher(line.message()).results().findFirst().map(found -> found.group(1));
+  private LineFault fault(
+      LineFault.Kind kind, Word word, String complaint, List<Version> acceptedBy) {
+    return new LineFault(
+        kind,
+        plugin,
+        word,
+        word,
+        complaint,
+        Optional.empty(),
+        acceptedBy,
+        List.of(),
+        Optional.empty(),
+        List.of(evidence()));
   }
 }

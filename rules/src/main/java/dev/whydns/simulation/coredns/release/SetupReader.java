@@ -1,6 +1,6 @@
 package dev.whydns.simulation.coredns.release;
 
-import dev.whydns.simulation.coredns.release.Fault.Kind;
+import dev.whydns.simulation.coredns.release.LineFault.Kind;
 import dev.whydns.simulation.coredns.release.SyntaxRow.Mark;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
@@ -157,12 +157,14 @@ final class SetupReader {
     } else if (!name.startsLine() && !previous.is("{") && !stanza.options().isEmpty()) {
       SetupWord owner = stanza.options().get(stanza.options().size() - 1).name();
       object(Kind.INVALID, owner, name, title(owner) + " has an extra argument, " + option);
-    } else {
-      String hint =
-          PluginSyntax.names().contains(name.text())
-              ? ", which is a plugin and belongs outside these braces"
-              : Prose.suggestion(name.text(), syntax.optionNames());
+    } else if (PluginSyntax.names().contains(name.text())) {
+      String hint = ", which is a plugin and belongs outside these braces";
       object(Kind.INVALID, name, name, plugin + " has no option " + option + hint);
+    } else {
+      Objection unknown =
+          new Objection(
+              Kind.INVALID, name.word(), name.word(), plugin + " has no option " + option);
+      object(unknown.suggesting(syntax.optionNames()));
     }
   }
 
@@ -227,6 +229,10 @@ final class SetupReader {
   }
 
   private void object(Kind kind, SetupWord setting, SetupWord word, String complaint) {
+    object(new Objection(kind, setting.word(), word.word(), complaint));
+  }
+
+  private void object(Objection objection) {
     if (stray != null) {
       if (refused.add(stray.word())) {
         String advice = stray.is("{") ? ": the brace must be on the line of " + plugin : "";
@@ -237,8 +243,8 @@ final class SetupReader {
                 stray.word(),
                 plugin + " does not expect " + Prose.quote(stray.text()) + " here" + advice));
       }
-    } else if (refused.add(setting.word())) {
-      objections.add(new Objection(kind, setting.word(), word.word(), complaint));
+    } else if (refused.add(objection.setting())) {
+      objections.add(objection);
     }
   }
 }

@@ -7,7 +7,7 @@ import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.coredns.instance.CoreDnsInstance.Build;
-import dev.whydns.simulation.coredns.release.Fault.Kind;
+import dev.whydns.simulation.coredns.release.LineFault.Kind;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Span;
@@ -32,7 +32,7 @@ public final class StartUp {
 
   private final CoreDnsInstance instance;
   private final Version release;
-  private final List<Fault> faults;
+  private final List<LineFault> faults;
 
   private StartUp(CoreDnsInstance instance) {
     this.instance = instance;
@@ -52,16 +52,16 @@ public final class StartUp {
   }
 
   /** Returns the faults in reading order. One in a snippet counts once. */
-  public List<Fault> faults() {
+  public List<LineFault> faults() {
     return faults;
   }
 
   /** Returns the first fault that stops the instance whatever is unknown about it. */
-  public Optional<Fault> refusal() {
-    return faults.stream().filter(Fault::isCertain).findFirst();
+  public Optional<LineFault> refusal() {
+    return faults.stream().filter(LineFault::isCertain).findFirst();
   }
 
-  private Stream<Fault> faults(ServerBlock block) {
+  private Stream<LineFault> faults(ServerBlock block) {
     return block.directives().stream()
         .filter(directive -> !Corefile.isUnknown(directive.name()))
         .collect(
@@ -72,7 +72,7 @@ public final class StartUp {
         .flatMap(plugin -> faults(block, plugin.getKey(), plugin.getValue()));
   }
 
-  private Stream<Fault> faults(ServerBlock block, String name, List<Directive> lines) {
+  private Stream<LineFault> faults(ServerBlock block, String name, List<Directive> lines) {
     Optional<PluginSyntax> syntax = PluginSyntax.of(name);
     if (syntax.isEmpty()
         || (instance.build() == Build.NODE_LOCAL && !PluginNames.NODE_LOCAL.contains(name))) {
@@ -87,7 +87,7 @@ public final class StartUp {
         .map(line -> fault(name, missing(line.name(), ""), having, Optional.empty()));
   }
 
-  private Stream<Fault> listeners() {
+  private Stream<LineFault> listeners() {
     return Transports.withoutCertificate(instance.corefile())
         .filter(key -> Transports.needsTls(key, release))
         .map(
@@ -105,7 +105,7 @@ public final class StartUp {
                     Optional.empty()));
   }
 
-  private Optional<Fault> foreign(Word name) {
+  private Optional<LineFault> foreign(Word name) {
     boolean external = PluginNames.EXTERNAL.contains(name.text());
     if (external && instance.build() == Build.UNKNOWN) {
       return Optional.empty();
@@ -119,17 +119,17 @@ public final class StartUp {
         slip.isEmpty() && instance.build() == Build.UNKNOWN
             ? Optional.of(PLUGIN_LIST)
             : Optional.empty();
+    Objection objection = missing(name, slip.orElse(""));
+    boolean unexplained = !listed && slip.isEmpty();
     return Optional.of(
         fault(
             name.text(),
-            missing(
-                name,
-                slip.orElse(listed ? "" : Prose.suggestion(name.text(), PluginSyntax.names()))),
+            unexplained ? objection.suggesting(PluginSyntax.names()) : objection,
             List.of(),
             doubt));
   }
 
-  private Stream<Fault> settings(String plugin, PluginLines lines) {
+  private Stream<LineFault> settings(String plugin, PluginLines lines) {
     List<Objection> objections = lines.in(release).objections();
     if (objections.isEmpty()) {
       return Stream.empty();
@@ -170,22 +170,24 @@ public final class StartUp {
         : Optional.empty();
   }
 
-  private Fault fault(
+  private LineFault fault(
       String plugin, Objection objection, List<Version> acceptedBy, Optional<Need> doubt) {
     boolean dependsOnRelease = !acceptedBy.isEmpty();
     List<Assumption> assumed =
         instance.version().isUnknown()
             ? List.of(Assumption.CURRENT_COREDNS)
             : instance.version().assumptions();
-    return new Fault(
+    return new LineFault(
         objection.kind(),
         plugin,
         objection.setting(),
         objection.word(),
         objection.complaint(),
+        objection.correction(),
         acceptedBy,
         dependsOnRelease ? assumed : List.of(),
-        dependsOnRelease && instance.corefile().isTemplate() ? Optional.of(RENDERED) : doubt);
+        dependsOnRelease && instance.corefile().isTemplate() ? Optional.of(RENDERED) : doubt,
+        List.of());
   }
 
   private static Objection missing(Word name, String hint) {

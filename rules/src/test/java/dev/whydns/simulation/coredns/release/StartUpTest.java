@@ -165,7 +165,7 @@ class StartUpTest {
   void nodeLocalCacheHasOnlySomeStockPlugins() {
     assertThat(
             startUp("cache; ready; kubernetes a", Version.of("1.11.3"), Build.NODE_LOCAL).faults())
-        .extracting(Fault::plugin)
+        .extracting(LineFault::plugin)
         .containsExactly("ready", "kubernetes");
   }
 
@@ -174,7 +174,7 @@ class StartUpTest {
     String lines = "teleport; cache {; evict_policy lru; }; proxy . 10.0.0.2";
 
     assertThat(startUp(lines, Version.of("v1.99.0-eksbuild.2"), Build.STOCK).faults())
-        .extracting(Fault::plugin)
+        .extracting(LineFault::plugin)
         .containsExactly("proxy");
   }
 

@@ -11,7 +11,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.coredns.release.Fault;
+import dev.whydns.simulation.coredns.release.LineFault;
 import dev.whydns.simulation.coredns.release.StartUp;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
@@ -120,8 +120,8 @@ record Model(Version release) {
                     CoreDnsInstance.Build.STOCK,
                     found.defaultPort()))
         .flatMap(stock -> StartUp.of(stock).faults().stream())
-        .filter(fault -> fault.kind() == Fault.Kind.PLUGIN)
-        .map(Fault::complaint)
+        .filter(fault -> fault.kind() == LineFault.Kind.PLUGIN)
+        .map(LineFault::complaint)
         .findFirst();
   }
 }

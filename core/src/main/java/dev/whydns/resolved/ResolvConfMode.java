@@ -1,4 +1,4 @@
-package dev.whydns.resolved.state;
+package dev.whydns.resolved;
 
 import dev.whydns.source.FilePath;
 import java.util.Map;

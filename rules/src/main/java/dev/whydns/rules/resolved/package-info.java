@@ -1,0 +1,2 @@
+/** Rules about systemd-resolved, shared ports, and the managers that write resolv.conf. */
+package dev.whydns.rules.resolved;

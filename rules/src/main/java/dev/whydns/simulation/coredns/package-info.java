@@ -1,0 +1,2 @@
+/** The model of CoreDNS: its server blocks, and the plugins that decide a reply. */
+package dev.whydns.simulation.coredns;

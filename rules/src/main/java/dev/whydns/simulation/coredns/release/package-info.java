@@ -1,0 +1,2 @@
+/** The settings that each release of CoreDNS accepts. */
+package dev.whydns.simulation.coredns.release;

@@ -1,0 +1,2 @@
+/** What the models of the DNS servers share: their sockets and their groups of upstreams. */
+package dev.whydns.simulation.server;

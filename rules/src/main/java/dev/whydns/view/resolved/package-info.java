@@ -1,0 +1,2 @@
+/** What systemd-resolved does with a name, and which manager writes resolv.conf. */
+package dev.whydns.view.resolved;
