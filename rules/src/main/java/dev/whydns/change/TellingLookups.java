@@ -10,7 +10,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Simulator;
-import dev.whydns.simulation.kubernetes.PodClasses;
+import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;

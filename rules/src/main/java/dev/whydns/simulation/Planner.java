@@ -1,7 +1,7 @@
 package dev.whydns.simulation;
 
 import dev.whydns.diagnosis.Context;
-import dev.whydns.simulation.kubernetes.PodClasses;
+import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;

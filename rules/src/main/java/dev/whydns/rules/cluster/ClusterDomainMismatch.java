@@ -10,9 +10,6 @@ import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.simulation.coredns.CoreDnsServer;
-import dev.whydns.simulation.coredns.Verdict;
-import dev.whydns.snapshot.Need;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Located;
 import dev.whydns.text.Prose;
@@ -21,6 +18,9 @@ import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterDns;
 import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.coredns.CoreDns;
+import dev.whydns.view.coredns.CoreDnsStep;
+import dev.whydns.view.programs.Servers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -57,15 +57,12 @@ public final class ClusterDomainMismatch extends Diagnosis {
   private static List<ClusterDomainMismatch> check(Context context) {
     View view = context.view();
     ClusterDns dns = ClusterView.of(view).dns();
-    List<CoreDnsServer> servers =
-        CoreDnsServer.distinct(view.snapshot()).stream()
+    List<CoreDns> servers =
+        Servers.of(view).coreDns().stream()
             .filter(server -> dns.pods().contains(server.place()))
             .toList();
     if (servers.isEmpty() != dns.givenDomains().isEmpty()) {
-      context.unchecked(
-          servers.isEmpty()
-              ? new Need("kubectl -n kube-system get configmap coredns -o yaml")
-              : KubeletView.SETTINGS);
+      context.unchecked(servers.isEmpty() ? CoreDns.COREFILE : KubeletView.SETTINGS);
     }
     List<ClusterDomainMismatch> found = new ArrayList<>();
     for (GivenToPods<DomainName> given : dns.givenDomains()) {
@@ -77,7 +74,7 @@ public final class ClusterDomainMismatch extends Diagnosis {
   }
 
   private static Optional<ClusterDomainMismatch> checkDomain(
-      View view, GivenToPods<DomainName> given, List<CoreDnsServer> servers) {
+      View view, GivenToPods<DomainName> given, List<CoreDns> servers) {
     DomainName domain = given.value();
     List<Located<DomainName>> served = ClusterView.of(view).dns().servedDomains();
     List<DomainName> names = Located.values(served).stream().distinct().toList();
@@ -106,10 +103,10 @@ public final class ClusterDomainMismatch extends Diagnosis {
   }
 
   private static Draft withoutPlugin(
-      GivenToPods<DomainName> given, CoreDnsServer server, List<Trace> probes) {
+      GivenToPods<DomainName> given, CoreDns server, List<Trace> probes) {
     Draft draft =
         describe(given, "has no kubernetes plugin for it").fix(addPlugin(given.value(), probes));
-    server.instance().corefile().blocks().stream()
+    server.corefile().blocks().stream()
         .findFirst()
         .map(block -> block.keys().get(0).word().span())
         .ifPresent(key -> draft.citing(key, "no kubernetes plugin serves the domain here"));
@@ -150,7 +147,7 @@ public final class ClusterDomainMismatch extends Diagnosis {
     String plugin = line + " {\n\tfallthrough in-addr.arpa ip6.arpa\n}";
     List<Edit> edits =
         probes.stream()
-            .flatMap(trace -> trace.decisions(Verdict.BlockChosen.class))
+            .flatMap(trace -> trace.decisions(CoreDnsStep.BlockChosen.class))
             .findFirst()
             .map(chosen -> CorefileEdits.addPlugin(chosen.block(), plugin))
             .orElse(List.of());

@@ -9,7 +9,6 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
@@ -19,6 +18,7 @@ import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.cluster.ServiceView;
+import dev.whydns.view.programs.Servers;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -135,7 +135,7 @@ public final class DnsWithoutEndpoints extends Diagnosis {
   /** A fault that this trace meets, such as a loop, is ranked as the cause of the unready pods. */
   private static Optional<Trace> queryOfCoreDns(View view, ServiceView service) {
     return service.pods().stream()
-        .flatMap(pod -> CoreDnsServer.at(view.snapshot(), pod).stream())
+        .flatMap(pod -> Servers.of(view).coreDnsAt(pod).stream())
         .flatMap(server -> server.probe(View.OUTSIDE_NAME).stream())
         .findFirst()
         .map(view::trace);

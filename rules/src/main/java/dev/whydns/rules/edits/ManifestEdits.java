@@ -4,7 +4,6 @@ import dev.whydns.cluster.KubeletView;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
-import dev.whydns.simulation.kubernetes.Kubelet;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -25,10 +24,10 @@ public final class ManifestEdits {
   private ManifestEdits() {}
 
   /** Sets the policy where it is written, or else beside {@code hostNetwork}. */
-  public static List<Edit> setDnsPolicy(Place place, Object policy) {
+  public static List<Edit> setDnsPolicy(Place place, String policy) {
     Optional<PodSpec> spec = Pod.of(place).flatMap(Pod::spec).filter(PodSpec::isWhole);
     return spec.flatMap(PodSpec::dnsPolicy)
-        .map(written -> List.of(Edit.replace(written.span(), policy.toString())))
+        .map(written -> List.of(Edit.replace(written.span(), policy)))
         .or(
             () ->
                 spec.flatMap(PodSpec::hostNetwork)
@@ -44,11 +43,6 @@ public final class ManifestEdits {
         Edit.replace(
             scalar.source().span(scalar.start() - quotes, scalar.end() + quotes),
             String.valueOf(number)));
-  }
-
-  /** Points the kubelet of a place at another resolv.conf. */
-  public static List<Edit> setResolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return setResolvConf(snapshot, Kubelet.of(snapshot, place), path);
   }
 
   /** Points a kubelet at another resolv.conf. */

@@ -55,7 +55,7 @@ public final class GeneratedHosts {
     return HostsFile.of(text.build());
   }
 
-  static Fact<HostsFile> ofPod(Snapshot snapshot, Place place, Pod pod, PodSpec spec) {
+  public static Fact<HostsFile> ofPod(Snapshot snapshot, Place place, Pod pod, PodSpec spec) {
     List<HostsLine> aliases =
         spec.hostAliases().stream()
             .filter(alias -> !alias.names().isEmpty())

@@ -205,7 +205,7 @@ public final class Kubelet implements KubeletView {
   }
 
   /** Reads something of the node, or of the sample node if this one does not show it. */
-  <T> Fact<T> onNode(Function<Place, Fact<T>> read, Need need) {
+  public <T> Fact<T> onNode(Function<Place, Fact<T>> read, Need need) {
     Fact<T> own = node.map(read).orElseGet(() -> Fact.unknown(need));
     boolean shown = node.filter(place -> !place.all(FileState.class).isEmpty()).isPresent();
     return own.isUnknown() && !shown
@@ -253,7 +253,7 @@ public final class Kubelet implements KubeletView {
   }
 
   /** Returns how this release reads the node's resolv.conf. */
-  ResolvReader reader() {
+  public ResolvReader reader() {
     return ResolvReader.kubelet(version().value().orElseThrow());
   }
 

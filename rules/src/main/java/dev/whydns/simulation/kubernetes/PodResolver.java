@@ -247,7 +247,7 @@ public final class PodResolver {
   }
 
   /** Writes the file as a kubelet does: without repeats, and cut to its limits. */
-  static Result withinLimits(
+  public static Result withinLimits(
       Kubelet kubelet, List<Word> servers, List<Word> search, List<Word> options) {
     SearchLimit limit =
         kubelet.allowsLongSearchList() ? new SearchLimit(32, 2048) : new SearchLimit(6, 256);

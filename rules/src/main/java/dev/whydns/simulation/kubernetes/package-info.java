@@ -1,2 +1,2 @@
-/** The files that the kubelet writes for pods, and where a Service leads a query. */
+/** What the kubelet writes for a pod, and which pods stand behind a Service. */
 package dev.whydns.simulation.kubernetes;

@@ -83,7 +83,7 @@ public record Party(
         Optional.empty(), new Labels(Map.of(), true, Map.of()), List.of(address), List.of());
   }
 
-  boolean maybeSelectedBy(NetworkPolicy policy) {
+  public boolean maybeSelectedBy(NetworkPolicy policy) {
     return labels.meet(policy.pods()) != Allowed.NO;
   }
 }

@@ -42,7 +42,7 @@ public final class PolicyLayer implements Layer {
   }
 
   /** A reply shows that another policy allows the query, or that the plugin enforces none. */
-  static boolean wasRepliedTo(Place pod, boolean tcp) {
+  public static boolean wasRepliedTo(Place pod, boolean tcp) {
     return pod.all(SeenLookup.class).stream()
         .anyMatch(
             seen ->

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.kubernetes;
+package dev.whydns.simulation.cluster;
 
 import com.google.common.collect.Multimaps;
 import dev.whydns.docker.ContainerRuntime;
@@ -13,6 +13,7 @@ import dev.whydns.machine.Release;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.Network;
+import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.simulation.policy.Party;
 import dev.whydns.simulation.policy.Policies;
 import dev.whydns.snapshot.Observation;

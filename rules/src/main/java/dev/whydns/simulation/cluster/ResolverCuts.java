@@ -1,4 +1,4 @@
-package dev.whydns.simulation.kubernetes;
+package dev.whydns.simulation.cluster;
 
 import dev.whydns.cluster.ResolverCut;
 import dev.whydns.kubernetes.Pod;
@@ -6,6 +6,8 @@ import dev.whydns.machine.FileState;
 import dev.whydns.machine.Release;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.simulation.kubernetes.Kubelet;
+import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;

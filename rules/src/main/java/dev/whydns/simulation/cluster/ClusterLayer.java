@@ -1,4 +1,4 @@
-package dev.whydns.simulation.kubernetes;
+package dev.whydns.simulation.cluster;
 
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.instance.CoreDnsInstance;
@@ -20,6 +20,10 @@ import dev.whydns.simulation.Planner;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.kubernetes.DnsPods;
+import dev.whydns.simulation.kubernetes.GeneratedHosts;
+import dev.whydns.simulation.kubernetes.Kubelet;
+import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;

@@ -1,4 +1,4 @@
-package dev.whydns.simulation.kubernetes;
+package dev.whydns.simulation.cluster;
 
 import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.coredns.instance.CoreDnsInstance;
@@ -13,6 +13,8 @@ import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.kubernetes.Backends;
+import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

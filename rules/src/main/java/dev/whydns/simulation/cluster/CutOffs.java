@@ -1,4 +1,4 @@
-package dev.whydns.simulation.policy;
+package dev.whydns.simulation.cluster;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
@@ -11,8 +11,10 @@ import dev.whydns.kubernetes.Port;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.PodClasses;
 import dev.whydns.simulation.kubernetes.PodResolver;
+import dev.whydns.simulation.policy.Party;
+import dev.whydns.simulation.policy.Policies;
+import dev.whydns.simulation.policy.PolicyLayer;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
