@@ -14,9 +14,11 @@ module dev.whydns.core {
   exports dev.whydns.hosts;
   exports dev.whydns.net;
   exports dev.whydns.netfilter;
+  exports dev.whydns.nftables;
   exports dev.whydns.nss;
   exports dev.whydns.resolv;
   exports dev.whydns.resolved;
+  exports dev.whydns.routing;
   exports dev.whydns.snapshot;
   exports dev.whydns.source;
   exports dev.whydns.symptom;

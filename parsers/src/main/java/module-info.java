@@ -13,7 +13,9 @@ module dev.whydns.parsers {
   exports dev.whydns.parsers.coredns;
   exports dev.whydns.parsers.hosts;
   exports dev.whydns.parsers.netfilter;
+  exports dev.whydns.parsers.nftables;
   exports dev.whydns.parsers.nss;
   exports dev.whydns.parsers.resolv;
   exports dev.whydns.parsers.resolved;
+  exports dev.whydns.parsers.routing;
 }

@@ -64,6 +64,13 @@ public interface Match {
     }
   }
 
+  /** Several conditions at once, as an element of an nftables concatenation sets. */
+  record AllOf(List<Match> parts) implements Match {
+    public AllOf {
+      parts = List.copyOf(parts);
+    }
+  }
+
   /** {@code -4} or {@code -6}: the other family's iptables-restore skips the rule. */
   record Family(IpFamily family) implements Match {}
 
@@ -144,6 +151,20 @@ public interface Match {
 
   /** {@code -m rpfilter}: a reply would leave by the interface on which the packet came. */
   record ReversePath() implements Match {}
+
+  /**
+   * {@code fib saddr oif}, or {@code -m rpfilter} with options: a route leads back to the source.
+   *
+   * @param strict whether it must lead out of the interface on which the packet came
+   * @param withMark whether routing rules see the packet's mark
+   */
+  record RouteBack(boolean strict, boolean withMark) implements Match {}
+
+  /** {@code --icmpv6-type} or {@code icmpv6 type}. */
+  record IcmpType(int type) implements Match {}
+
+  /** {@code -m hl} or {@code ip6 hoplimit}, with both ends included. */
+  record HopLimit(int least, int most) implements Match {}
 
   /** {@code -f}: a fragment other than the first. */
   record Fragment() implements Match {}

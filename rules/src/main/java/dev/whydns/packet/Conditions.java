@@ -1,13 +1,9 @@
 package dev.whydns.packet;
 
-import dev.whydns.net.Cidr;
-import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Hook;
-import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.Match.ConnectionState;
 import dev.whydns.netfilter.Match.Side;
-import dev.whydns.netfilter.PortRange;
 import dev.whydns.text.Numbers;
 import java.util.Collections;
 import java.util.List;
@@ -15,9 +11,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Tests matches against a packet at one hook. */
-record Conditions(Packet packet, Machine machine, Firewall firewall, Crossing crossing) {
-  private static final int TCP = 6;
-  private static final int UDP = 17;
+record Conditions(Packet packet, Machine machine, Router router, Crossing crossing) {
+  private static final long LAST_USER = 0xffffffffL;
   private static final int SYN = 0x02;
   private static final int PSH = 0x08;
   private static final int ACK = 0x10;
@@ -30,6 +25,14 @@ record Conditions(Packet packet, Machine machine, Firewall firewall, Crossing cr
     return all;
   }
 
+  private Truth any(List<Match> matches, Flight flight) {
+    Truth any = Truth.NO;
+    for (int at = 0; at < matches.size() && any != Truth.YES; at++) {
+      any = any.or(test(matches.get(at), flight));
+    }
+    return any;
+  }
+
   private Truth test(Match match, Flight flight) {
     if (match instanceof Match.Not not) {
       // Without a connection, connmark fails whichever way it is asked.
@@ -40,20 +43,17 @@ record Conditions(Packet packet, Machine machine, Firewall firewall, Crossing cr
               && !flight.hasBlankEntry();
       return moot ? Truth.NO : test(not.match(), flight).not();
     } else if (match instanceof Match.AnyOf any) {
-      return any.choices().stream().map(choice -> test(choice, flight)).reduce(Truth.NO, Truth::or);
+      return any(any.choices(), flight);
+    } else if (match instanceof Match.AllOf all) {
+      return all(all.parts(), flight);
     } else if (match instanceof Match.Address address) {
-      return inNetwork(flight.header().at(address.side()), address);
+      return flight.header().at(address.side()).isIn(address);
     } else if (match instanceof Match.Protocol protocol) {
-      return Truth.of(protocol.number() == 0 || protocol.number() == (packet.tcp ? TCP : UDP));
+      return Truth.of(protocol.number() == 0 || protocol.number() == packet.protocol());
     } else if (match instanceof Match.Ports ports) {
-      PortRange own = flight.header().at(ports.side()).ports();
-      return ports.ranges().stream()
-          .map(
-              range ->
-                  range.contains(own) ? Truth.YES : range.overlaps(own) ? Truth.MAYBE : Truth.NO)
-          .reduce(Truth.NO, Truth::or);
+      return flight.header().at(ports.side()).hasPortIn(ports);
     } else if (match instanceof Match.AddressRange range) {
-      return inRange(flight.header().at(range.side()), range);
+      return flight.header().at(range.side()).isIn(range);
     } else if (match instanceof Match.AddressType type) {
       return ofType(flight.header().at(type.side()), type);
     } else if (match instanceof Match.InSet set) {
@@ -96,78 +96,90 @@ record Conditions(Packet packet, Machine machine, Firewall firewall, Crossing cr
           crossing.leg() == Leg.SYN ? SYN : crossing.leg() == Leg.SYN_ACK ? SYN | ACK : PSH | ACK;
       return Truth.of((sent & flags.examined()) == flags.set());
     } else if (match instanceof Match.User || match instanceof Match.Group) {
-      return !crossing.local()
-          ? Truth.NO
-          : match instanceof Match.User user && !crossing.leg().isBackward()
-              ? isUser(user.user())
-              : Truth.MAYBE;
+      return ofOwner(match);
     } else if (match instanceof Match.ReversePath) {
-      Optional<Link> back =
-          machine.route(flight.header().source().addresses()).map(Machine.Route::link);
-      return !crossing.in().equals(Link.LOOPBACK)
-              && back.isPresent()
-              && !back.get().equals(crossing.in())
-          ? Truth.MAYBE
-          : Truth.YES;
+      return hasRouteBack(new Match.RouteBack(true, false), flight);
+    } else if (match instanceof Match.RouteBack back) {
+      return hasRouteBack(back, flight);
     } else if (match instanceof Match.PacketType type) {
-      return Truth.of(type.type() == Match.RouteType.UNICAST);
+      boolean multicast = flight.header().destination().isMulticast();
+      return Truth.of(
+          type.type() == (multicast ? Match.RouteType.MULTICAST : Match.RouteType.UNICAST));
+    } else if (match instanceof Match.IcmpType icmp) {
+      int sent =
+          crossing.leg().isBackward()
+              ? NeighbourDiscovery.ADVERTISEMENT
+              : NeighbourDiscovery.SOLICITATION;
+      return Truth.of(packet.isNeighbourDiscovery() && icmp.type() == sent);
+    } else if (match instanceof Match.HopLimit hops && packet.isNeighbourDiscovery()) {
+      return Truth.of(
+          hops.least() <= NeighbourDiscovery.HOP_LIMIT
+              && NeighbourDiscovery.HOP_LIMIT <= hops.most());
     } else if (match instanceof Match.Family family) {
-      return Truth.of(family.family() == IpFamily.of(packet.destination.address()));
+      return Truth.of(family.family() == packet.family());
     } else if (match instanceof Match.Fragment || match instanceof Match.ExtensionHeader) {
       return Truth.NO;
     }
-    // The caller weighs a chance.
+
     boolean always =
         match instanceof Match.Comment
             || match instanceof Match.Accounting
-            || match instanceof Match.Chance
             || (match instanceof Match.Recent recent && recent.adds());
     return always ? Truth.YES : Truth.MAYBE;
   }
 
-  private Truth isUser(String written) {
-    String range = written.equals("root") ? "0" : written;
-    int dash = range.indexOf('-');
-    Optional<Long> first =
-        Numbers.inRadix(dash < 0 ? range : range.substring(0, dash), 10, 1L << 32);
-    Optional<Long> last = Numbers.inRadix(range.substring(dash + 1), 10, 1L << 32);
-    return packet
-        .user
-        .flatMap(uid -> first.flatMap(low -> last.map(high -> Truth.of(low <= uid && uid <= high))))
-        .orElse(Truth.MAYBE);
-  }
-
-  private static Truth inNetwork(End end, Match.Address address) {
-    IpAddress own = end.addresses().network();
-    if (address.mask().isUnspecified()) {
-      return Truth.YES;
-    }
-    IpAddress tested = address.mask().masked(end.addresses().prefixLength());
-    // An unknown address is never loopback: the packet would not have this way.
-    if (own.isV6() != address.network().isV6()
-        || !own.and(tested).equals(address.network().and(tested))
-        || (address.network().isLoopback() && !end.isLoopback())) {
+  /** A packet that is on its way to a socket may have been matched with it already. */
+  private Truth ofOwner(Match match) {
+    if (crossing.hook() == Hook.INPUT || crossing.hook() == Hook.PREROUTING) {
+      return Truth.MAYBE;
+    } else if (!crossing.local() || packet.isNeighbourDiscovery()) {
       return Truth.NO;
     }
-    return tested.equals(address.mask()) ? Truth.YES : Truth.MAYBE;
+    // Who owns the server's socket is not known.
+    return match instanceof Match.User user
+        ? isUser(crossing.leg().isBackward() ? Optional.empty() : packet.user, user)
+        : Truth.MAYBE;
   }
 
-  private static Truth inRange(End end, Match.AddressRange range) {
-    Cidr own = end.addresses();
-    if (end.address().isEmpty() && (own.contains(range.first()) || own.contains(range.last()))) {
+  static Truth isUser(Optional<Long> sender, Match.User wanted) {
+    String range = wanted.user().equals("root") ? "0" : wanted.user();
+    int dash = range.indexOf('-');
+    Optional<Long> first =
+        Numbers.inRadix(dash < 0 ? range : range.substring(0, dash), 10, LAST_USER);
+    Optional<Long> last = Numbers.inRadix(range.substring(dash + 1), 10, LAST_USER);
+    if (first.isEmpty() || last.isEmpty()) {
       return Truth.MAYBE;
     }
-    return Truth.of(
-        range.first().compareTo(own.network()) <= 0 && own.network().compareTo(range.last()) <= 0);
+    return sender
+        .map(uid -> Truth.of(first.get() <= uid && uid <= last.get()))
+        .orElse(first.get() == 0 && last.get() == LAST_USER ? Truth.YES : Truth.MAYBE);
+  }
+
+  private Truth hasRouteBack(Match.RouteBack wanted, Flight flight) {
+    End source = flight.header().source();
+    if (crossing.in().equals(Link.LOOPBACK)
+        || (source.isV6() && source.addresses().network().isLinkLocal())) {
+      return Truth.YES;
+    }
+    RouteLookup lookup = RouteLookup.back(flight, wanted.withMark(), Link.LOOPBACK).withoutPorts();
+    return router.lookUp(Leg.REPLY, lookup).values().stream()
+        .map(back -> router.leadsBack(back, crossing.in(), wanted.strict()))
+        .reduce((one, other) -> one == other ? one : Truth.MAYBE)
+        .orElseThrow();
   }
 
   private Truth ofType(End end, Match.AddressType type) {
+    if (end.isMulticast()) {
+      return Truth.of(type.types().contains(Match.RouteType.MULTICAST));
+    }
     Truth local = end.own();
     if (type.side() == Side.DESTINATION
         && (crossing.hook() == Hook.INPUT || crossing.hook() == Hook.FORWARD)) {
       local = Truth.of(crossing.hook() == Hook.INPUT);
     }
-    local = type.limitedTo().isPresent() ? local.and(Truth.MAYBE) : local;
+    if (type.limitedTo().isPresent()) {
+      local = local.and(machine.hasAddressOn(crossing.link(type.limitedTo().get()), end));
+    }
     Truth wantsLocal = Truth.of(type.types().contains(Match.RouteType.LOCAL));
     if (end.isV6()) {
       // For IPv6 the kernel tests the form of the address, and then looks for any kind of route
@@ -219,13 +231,13 @@ record Conditions(Packet packet, Machine machine, Firewall firewall, Crossing cr
   }
 
   private Truth inSet(String name, List<Side> sides, Flight flight, boolean mayNest) {
-    Optional<Firewall.Members> set = firewall.set(name);
+    Optional<IpSets.Members> set = machine.sets().named(name);
     if (set.isEmpty()) {
       return Truth.MAYBE;
     }
     Truth found = set.get().whole() ? Truth.NO : Truth.MAYBE;
     Truth excepted = Truth.NO;
-    for (Firewall.Member member : set.get().members()) {
+    for (IpSets.Member member : set.get().members()) {
       Truth truth = Truth.of(member.parts().size() <= sides.size());
       for (int at = 0; at < member.parts().size() && truth != Truth.NO; at++) {
         End end = flight.header().at(sides.get(at));

@@ -3,11 +3,14 @@ package dev.whydns.packet;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.PortRange;
 import java.util.Optional;
 
 /** One end of a packet, and whether its address is the machine's own. */
 record End(Cidr addresses, PortRange ports, Truth own) implements Peer {
+  private static final Cidr MULTICAST_V6 = new Cidr(IpAddress.of("ff00::"), 8);
+
   static Cidr only(IpAddress address) {
     return new Cidr(address, address.bitLength());
   }
@@ -29,6 +32,45 @@ record End(Cidr addresses, PortRange ports, Truth own) implements Peer {
     return port < 512
         ? new PortRange(1, 511)
         : port < 1024 ? new PortRange(600, 1023) : new PortRange(1024, Endpoint.MAX_PORT);
+  }
+
+  Truth isIn(Match.Address address) {
+    IpAddress network = addresses.network();
+    if (address.mask().isUnspecified()) {
+      return Truth.YES;
+    }
+    IpAddress tested = address.mask().masked(addresses.prefixLength());
+    // An unknown address is never loopback: the packet would not have this way.
+    if (network.isV6() != address.network().isV6()
+        || !network.and(tested).equals(address.network().and(tested))
+        || (address.network().isLoopback() && !isLoopback())) {
+      return Truth.NO;
+    }
+    return tested.equals(address.mask()) ? Truth.YES : Truth.MAYBE;
+  }
+
+  Truth isIn(Match.AddressRange range) {
+    if (address().isEmpty()
+        && (addresses.contains(range.first()) || addresses.contains(range.last()))) {
+      return Truth.MAYBE;
+    }
+    return Truth.of(
+        range.first().compareTo(addresses.network()) <= 0
+            && addresses.network().compareTo(range.last()) <= 0);
+  }
+
+  Truth hasPortIn(Match.Ports wanted) {
+    Truth any = Truth.NO;
+    for (PortRange range : wanted.ranges()) {
+      any =
+          any.or(
+              range.contains(ports) ? Truth.YES : range.overlaps(ports) ? Truth.MAYBE : Truth.NO);
+    }
+    return any;
+  }
+
+  boolean isMulticast() {
+    return MULTICAST_V6.contains(addresses);
   }
 
   boolean isV6() {

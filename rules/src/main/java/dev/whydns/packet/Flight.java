@@ -11,6 +11,7 @@ import java.util.function.UnaryOperator;
  *
  * @param connection the conversation's entry in the connection table, whether or not this packet
  *     belongs to it
+ * @param hop the route that the packet has been given
  */
 record Flight(
     Header header,
@@ -18,7 +19,8 @@ record Flight(
     Tracking tracking,
     int zone,
     Optional<Connection> connection,
-    Bits connectionMark) {
+    Bits connectionMark,
+    Hop hop) {
   /** What connection tracking has made of the packet so far. */
   enum Tracking {
     PENDING,
@@ -32,12 +34,22 @@ record Flight(
   private static final int MOST_MARKS = 32;
 
   static Flight of(Header header) {
-    return new Flight(header, Bits.ZERO, Tracking.PENDING, 0, Optional.empty(), Bits.ZERO);
+    return new Flight(
+        header, Bits.ZERO, Tracking.PENDING, 0, Optional.empty(), Bits.ZERO, Hop.NO_ROUTE);
   }
 
   /** Returns a fresh packet of the same conversation. */
   Flight next(Header next) {
-    return new Flight(next, Bits.ZERO, Tracking.PENDING, 0, connection, connectionMark);
+    return new Flight(
+        next, Bits.ZERO, Tracking.PENDING, 0, connection, connectionMark, Hop.NO_ROUTE);
+  }
+
+  Flight via(Hop route) {
+    return new Flight(header, mark, tracking, zone, connection, connectionMark, route);
+  }
+
+  Link out() {
+    return hop.out();
   }
 
   /** Returns the connection to which this packet belongs. */
@@ -51,25 +63,28 @@ record Flight(
   }
 
   Flight marked(Bits packet, Bits ofConnection) {
-    return new Flight(header, packet, tracking, zone, connection, ofConnection);
+    return new Flight(header, packet, tracking, zone, connection, ofConnection, hop);
   }
 
   /** Only the first NOTRACK or CT counts, and none once the packet is tracked. */
   Flight preset(Tracking how, int inZone) {
     return tracking == Tracking.PENDING
-        ? new Flight(header, mark, how, inZone, connection, connectionMark)
+        ? new Flight(header, mark, how, inZone, connection, connectionMark, hop)
         : this;
   }
 
   /** Looks the packet up. One that cannot be tracked stays pending, which rules see as INVALID. */
-  Flight track(Leg leg, boolean tcp) {
+  Flight track(Leg leg, Packet packet) {
+    if (packet.isNeighbourDiscovery()) {
+      return preset(Tracking.UNTRACKED, 0);
+    }
     if (tracking != Tracking.PENDING && tracking != Tracking.ZONED) {
       return this;
     }
     Optional<Connection> known = connection.filter(entry -> entry.zone() == zone);
     if (known.isPresent() && header.equals(known.get().translated().reversed())) {
       return new Flight(
-          header, mark, Tracking.REPLY, zone, known.map(Connection::answered), connectionMark);
+          header, mark, Tracking.REPLY, zone, known.map(Connection::answered), connectionMark, hop);
     }
     if (known.isPresent() && header.equals(known.get().original())) {
       return new Flight(
@@ -78,17 +93,19 @@ record Flight(
           known.get().replied() ? Tracking.ESTABLISHED : Tracking.PENDING,
           zone,
           known,
-          connectionMark);
+          connectionMark,
+          hop);
     }
-    return tcp && leg == Leg.SYN_ACK
-        ? new Flight(header, mark, Tracking.PENDING, 0, connection, connectionMark)
+    return leg == Leg.SYN_ACK
+        ? new Flight(header, mark, Tracking.PENDING, 0, connection, connectionMark, hop)
         : new Flight(
             header,
             mark,
             Tracking.NEW,
             zone,
             Optional.of(Connection.open(header, zone)),
-            Bits.ZERO);
+            Bits.ZERO,
+            hop);
   }
 
   /** Tells whether the nat table is still to decide on an end. */
@@ -103,7 +120,8 @@ record Flight(
         tracking,
         zone,
         connection.map(entry -> entry.bind(side, end)),
-        connectionMark);
+        connectionMark,
+        hop);
   }
 
   /** Rewrites an end as the connection says. */
@@ -120,7 +138,8 @@ record Flight(
                     tracking,
                     zone,
                     bound.connection,
-                    connectionMark))
+                    connectionMark,
+                    hop))
         .orElse(this);
   }
 

@@ -1,31 +1,52 @@
 package dev.whydns.packet;
 
-import dev.whydns.netfilter.Backend;
-import dev.whydns.netfilter.Chain;
-import dev.whydns.netfilter.IpFamily;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.Match;
-import dev.whydns.netfilter.Table;
-import dev.whydns.netfilter.TableKind;
+import dev.whydns.nftables.NftHook;
+import dev.whydns.packet.BaseChain.Level;
 import dev.whydns.packet.PacketStep.Kind;
-import java.util.EnumMap;
+import dev.whydns.source.Span;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Takes a packet through the tables of a hook, in the kernel's order. */
+/** Takes a packet through the base chains of a hook, in the order of their priorities. */
 final class Hooks {
-  private record Site(Crossing crossing, TableKind kind, int layer) {}
+  /** Looks for a packet's route again, after a chain has changed its mark or its destination. */
+  interface Rerouting {
+    Spread<Progress> after(Flight before, Flight changed);
+  }
+
+  /** A base chain, or the kernel's own connection tracking or translation. */
+  private record Station(int priority, Function<Flight, Spread<Progress>> pass) {}
+
+  private record Walk(Crossing crossing, BaseChain base) {}
+
+  private record Remaining(Set<Station> stations, Flight flight) {}
+
+  /** Trying one more order of chains costs about as much as so many outcomes. */
+  private static final int PER_ORDER = 50 * Budget.PER_OUTCOME;
+
+  private static final Rerouting KEEP_ROUTE = (before, changed) -> Progress.goesOn(changed);
 
   private final Packet packet;
   private final Machine machine;
   private final Firewall firewall;
   private final boolean unseenIsEmpty;
   private final Budget budget;
-  private final Map<Site, TableWalk> walks = new HashMap<>();
-  private final Map<TableKind, List<Firewall.Layer>> layers = new EnumMap<>(TableKind.class);
+  private final Router router;
+  private final Map<Walk, TableWalk> walks = new HashMap<>();
 
   Hooks(Packet packet, Machine machine, Firewall firewall, boolean unseenIsEmpty, Budget budget) {
     this.budget = budget;
@@ -33,127 +54,197 @@ final class Hooks {
     this.machine = machine;
     this.firewall = firewall;
     this.unseenIsEmpty = unseenIsEmpty;
+    router = new Router(machine, packet, budget);
+  }
+
+  Router router() {
+    return router;
   }
 
   Spread<Progress> cross(Crossing crossing, Flight flight) {
-    return cross(crossing, flight, Progress::goesOn);
+    return cross(crossing, flight, KEEP_ROUTE);
   }
 
-  Spread<Progress> cross(
-      Crossing crossing, Flight flight, Function<Flight, Spread<Progress>> afterTranslation) {
-
-    Spread<Progress> spread = Progress.goesOn(flight);
-    for (TableKind kind : order(crossing)) {
-      if (kind.has(crossing.hook())) {
-        spread =
-            Progress.blurred(
-                Progress.then(
-                    spread,
+  Spread<Progress> cross(Crossing crossing, Flight flight, Rerouting rerouting) {
+    List<Station> stations = new ArrayList<>();
+    List<Station> translators = new ArrayList<>();
+    Match.Side side = crossing.translates();
+    for (BaseChain base : chains(Level.IP, NftHook.of(crossing.hook()))) {
+      Function<Flight, Spread<Progress>> walk = each -> walk(crossing, base, each);
+      switch (base.type()) {
+        case FILTER -> stations.add(new Station(base.priority(), walk));
+        case NAT ->
+            translators.add(
+                new Station(
+                    base.priority(),
+                    each -> each.isUnbound(side) ? walk.apply(each) : Progress.goesOn(each)));
+        case ROUTE ->
+            stations.add(
+                new Station(
+                    base.priority(),
                     each ->
-                        switch (kind) {
-                          case RAW ->
-                              Progress.then(
-                                  backends(crossing, kind, each),
-                                  raw -> Progress.goesOn(raw.track(crossing.leg(), packet.tcp)));
-                          case NAT ->
-                              Progress.then(
-                                  backends(crossing, kind, each),
-                                  bound -> translate(crossing, bound, afterTranslation));
-                          default -> backends(crossing, kind, each);
-                        }));
-        budget.spend(Budget.PER_OUTCOME * spread.values().size());
+                        Progress.then(walk.apply(each), marked -> rerouting.after(each, marked))));
       }
+    }
+    if (side == Match.Side.DESTINATION) {
+      stations.add(
+          new Station(
+              BaseChain.TRACKING, each -> Progress.goesOn(each.track(crossing.leg(), packet))));
+    }
+    // All nat chains run together at one priority. Their own only orders them among themselves.
+    if (crossing.hook() != Hook.FORWARD) {
+      stations.add(
+          new Station(
+              side == Match.Side.DESTINATION ? BaseChain.DESTINATION_NAT : BaseChain.SOURCE_NAT,
+              each ->
+                  Progress.then(
+                      inOrder(crossing, translators, each),
+                      bound -> translate(crossing, bound, rerouting))));
+    }
+    return inOrder(crossing, stations, flight);
+  }
+
+  /** Takes a packet through the ingress or egress chains of the interface that it crosses. */
+  Spread<Progress> crossDevice(Crossing crossing, Flight flight) {
+    boolean incoming = crossing.hook() == Hook.PREROUTING;
+    Link link = incoming ? crossing.in() : crossing.out();
+    List<Station> stations = new ArrayList<>();
+    for (BaseChain base : chains(Level.DEVICE, incoming ? NftHook.INGRESS : NftHook.EGRESS)) {
+      Truth attached =
+          base.devices().stream()
+              .map(device -> machine.passesBy(link, device))
+              .reduce(Truth.NO, Truth::or);
+      stations.add(new Station(base.priority(), each -> walkIf(attached, crossing, base, each)));
+    }
+    return inOrder(crossing, stations, flight);
+  }
+
+  /** Takes a packet through some hooks of the bridge family, if a link is a bridge. */
+  Spread<Progress> crossBridge(Truth onBridge, Leg leg, Flight flight, Hook... hooks) {
+    Spread<Progress> spread = Progress.goesOn(flight);
+    for (Hook hook : hooks) {
+      // These chains see the ports of the bridge, which nothing names.
+      Link in = hook == Hook.OUTPUT || hook == Hook.POSTROUTING ? Link.NONE : Link.UNKNOWN;
+      Link out = hook == Hook.PREROUTING || hook == Hook.INPUT ? Link.NONE : Link.UNKNOWN;
+      Crossing crossing = new Crossing(leg, hook, in, out, false, Truth.YES, Truth.MAYBE);
+      List<Station> stations =
+          chains(Level.BRIDGE, NftHook.of(hook)).stream()
+              .map(
+                  base ->
+                      new Station(base.priority(), each -> walkIf(onBridge, crossing, base, each)))
+              .toList();
+      spread = Progress.then(spread, each -> inOrder(crossing, stations, each));
     }
     return spread;
   }
 
-  private List<TableKind> order(Crossing crossing) {
-    if (crossing.translates() == Match.Side.DESTINATION) {
-      return List.of(
-          TableKind.RAW, TableKind.MANGLE, TableKind.NAT, TableKind.FILTER, TableKind.SECURITY);
-    }
-    return layers(TableKind.SECURITY).stream().anyMatch(layer -> layer.backend() == Backend.NFT)
-        ? List.of(TableKind.MANGLE, TableKind.FILTER, TableKind.NAT, TableKind.SECURITY)
-        : List.of(TableKind.MANGLE, TableKind.FILTER, TableKind.SECURITY, TableKind.NAT);
+  private List<BaseChain> chains(Level level, NftHook hook) {
+    return firewall.at(packet.family(), level, hook, unseenIsEmpty);
   }
 
-  private static Spread<Progress> translate(
-      Crossing crossing, Flight flight, Function<Flight, Spread<Progress>> next) {
-    Match.Side side = crossing.translates();
-    Flight translated = flight.translate(side);
-    return translated.header().equals(flight.header())
-        ? Progress.goesOn(translated)
-        : next.apply(translated)
-            .after(
-                Happening.of(
-                    Kind.TRANSLATED,
-                    crossing.leg(),
-                    "the "
-                        + side.name().toLowerCase(Locale.ROOT)
-                        + " becomes "
-                        + translated.header().at(side)));
+  private Spread<Progress> inOrder(Crossing crossing, List<Station> stations, Flight flight) {
+    Spread<Progress> spread = Progress.goesOn(flight);
+    for (Collection<Station> tied :
+        new TreeMap<>(Multimaps.index(stations, Station::priority).asMap()).values()) {
+      Map<Remaining, Spread<Progress>> tried = new HashMap<>();
+      spread =
+          Progress.blurred(
+              Progress.then(
+                  spread,
+                  each ->
+                      inAnyOrder(crossing, new Remaining(new LinkedHashSet<>(tied), each), tried)));
+      budget.spend(Budget.PER_OUTCOME * spread.values().size());
+    }
+    return spread;
   }
 
   /**
-   * Which backend goes first depends on the order in which they were loaded, and no dump shows
-   * that.
+   * Which of the chains of one priority goes first depends on the order in which they were loaded,
+   * and no listing shows that. It matters only if one of them changes the packet.
    */
-  private Spread<Progress> backends(Crossing crossing, TableKind kind, Flight flight) {
-    int count = layers(kind).size();
-    if (count < 2) {
-      return count == 0 ? Progress.goesOn(flight) : table(new Site(crossing, kind, 0), flight);
+  private Spread<Progress> inAnyOrder(
+      Crossing crossing, Remaining left, Map<Remaining, Spread<Progress>> tried) {
+    Flight flight = left.flight;
+    Map<Station, Spread<Progress>> results =
+        Maps.toMap(left.stations, station -> station.pass.apply(flight));
+    if (results.size() == 1
+        || results.values().stream().allMatch(result -> Progress.leaveAlone(result, flight))) {
+      return results.values().stream()
+          .reduce((first, next) -> Progress.then(first, same -> next))
+          .orElseThrow();
     }
-    Site first = new Site(crossing, kind, 0);
-    Site second = new Site(crossing, kind, 1);
-    return Spread.either(
+    Spread<Progress> known = tried.get(left);
+    if (known != null) {
+      return known;
+    }
+    budget.spend(PER_ORDER * results.size());
+    PacketStep doubt =
         Happening.of(
-            Kind.UNDECIDED, crossing.leg(), "either backend's " + kind + " table may come first"),
-        Progress.then(table(first, flight), next -> table(second, next)),
-        Progress.then(table(second, flight), next -> table(first, next)));
+            Kind.UNDECIDED,
+            crossing.leg(),
+            "chains of one priority at " + crossing.hook() + " may come in either order");
+    List<Spread<Progress>> orders = new ArrayList<>();
+    results.forEach(
+        (first, result) -> {
+          Set<Station> others = Sets.difference(left.stations, Set.of(first)).immutableCopy();
+          orders.add(
+              Progress.then(
+                  result, next -> inAnyOrder(crossing, new Remaining(others, next), tried)));
+        });
+    Spread<Progress> any =
+        orders.stream().reduce((one, other) -> Spread.either(doubt, one, other)).orElseThrow();
+    tried.put(left, any);
+    return any;
   }
 
-  private List<Firewall.Layer> layers(TableKind kind) {
-    return layers.computeIfAbsent(
-        kind, key -> firewall.layers(IpFamily.of(packet.destination.address()), key));
-  }
-
-  private Spread<Progress> table(Site site, Flight flight) {
-    Crossing crossing = site.crossing();
-    Spread<Progress> untouched = Progress.goesOn(flight);
-    if (site.kind() == TableKind.NAT && !flight.isUnbound(crossing.translates())) {
-      return untouched;
+  private static Spread<Progress> translate(Crossing crossing, Flight flight, Rerouting rerouting) {
+    Match.Side side = crossing.translates();
+    Flight translated = flight.translate(side);
+    if (translated.header().equals(flight.header())) {
+      return Progress.goesOn(translated);
     }
-    Firewall.Layer layer = layers(site.kind()).get(site.layer());
-    Optional<Chain> chain = layer.table().flatMap(table -> table.chain(crossing.hook().name()));
-    if (chain.isPresent()) {
+    String change =
+        "the " + side.name().toLowerCase(Locale.ROOT) + " becomes " + translated.header().at(side);
+    return rerouting
+        .after(flight, translated)
+        .after(Happening.of(Kind.TRANSLATED, crossing.leg(), change));
+  }
+
+  private Spread<Progress> walkIf(Truth meets, Crossing crossing, BaseChain base, Flight flight) {
+    return Spread.decide(
+        meets,
+        step(
+            Kind.UNDECIDED,
+            crossing,
+            base,
+            base.chain().map(ReadChain::span),
+            "the packet may meet this chain"),
+        () -> walk(crossing, base, flight),
+        () -> Progress.goesOn(flight));
+  }
+
+  private Spread<Progress> walk(Crossing crossing, BaseChain base, Flight flight) {
+    if (base.chain().isPresent()) {
       return walks
           .computeIfAbsent(
-              site,
-              key ->
-                  new TableWalk(
-                      layer.table().orElseThrow(),
-                      new Conditions(packet, machine, firewall, crossing),
-                      budget))
-          .enter(chain.get(), flight);
+              new Walk(crossing, base),
+              key -> new TableWalk(base, new Conditions(packet, machine, router, crossing), budget))
+          .enter(base.chain().get(), flight);
     }
-    if (layer.table().map(Table::showsAllChains).orElse(unseenIsEmpty)) {
-      return untouched;
-    }
-    Function<Kind, PacketStep> unseen =
-        kind ->
-            new Happening(
-                kind,
-                crossing.leg(),
-                layer.hint(),
-                Optional.of(crossing.hook()),
-                Optional.of(site.kind()),
-                Optional.empty(),
-                crossing.hook()
-                    + (layer.hint().isPresent() ? " of the legacy backend" : "")
-                    + " is not shown");
+    boolean legacy = base.hint().isPresent() && base.table().nft().isEmpty();
+    String unseen = crossing.hook() + (legacy ? " of the legacy backend" : "") + " is not shown";
     return Spread.either(
-        unseen.apply(Kind.UNDECIDED),
-        Progress.stopped(Fate.UNKNOWN, unseen.apply(Kind.UNKNOWN), flight),
-        untouched);
+        step(Kind.UNDECIDED, crossing, base, base.hint(), unseen),
+        Progress.stopped(
+            Fate.UNKNOWN, step(Kind.UNKNOWN, crossing, base, base.hint(), unseen), flight),
+        Progress.goesOn(flight));
+  }
+
+  private static PacketStep step(
+      Kind kind, Crossing crossing, BaseChain base, Optional<Span> line, String what) {
+    Happening.Site site =
+        new Happening.Site(crossing.hook(), base, Optional.empty(), Optional.empty());
+    return new Happening(
+        kind, crossing.leg(), line, Optional.of(site), Optional.empty(), Optional.empty(), what);
   }
 }

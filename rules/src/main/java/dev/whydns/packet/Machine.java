@@ -1,15 +1,20 @@
 package dev.whydns.packet;
 
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpSet;
+import dev.whydns.routing.IpRoute;
+import dev.whydns.routing.Routing;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -19,7 +24,13 @@ import java.util.stream.Stream;
 public final class Machine {
   record OwnAddress(Link link, IpAddress address, int prefixLength) {}
 
-  record Route(Cidr range, Link link, Optional<IpAddress> gateway) {}
+  private record Shown(Routing routing) {}
+
+  private record DownLink(Link link) {}
+
+  private record SourceCheck(String link, int mode) {}
+
+  private record SourceMark(String link, boolean valid) {}
 
   private record Foreign(Cidr range) {}
 
@@ -36,16 +47,23 @@ public final class Machine {
 
   private record Setting(Flag flag, boolean on) {}
 
+  private static final String ALL_LINKS = "all";
   private static final Machine UNKNOWN = new Machine(List.of());
 
   private final List<Object> facts;
-  private final Map<Class<?>, List<Object>> byType;
+  private final Supplier<ListMultimap<Class<?>, Object>> byType;
+
+  private final Supplier<KnownRoutes> routes = Suppliers.memoize(this::gatherRoutes);
+  private final Supplier<IpSets> sets =
+      Suppliers.memoize(() -> new IpSets(all(IpSet.class).toList()));
 
   private Machine(List<Object> facts) {
     this.facts = facts;
     byType =
-        facts.stream()
-            .collect(groupingBy(fact -> fact instanceof IpSet ? IpSet.class : fact.getClass()));
+        Suppliers.memoize(
+            () ->
+                Multimaps.index(
+                    facts, fact -> fact instanceof IpSet ? IpSet.class : fact.getClass()));
   }
 
   /** Returns a machine of which nothing is known. */
@@ -63,8 +81,7 @@ public final class Machine {
    * address}.
    */
   public Machine withAddress(String link, IpAddress address, int prefixLength) {
-    return with(new OwnAddress(Link.named(link), address, prefixLength))
-        .withRoute(new Cidr(address, prefixLength), link);
+    return with(new OwnAddress(Link.named(link), address, prefixLength));
   }
 
   /** Says that the machine has no addresses but those given and loopback. */
@@ -79,12 +96,38 @@ public final class Machine {
 
   /** Adds a route to hosts that are on an interface's own network. */
   public Machine withRoute(Cidr range, String link) {
-    return with(new Route(range, Link.named(link), Optional.empty()));
+    return with(KnownRoutes.Entry.stated(range, link, Optional.empty()));
   }
 
   /** Adds a route through a gateway. */
   public Machine withRoute(Cidr range, String link, IpAddress gateway) {
-    return with(new Route(range, Link.named(link), Optional.of(gateway)));
+    return with(KnownRoutes.Entry.stated(range, link, Optional.of(gateway)));
+  }
+
+  /**
+   * Sets the routing tables and rules, in place of any given before. Where its rules are not shown,
+   * the machine is taken to use the main table alone.
+   */
+  public Machine withRouting(Routing routing) {
+    return with(new Shown(routing));
+  }
+
+  /** Says that an interface is down, or has no carrier. */
+  public Machine withLinkDown(String link) {
+    return with(new DownLink(Link.named(link)));
+  }
+
+  /**
+   * Sets {@code rp_filter} of an interface or of {@code all}: 0 for off, 1 for strict, 2 for loose.
+   * It is taken as off until one of the two says otherwise.
+   */
+  public Machine withReversePathFilter(String link, int mode) {
+    return with(new SourceCheck(link, mode));
+  }
+
+  /** Sets {@code src_valid_mark} of an interface or of {@code all}. */
+  public Machine withSourceMarkValid(String link, boolean valid) {
+    return with(new SourceMark(link, valid));
   }
 
   /** Says that the machine has no routes but those given. */
@@ -120,8 +163,8 @@ public final class Machine {
   }
 
   /** Adds ipsets. */
-  public Machine withSets(Collection<? extends IpSet> sets) {
-    return new Machine(Stream.concat(facts.stream(), sets.stream()).toList());
+  public Machine withSets(Collection<? extends IpSet> more) {
+    return new Machine(Stream.concat(facts.stream(), more.stream()).toList());
   }
 
   private Machine with(Object fact) {
@@ -129,7 +172,7 @@ public final class Machine {
   }
 
   private <T> Stream<T> all(Class<T> type) {
-    return byType.getOrDefault(type, List.of()).stream().map(type::cast);
+    return byType.get().get(type).stream().map(type::cast);
   }
 
   private Truth setting(Flag flag) {
@@ -152,12 +195,95 @@ public final class Machine {
     return setting(Flag.ROUTE_LOCALNET);
   }
 
-  boolean knowsAllRoutes() {
-    return setting(Flag.ALL_ROUTES) == Truth.YES;
+  IpSets sets() {
+    return sets.get();
   }
 
-  Stream<IpSet> sets() {
-    return all(IpSet.class);
+  KnownRoutes routes() {
+    return routes.get();
+  }
+
+  private KnownRoutes gatherRoutes() {
+    List<KnownRoutes.Entry> subnets = new ArrayList<>();
+    all(OwnAddress.class)
+        .forEach(
+            own ->
+                own.link
+                    .name()
+                    .ifPresent(
+                        link ->
+                            subnets.add(
+                                KnownRoutes.Entry.stated(
+                                    new Cidr(own.address, own.prefixLength),
+                                    link,
+                                    Optional.empty()))));
+    return new KnownRoutes(
+        Streams.findLast(all(Shown.class)).map(Shown::routing),
+        all(KnownRoutes.Entry.class).toList(),
+        subnets,
+        setting(Flag.ALL_ROUTES) == Truth.YES);
+  }
+
+  /** Returns the interface on which a host's packets come in. */
+  Link linkTo(Cidr host) {
+    return routes().towards(host).map(route -> route.hop().out()).orElse(Link.UNKNOWN);
+  }
+
+  boolean isDown(Hop hop) {
+    return hop.route().filter(IpRoute::isLinkDown).isPresent()
+        || all(DownLink.class).anyMatch(new DownLink(hop.out())::equals);
+  }
+
+  ReversePathFilter reversePathFilter(Link in) {
+    Function<String, Optional<Integer>> mode =
+        link ->
+            Streams.findLast(all(SourceCheck.class).filter(check -> check.link.equals(link)))
+                .map(SourceCheck::mode);
+    Function<String, Optional<Truth>> mark =
+        link ->
+            Streams.findLast(all(SourceMark.class).filter(each -> each.link.equals(link)))
+                .map(each -> Truth.of(each.valid));
+    // Programs set src_valid_mark for all interfaces, so that value settles it.
+    return ReversePathFilter.of(
+        mode.apply(ALL_LINKS),
+        in.name().flatMap(mode),
+        mark.apply(ALL_LINKS).orElse(Truth.MAYBE).or(in.name().flatMap(mark).orElse(Truth.NO)));
+  }
+
+  /** Tells whether a packet on a link passes a device: the link itself, or a port of a bridge. */
+  Truth passesBy(Link link, String device) {
+    boolean mayBePort =
+        isBridge(link)
+            && !device.equals("lo")
+            && all(OwnAddress.class)
+                .noneMatch(
+                    own -> own.link.equals(Link.named(device)) && !own.address.isLinkLocal());
+    return link.matches(device, this).or(mayBePort ? Truth.MAYBE : Truth.NO);
+  }
+
+  Truth hasAddressOn(Link link, End end) {
+    if (link.isKnown() && end.isLoopback()) {
+      return Truth.of(link.equals(Link.LOOPBACK));
+    }
+    List<Link> holders =
+        all(OwnAddress.class)
+            .filter(own -> own.link.isKnown() && end.address().equals(Optional.of(own.address)))
+            .map(OwnAddress::link)
+            .toList();
+    return link.isKnown() && !holders.isEmpty() ? Truth.of(holders.contains(link)) : Truth.MAYBE;
+  }
+
+  Truth mayBeBridge(Link link) {
+    return link.isKnown() ? Truth.of(isBridge(link)) : Truth.MAYBE;
+  }
+
+  /** Tells whether a range is that of the guests on a bridge, whom no other link reaches. */
+  boolean isOnlyWayTo(Link link, Cidr range) {
+    return link.name().filter(this::isClosedBridge).isPresent()
+        && routes()
+            .towards(range)
+            .filter(route -> route.isDirect() && route.hop().out().equals(link))
+            .isPresent();
   }
 
   boolean isBridge(Link link) {
@@ -170,22 +296,25 @@ public final class Machine {
 
   Truth owns(Cidr range) {
     boolean exact = range.prefixLength() == range.network().bitLength();
-    if (range.network().isLoopback() || (exact && range.network().isUnspecified())) {
+    if (range.network().isLoopback()
+        || routes().isLocal(range)
+        || (exact && range.network().isUnspecified())) {
       return Truth.YES;
     }
     if (all(OwnAddress.class).anyMatch(own -> range.contains(own.address()))) {
       return exact ? Truth.YES : Truth.MAYBE;
     }
     return setting(Flag.ALL_ADDRESSES) == Truth.YES
-            || all(Foreign.class).anyMatch(others -> covers(others.range(), range))
+            || all(Foreign.class).anyMatch(others -> others.range().contains(range))
         ? Truth.NO
         : Truth.MAYBE;
   }
 
-  Optional<Route> route(Cidr to) {
-    return all(Route.class)
-        .filter(route -> covers(route.range(), to))
-        .max(Comparator.comparingInt(route -> route.range().prefixLength()));
+  /** Returns the address from which the machine sends by a route. */
+  Optional<IpAddress> sourceFor(Hop hop, Cidr towards) {
+    return hop.route()
+        .flatMap(IpRoute::source)
+        .or(() -> hop.leadsOn() ? addressOn(hop.out(), towards) : Optional.empty());
   }
 
   /** Returns the address of an interface that the kernel picks for talking to a range. */
@@ -201,7 +330,11 @@ public final class Machine {
               .filter(own -> !own.isV6() && !own.isLoopback())
               .findFirst();
     }
-    IpAddress next = route(towards).flatMap(Route::gateway).orElse(towards.network());
+    IpAddress next =
+        routes()
+            .gateway(link, towards)
+            .filter(gateway -> gateway.isV6() == towards.network().isV6())
+            .orElse(towards.network());
     List<OwnAddress> candidates = addressesOn(link, next.isV6());
     return candidates.stream()
         .filter(own -> new Cidr(own.address(), own.prefixLength()).contains(next))
@@ -219,10 +352,6 @@ public final class Machine {
                     && own.address().isV6() == v6
                     && !(v6 && own.address().isLinkLocal()))
         .toList();
-  }
-
-  private static boolean covers(Cidr outer, Cidr inner) {
-    return outer.prefixLength() <= inner.prefixLength() && outer.contains(inner.network());
   }
 
   @Override

@@ -35,4 +35,9 @@ public interface Outcome {
 
   /** Returns the source that the client sees, if a packet comes back to it. */
   Optional<Peer> serverSeenAs();
+
+  /** Returns the interface by which the first packet leaves the machine, if that is known. */
+  default Optional<String> leavesBy() {
+    return Optional.empty();
+  }
 }

@@ -3,6 +3,7 @@ package dev.whydns.packet;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.TableKind;
 import dev.whydns.netfilter.Target;
+import dev.whydns.nftables.NftTable;
 import dev.whydns.source.Span;
 import java.util.Optional;
 
@@ -34,15 +35,40 @@ public interface PacketStep {
   /** Returns the packet of the exchange to which it happens. */
   Leg leg();
 
-  /** Returns the line of the rule or policy. */
+  /** Returns the line of the rule, policy or route. */
   Optional<Span> span();
 
   /** Returns the hook at which it happens. */
   Optional<Hook> hook();
 
-  /** Returns the table in which it happens. */
+  /** Returns the table in which it happens, or the one that stands where an nftables chain does. */
   Optional<TableKind> table();
 
   /** Returns the target of the rule that matches, or the policy. */
   Optional<Target> target();
+
+  /** Returns the nftables table in which it happens. */
+  default Optional<NftTable> nftTable() {
+    return Optional.empty();
+  }
+
+  /** Returns the name of the chain that holds the rule or policy. */
+  default Optional<String> chain() {
+    return Optional.empty();
+  }
+
+  /** Returns the name of the built-in or base chain by which the packet entered the table. */
+  default Optional<String> baseChain() {
+    return Optional.empty();
+  }
+
+  /** Returns the element of an nftables map that chose the target. */
+  default Optional<Span> element() {
+    return Optional.empty();
+  }
+
+  /** Returns the rule and route behind a routing decision. */
+  default Optional<RoutingDecision> routing() {
+    return Optional.empty();
+  }
 }

@@ -1,12 +1,16 @@
 package dev.whydns.packet;
 
+import dev.whydns.net.Cidr;
+import dev.whydns.netfilter.IpFamily;
+import dev.whydns.netfilter.PortRange;
 import dev.whydns.netfilter.Ruleset;
+import dev.whydns.nftables.NftRuleset;
 import dev.whydns.source.Limits;
 import java.util.List;
 
 /**
- * Follows a query through one machine's iptables rules, and its reply back. Immutable and
- * thread-safe.
+ * Follows a query through one machine's routes and firewall rules, and its reply back. Immutable
+ * and thread-safe.
  *
  * <pre>{@code
  * Ruleset rules = IptablesParser.parse(source).value();
@@ -43,9 +47,27 @@ public final class PacketTracer {
         new Firewall(List.copyOf(rulesets)), Machine.unknown(), false, Limits.standard());
   }
 
+  /** Returns a tracer for a machine that has only nftables rules. */
+  public static PacketTracer of(NftRuleset ruleset) {
+    return of(List.of()).withNftables(List.of(ruleset));
+  }
+
+  /**
+   * Returns a tracer that also runs all that is shown of the machine's nftables, oldest first, in
+   * place of any given before. The tables of iptables-nft count once, though both tools list them.
+   */
+  public PacketTracer withNftables(List<NftRuleset> rulesets) {
+    return new PacketTracer(firewall.withNftables(rulesets), machine, unseenIsEmpty, limits);
+  }
+
+  /** Tells whether every chain that could translate a forwarded packet is shown. */
+  public boolean showsTranslation(IpFamily family) {
+    return firewall.showsTranslation(family);
+  }
+
   /** Returns a tracer for the same rules on a machine, in place of any given before. */
   public PacketTracer on(Machine known) {
-    return new PacketTracer(firewall.on(known), known, unseenIsEmpty, limits);
+    return new PacketTracer(firewall, known, unseenIsEmpty, limits);
   }
 
   /**
@@ -67,9 +89,21 @@ public final class PacketTracer {
    * to.
    */
   public PacketTrace trace(Packet query) {
-    return new Exchange(
-            query, machine, new Hooks(query, machine, firewall, unseenIsEmpty, new Budget(limits)))
-        .trace();
+    Hooks hooks = new Hooks(query, machine, firewall, unseenIsEmpty, new Budget(limits));
+    Cidr to = End.only(query.destination.address());
+    End server = new End(to, PortRange.of(query.destination.port()), machine.owns(to));
+    try {
+      return Outcomes.of(
+          query.isNeighbourDiscovery()
+              ? new NeighbourDiscovery(query, machine, hooks).trace(server)
+              : Exchange.trace(query, machine, hooks, server));
+    } catch (Budget.Exhausted e) {
+      PacketStep step =
+          Happening.of(
+              PacketStep.Kind.UNKNOWN, query.legs().get(0), String.valueOf(e.getMessage()));
+      return Outcomes.of(
+          Spread.of(Outcomes.Ending.stopped(server, Fate.UNKNOWN, step)).after(step));
+    }
   }
 
   @Override

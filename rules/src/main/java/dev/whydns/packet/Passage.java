@@ -1,7 +1,9 @@
 package dev.whydns.packet;
 
+import com.google.common.base.Suppliers;
 import dev.whydns.net.Cidr;
 import dev.whydns.netfilter.Hook;
+import dev.whydns.packet.Hop.Result;
 import dev.whydns.packet.PacketStep.Kind;
 import java.util.Map;
 import java.util.Optional;
@@ -13,90 +15,134 @@ import java.util.function.Supplier;
  * is delivered to the machine ends as accepted, and one that leaves goes on.
  *
  * @param settled whether an address is the machine's, where an earlier packet has shown it
+ * @param client the link on which the client is, unless it is the machine
  */
 record Passage(
-    Machine machine,
-    Hooks hooks,
-    Leg leg,
-    Map<Cidr, Boolean> settled,
-    Function<End, Optional<Link>> routes) {
-  Spread<Progress> send(Flight flight) {
-    End asked = flight.header().destination();
-    return route(
-        flight, () -> output(flight, Link.LOOPBACK, asked), out -> output(flight, out, asked));
+    Packet packet, Machine machine, Hooks hooks, Leg leg, Map<Cidr, Boolean> settled, Link client) {
+  /**
+   * Sends a packet of the machine's own.
+   *
+   * @param chosen the route that its socket already holds
+   */
+  Spread<Progress> send(Flight flight, Optional<Hop> chosen) {
+    Supplier<Spread<Hop>> lookup =
+        () -> chosen.map(Spread::of).orElseGet(() -> lookUp(RouteLookup.ofSent(flight, user())));
+    return route(flight, lookup, () -> output(flight.via(Hop.LOOPBACK)), this::output);
   }
 
-  /** The filter table still sees the interface that was chosen before any translation. */
-  private Spread<Progress> output(Flight flight, Link chosen, End asked) {
+  /** Later chains of the hook still see the interface that was chosen first. */
+  private Spread<Progress> output(Flight routed) {
     return Progress.then(
-        hooks.cross(local(Hook.OUTPUT, Link.NONE, chosen), flight, this::reroute),
-        sent ->
-            sent.header().destination().addresses().equals(asked.addresses())
-                ? leave(sent, chosen)
-                : route(
-                    sent,
-                    () -> leave(sent, Link.LOOPBACK),
-                    out ->
-                        sent.header().source().isV6()
-                            ? leave(sent, out)
-                            : acrossLoopback(
-                                sent, sent.header().source(), () -> leave(sent, out))));
+        hooks.cross(local(Hook.OUTPUT, Link.NONE, routed.out()), routed, this::reroute),
+        this::leave);
   }
 
-  /** The kernel routes again at once, so a packet that has no way now meets no further table. */
-  private Spread<Progress> reroute(Flight translated) {
-    End from = translated.header().source();
-    return translated.header().destination().own() == Truth.NO
-            && !from.isV6()
-            && machine.routesLocalnet() == Truth.NO
-        ? acrossLoopback(translated, from, () -> Progress.goesOn(translated))
-        : Progress.goesOn(translated);
+  /** The kernel routes again at once, so a packet that has no way now meets no further chain. */
+  private Spread<Progress> reroute(Flight before, Flight changed) {
+    End from = changed.header().source();
+    boolean moved =
+        !changed
+            .header()
+            .destination()
+            .addresses()
+            .equals(before.header().destination().addresses());
+    if (!moved
+        && (changed.mark().equals(before.mark())
+            || changed.out().equals(Link.LOOPBACK)
+            || !hooks.router().hasRules())) {
+      return Progress.goesOn(changed);
+    }
+    RouteLookup lookup = RouteLookup.ofSent(changed, user());
+    Supplier<Spread<Hop>> hops = () -> lookUp(from.isV6() ? lookup.withoutPorts() : lookup);
+    Function<Flight, Spread<Progress>> away =
+        routed ->
+            from.isV6()
+                ? Progress.goesOn(routed)
+                : acrossLoopback(routed, from, () -> Progress.goesOn(routed));
+    return moved
+        ? route(changed, hops, () -> Progress.goesOn(changed.via(Hop.LOOPBACK)), away)
+        : follow(changed, hops.get(), away);
   }
 
-  private Spread<Progress> leave(Flight flight, Link out) {
-    Spread<Progress> left = hooks.cross(local(Hook.POSTROUTING, Link.NONE, out), flight);
-    if (!out.equals(Link.LOOPBACK)) {
+  private Spread<Progress> leave(Flight flight) {
+    Crossing leaving = local(Hook.POSTROUTING, Link.NONE, flight.out());
+    Spread<Progress> left =
+        Progress.then(hooks.cross(leaving, flight), sent -> transmit(leaving, sent));
+    if (!flight.out().equals(Link.LOOPBACK)) {
       return left;
     }
+    Crossing looped = local(Hook.PREROUTING, Link.LOOPBACK, Link.NONE);
+    left = Progress.then(left, back -> hooks.crossDevice(looped, back));
+    left = Progress.then(left, back -> hooks.cross(looped, back));
+    return Progress.then(left, back -> deliver(local(Hook.INPUT, Link.LOOPBACK, Link.NONE), back));
+  }
+
+  /** Hands a routed packet to its interface. */
+  private Spread<Progress> transmit(Crossing leaving, Flight flight) {
+    Link out = leaving.out();
+    End to = flight.header().destination();
+    Hop hop = flight.hop();
+    // The client's own link is up whenever there is a client.
+    if (!leg.isBackward() && !out.equals(client) && machine.isDown(hop)) {
+      return Progress.stopped(Fate.UNROUTABLE, hop.ending(Result.LINK_DOWN).step(leg, to), flight);
+    }
+    if (leg.isBackward()
+        && out.isKnown()
+        && !out.equals(client)
+        && machine.isOnlyWayTo(client, to.addresses())) {
+      return Progress.stopped(
+          Fate.UNROUTABLE, hop.ending(Result.MISSES_CLIENT).step(leg, to), flight);
+    }
     return Progress.then(
-        Progress.then(
-            left, looped -> hooks.cross(local(Hook.PREROUTING, Link.LOOPBACK, Link.NONE), looped)),
-        back -> deliver(local(Hook.INPUT, Link.LOOPBACK, Link.NONE), back));
+        hooks.crossDevice(leaving, flight),
+        sent ->
+            hooks.crossBridge(machine.mayBeBridge(out), leg, sent, Hook.OUTPUT, Hook.POSTROUTING));
   }
 
   private Crossing local(Hook hook, Link in, Link out) {
     return new Crossing(leg, hook, in, out, true, Truth.NO, Truth.NO);
   }
 
+  /** Takes in a packet from another host. */
   Spread<Progress> receive(Flight flight, Link in) {
+    Truth port = Truth.of(machine.filtersBridges()).and(machine.mayBeBridge(in));
+    Crossing arriving = new Crossing(leg, Hook.PREROUTING, in, Link.NONE, false, port, Truth.NO);
+    Spread<Progress> taken =
+        Progress.then(
+            hooks.crossDevice(arriving, flight),
+            next -> hooks.crossBridge(machine.mayBeBridge(in), leg, next, Hook.PREROUTING));
+    return Progress.then(taken, next -> prerouting(arriving, next));
+  }
+
+  private Spread<Progress> prerouting(Crossing arriving, Flight flight) {
+    Link in = arriving.in();
     End addressed = flight.header().destination();
-    boolean bridge = machine.isBridge(in);
     boolean toNeighbour =
-        bridge
+        machine.isBridge(in)
             && !addressed.isMachine()
             && !settled.getOrDefault(addressed.addresses(), false)
             && machine
-                .route(addressed.addresses())
-                .filter(route -> route.link().equals(in) && route.gateway().isEmpty())
+                .routes()
+                .towards(addressed.addresses())
+                .filter(route -> route.hop().out().equals(in) && route.isDirect())
                 .isPresent();
+    Hop onBridge = Hop.of(Result.LEADS_ON, in);
     if (toNeighbour && !machine.filtersBridges()) {
-      return Progress.goesOn(flight)
+      return hooks
+          .crossBridge(Truth.YES, leg, flight.via(onBridge), Hook.FORWARD, Hook.POSTROUTING)
           .after(
               Happening.of(
                   Kind.BRIDGED_PAST,
                   leg,
                   in + " passes it to " + addressed + " without netfilter"));
     }
-    Truth port =
-        Truth.of(machine.filtersBridges()).and(in.isKnown() ? Truth.of(bridge) : Truth.MAYBE);
     return Progress.then(
-        hooks.cross(
-            new Crossing(leg, Hook.PREROUTING, in, Link.NONE, false, port, Truth.NO), flight),
+        hooks.cross(arriving, flight),
         next -> {
           End to = next.header().destination();
           boolean moved = !to.addresses().equals(addressed.addresses());
           if (toNeighbour && !moved) {
-            return forward(next, in, in, port, Truth.YES);
+            return forward(next.via(onBridge), arriving, Truth.YES);
           }
           // IPv6 looks for a way to ::1 on the incoming interface only, where a default route may
           // be.
@@ -104,44 +150,69 @@ record Passage(
               && to.isLoopback()
               && machine.forwards()
               && in.isKnown()
-              && machine.route(to.addresses()).map(Machine.Route::link).equals(Optional.of(in))) {
-            return forward(next, in, in, port, port);
+              && machine.linkTo(to.addresses()).equals(in)) {
+            return forward(next.via(onBridge), arriving, arriving.fromBridgePort());
           }
           return route(
               next,
+              () -> lookUp(RouteLookup.ofReceived(next, in)),
               () ->
                   acrossLoopback(
                       next,
                       to,
-                      () ->
-                          deliver(
-                              new Crossing(leg, Hook.INPUT, in, Link.NONE, false, port, Truth.NO),
-                              next)),
-              out -> {
-                Truth bridged =
-                    port.and(
-                        in.isKnown()
-                            ? Truth.of(moved && out.equals(in))
-                            : Truth.of(!out.isKnown()));
-                // An IPv6 packet that is translated back onto its own bridge needs no forwarding.
-                return machine.forwards() || (bridged == Truth.YES && to.isV6())
-                    ? forward(next, in, out, port, bridged)
-                    : Progress.stopped(
-                        Fate.NOT_FORWARDED,
-                        routed("it must be forwarded to " + to + ", and forwarding is off"),
-                        next);
-              });
+                      () -> checkSource(next, in, Link.LOOPBACK, () -> input(arriving, next))),
+              routed -> relay(arriving, routed, moved));
         });
   }
 
-  private Spread<Progress> forward(Flight flight, Link in, Link out, Truth port, Truth bridged) {
-    // Only newer kernels show POSTROUTING the incoming interface.
+  private Spread<Progress> input(Crossing arriving, Flight flight) {
+    Crossing input =
+        new Crossing(
+            leg, Hook.INPUT, arriving.in(), Link.NONE, false, arriving.fromBridgePort(), Truth.NO);
     return Progress.then(
-        hooks.cross(new Crossing(leg, Hook.FORWARD, in, out, false, port, bridged), flight),
-        next ->
-            hooks.cross(
-                new Crossing(leg, Hook.POSTROUTING, Link.UNKNOWN, out, false, port, bridged),
-                next));
+        hooks.crossBridge(machine.mayBeBridge(arriving.in()), leg, flight, Hook.INPUT),
+        next -> deliver(input, next));
+  }
+
+  private Spread<Progress> relay(Crossing arriving, Flight routed, boolean moved) {
+    Link in = arriving.in();
+    End to = routed.header().destination();
+    Truth bridged =
+        arriving
+            .fromBridgePort()
+            .and(
+                in.isKnown()
+                    ? Truth.of(moved && routed.out().equals(in))
+                    : Truth.of(!routed.out().isKnown()));
+    // An IPv6 packet that is translated back onto its own bridge needs no forwarding.
+    if (!machine.forwards() && !(bridged == Truth.YES && to.isV6())) {
+      return Progress.stopped(
+          Fate.NOT_FORWARDED,
+          routed("it must be forwarded to " + to + ", and forwarding is off"),
+          routed);
+    }
+    return checkSource(routed, in, routed.out(), () -> forward(routed, arriving, bridged));
+  }
+
+  private Spread<Progress> forward(Flight flight, Crossing arriving, Truth bridged) {
+    Link in = arriving.in();
+    Truth port = arriving.fromBridgePort();
+    // A bridge does not show POSTROUTING the incoming interface.
+    Link shown = bridged == Truth.NO ? in : bridged == Truth.YES ? Link.NONE : Link.UNKNOWN;
+    Crossing leaving =
+        new Crossing(leg, Hook.POSTROUTING, shown, flight.out(), false, port, bridged);
+    Spread<Progress> way =
+        bridged == Truth.YES
+            ? hooks.crossBridge(bridged, leg, flight, Hook.FORWARD, Hook.POSTROUTING)
+            : hooks.crossBridge(machine.mayBeBridge(in), leg, flight, Hook.INPUT);
+    way =
+        Progress.then(
+            way,
+            next ->
+                hooks.cross(
+                    new Crossing(leg, Hook.FORWARD, in, flight.out(), false, port, bridged), next));
+    way = Progress.then(way, next -> hooks.cross(leaving, next));
+    return bridged == Truth.YES ? way : Progress.then(way, next -> transmit(leaving, next));
   }
 
   private Spread<Progress> deliver(Crossing input, Flight flight) {
@@ -149,8 +220,42 @@ record Passage(
         hooks.cross(input, flight), delivered -> Progress.of(Progress.State.ACCEPTED, delivered));
   }
 
+  /** Applies {@code rp_filter}, which IPv6 lacks. It asks how a reply from {@code out} would go. */
+  private Spread<Progress> checkSource(
+      Flight flight, Link in, Link out, Supplier<Spread<Progress>> passes) {
+    End source = flight.header().source();
+    ReversePathFilter filter = machine.reversePathFilter(in);
+    if (source.isV6() || filter.isOn() == Truth.NO) {
+      return passes.get();
+    }
+    PacketStep doubt =
+        Happening.of(
+            Kind.UNDECIDED, leg, "the settings of rp_filter on " + in + " are not all shown");
+    Spread<Hop> ways =
+        Spread.decide(
+            filter.usesMark(),
+            doubt,
+            () -> lookUp(RouteLookup.back(flight, true, out)),
+            () -> lookUp(RouteLookup.back(flight, false, out)));
+    Supplier<Spread<Progress>> passed = Suppliers.memoize(passes::get);
+    return ways.then(
+        back -> {
+          Truth fails =
+              filter
+                  .isOn()
+                  .and(hooks.router().leadsBack(back, in, false).not())
+                  .or(filter.isStrict().and(hooks.router().leadsBack(back, in, true).not()));
+          PacketStep drop = back.ending(Result.REVERSE_PATH).step(leg, source);
+          return Spread.decide(
+              fails, doubt, () -> Progress.stopped(Fate.UNROUTABLE, drop, flight), passed);
+        });
+  }
+
   private Spread<Progress> route(
-      Flight flight, Supplier<Spread<Progress>> here, Function<Link, Spread<Progress>> away) {
+      Flight flight,
+      Supplier<Spread<Hop>> lookup,
+      Supplier<Spread<Progress>> here,
+      Function<Flight, Spread<Progress>> away) {
     End to = flight.header().destination();
     Truth own =
         to.own() == Truth.MAYBE
@@ -160,14 +265,37 @@ record Passage(
         own,
         to + " may be this machine",
         () -> here.get().after(routed("it is for this machine")),
-        () ->
-            routes
-                .apply(to)
-                .map(out -> away.apply(out).after(routed("it goes to " + to + " by " + out)))
-                .orElseGet(
-                    () ->
-                        Progress.stopped(
-                            Fate.UNROUTABLE, routed("no route leads to " + to), flight)));
+        () -> follow(flight, lookup.get(), away));
+  }
+
+  private Spread<Progress> follow(
+      Flight flight, Spread<Hop> hops, Function<Flight, Spread<Progress>> away) {
+    return hops.then(
+        hop -> {
+          PacketStep step = hop.step(leg, flight.header().destination());
+          return hop.leadsOn()
+              ? away.apply(flight.via(hop)).after(step)
+              : Progress.stopped(
+                  hop.result() == Result.LOCAL ? Fate.UNKNOWN : Fate.UNROUTABLE, step, flight);
+        });
+  }
+
+  /** Where no listing shows the way to the client, it is the interface that the caller named. */
+  private Spread<Hop> lookUp(RouteLookup lookup) {
+    Spread<Hop> hops = hooks.router().lookUp(leg, lookup);
+    if (packet.link.isEmpty() || !packet.source.equals(Optional.of(lookup.destination()))) {
+      return hops;
+    }
+    return hops.map(
+        hop ->
+            machine.routes().hasListing() && hop.out().isKnown()
+                ? hop
+                : Hop.of(Result.LEADS_ON, client));
+  }
+
+  /** Who owns the server's socket is not known. */
+  private Optional<Long> user() {
+    return leg.isBackward() ? Optional.empty() : packet.user;
   }
 
   /** A loopback address may meet a network only with route_localnet, which IPv6 lacks. */
@@ -186,11 +314,7 @@ record Passage(
 
   private Spread<Progress> decide(
       Truth truth, String doubt, Supplier<Spread<Progress>> yes, Supplier<Spread<Progress>> no) {
-    return switch (truth) {
-      case YES -> yes.get();
-      case NO -> no.get();
-      case MAYBE -> Spread.either(Happening.of(Kind.UNDECIDED, leg, doubt), yes.get(), no.get());
-    };
+    return Spread.decide(truth, Happening.of(Kind.UNDECIDED, leg, doubt), yes, no);
   }
 
   private PacketStep routed(String what) {

@@ -44,6 +44,13 @@ record Progress(State state, Flight flight, Optional<Stop> stop) {
     return from(State.GOES_ON, spread, next);
   }
 
+  /** Tells whether a packet either is stopped or goes on as it was. */
+  static boolean leaveAlone(Spread<Progress> spread, Flight flight) {
+    return spread.values().stream()
+        .allMatch(
+            each -> each.stop.map(end -> end.fate.isFailure()).orElse(each.flight.equals(flight)));
+  }
+
   /** Returns what bounds the number of marks among the packets of some spreads. */
   static UnaryOperator<Spread<Progress>> blur(Collection<Spread<Progress>> spreads) {
     return Flight.blur(

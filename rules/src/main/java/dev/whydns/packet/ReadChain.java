@@ -1,14 +1,16 @@
 package dev.whydns.packet;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.FirewallRule;
-import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.Target;
+import dev.whydns.nftables.NftChain;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,46 +23,87 @@ import java.util.stream.Stream;
  * the first packet meets it. Thread-safe.
  */
 final class ReadChain {
-  /** A rule, and the share of matching packets that its {@code statistic} matches let through. */
-  record Entry(Span line, List<Match> matches, double chance, Optional<Target> target) {}
-
-  private final List<FirewallRule> rules;
+  private final String name;
+  private final Span span;
+  private final Optional<Located<Target.Standard>> policy;
+  private final boolean showsAllRules;
+  private final List<ReadRule> rules;
   private final List<Integer> general = new ArrayList<>();
-  private final Map<IpAddress, List<Integer>> byDestination = new HashMap<>();
-  private final Map<Integer, Entry> read = new ConcurrentHashMap<>();
+  private final ListMultimap<IpAddress, Integer> byDestination = ArrayListMultimap.create(16, 1);
+  private final Map<Integer, ReadRule> read = new ConcurrentHashMap<>();
 
-  ReadChain(Chain chain) {
-    rules = chain.rules();
+  /** The list of rules is a view, which reads a rule each time that it is asked for one. */
+  private ReadChain(
+      String name,
+      Span span,
+      Optional<Located<Target.Standard>> policy,
+      boolean showsAllRules,
+      List<ReadRule> rules) {
+    this.name = name;
+    this.span = span;
+    this.policy = policy;
+    this.showsAllRules = showsAllRules;
+    this.rules = rules;
+  }
+
+  static ReadChain of(Chain chain) {
+    List<FirewallRule> rules = chain.rules();
+    ReadChain read =
+        new ReadChain(
+            chain.name(),
+            chain.span(),
+            chain.policy(),
+            chain.showsAllRules(),
+            Lists.transform(rules, ReadRule::of));
     for (int position = 0; position < rules.size(); position++) {
       rules
           .get(position)
           .onlyDestination()
-          .map(address -> byDestination.computeIfAbsent(address, key -> new ArrayList<>(1)))
-          .orElse(general)
+          .map(read.byDestination::get)
+          .orElse(read.general)
           .add(position);
     }
+    return read;
+  }
+
+  /** nftables rulesets put their many addresses in maps, so there is nothing to index. */
+  static ReadChain of(NftChain chain) {
+    ReadChain read =
+        new ReadChain(
+            chain.name(),
+            chain.span(),
+            chain.policy(),
+            chain.showsAllRules(),
+            Lists.transform(chain.rules(), ReadRule::of));
+    IntStream.range(0, chain.rules().size()).forEach(read.general::add);
+    return read;
+  }
+
+  String name() {
+    return name;
+  }
+
+  Span span() {
+    return span;
+  }
+
+  Optional<Located<Target.Standard>> policy() {
+    return policy;
+  }
+
+  boolean showsAllRules() {
+    return showsAllRules;
   }
 
   /** Returns, in order, the rules that can match a packet to this end. */
-  List<Entry> rulesFor(End destination) {
+  List<ReadRule> rulesFor(End destination) {
     return destination
         .address()
         .map(
             address ->
-                Stream.concat(
-                        general.stream(), byDestination.getOrDefault(address, List.of()).stream())
-                    .sorted())
+                Stream.concat(general.stream(), byDestination.get(address).stream()).sorted())
         .orElseGet(() -> IntStream.range(0, rules.size()).boxed())
-        .map(position -> read.computeIfAbsent(position, key -> entryOf(rules.get(key))))
+        .map(position -> read.computeIfAbsent(position, rules::get))
         .toList();
-  }
-
-  private static Entry entryOf(FirewallRule rule) {
-    List<Match> matches = Located.values(rule.matches());
-    double chance =
-        matches.stream()
-            .mapToDouble(match -> match instanceof Match.Chance share ? share.probability() : 1)
-            .reduce(1, (a, b) -> a * b);
-    return new Entry(rule.span(), matches, chance, rule.target().map(Located::value));
   }
 }

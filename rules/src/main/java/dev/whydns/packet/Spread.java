@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The values that something can take, each with bounds on its probability and one way to it. Ways
@@ -60,6 +61,15 @@ final class Spread<T> {
       }
     }
     return new Spread<>(ways);
+  }
+
+  static <T> Spread<T> decide(
+      Truth truth, PacketStep doubt, Supplier<Spread<T>> yes, Supplier<Spread<T>> no) {
+    return switch (truth) {
+      case YES -> yes.get();
+      case NO -> no.get();
+      case MAYBE -> either(doubt, yes.get(), no.get());
+    };
   }
 
   Set<T> values() {

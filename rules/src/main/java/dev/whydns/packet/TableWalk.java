@@ -2,8 +2,6 @@ package dev.whydns.packet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.whydns.netfilter.Chain;
-import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.Target;
 import dev.whydns.packet.PacketStep.Kind;
 import dev.whydns.packet.Progress.State;
@@ -14,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,26 +25,28 @@ import java.util.stream.Collectors;
  * packet.
  */
 final class TableWalk {
+  private record Candidate(ReadRule.Option option, boolean certain) {}
+
   private static final int DEEPEST = 64;
   private static final int MOST_ENTRIES = 64;
   private static final Bits FORGOTTEN = new Bits(0, 0);
 
-  private final Table table;
+  private final BaseChain base;
   private final Conditions conditions;
   private final Effects effects;
   private final Budget budget;
   private final Map<String, Map<Flight, Spread<Progress>>> walked = new HashMap<>();
   private final Set<String> open = new HashSet<>();
 
-  TableWalk(Table table, Conditions conditions, Budget budget) {
-    this.table = table;
+  TableWalk(BaseChain base, Conditions conditions, Budget budget) {
+    this.base = base;
     this.conditions = conditions;
     this.budget = budget;
     effects = new Effects(conditions.machine(), conditions.crossing());
   }
 
   /** Returns the packets that go on to the next table, and those that are stopped. */
-  Spread<Progress> enter(Chain builtIn, Flight flight) {
+  Spread<Progress> enter(ReadChain builtIn, Flight flight) {
     Spread<Progress> decided =
         Progress.from(
             State.RETURNS,
@@ -60,6 +61,7 @@ final class TableWalk {
                                 returned,
                                 step(
                                     Kind.POLICY,
+                                    builtIn,
                                     policy.span(),
                                     Optional.of(policy.value()),
                                     builtIn.name() + " has the policy " + policy.value())))
@@ -67,7 +69,7 @@ final class TableWalk {
     return Progress.from(State.ACCEPTED, decided, Progress::goesOn);
   }
 
-  private Spread<Progress> walk(Chain chain, Flight entering) {
+  private Spread<Progress> walk(ReadChain chain, Flight entering) {
     Map<Flight, Spread<Progress>> known =
         walked.computeIfAbsent(chain.name(), name -> new HashMap<>());
     Flight flight =
@@ -93,6 +95,7 @@ final class TableWalk {
           Spread.either(
               step(
                   Kind.UNDECIDED,
+                  chain,
                   chain.span(),
                   Optional.empty(),
                   chain.name() + " may have more rules"),
@@ -107,16 +110,16 @@ final class TableWalk {
   /**
    * Finds what each rule does going forward, and adds up going backward, which keeps shares tight.
    */
-  private Spread<Progress> rules(Chain chain, Flight entering) {
+  private Spread<Progress> rules(ReadChain chain, Flight entering) {
     Deque<Map<Flight, Spread<Progress>>> stages = new ArrayDeque<>();
     Set<Flight> live = Set.of(entering);
     // No address changes inside a table.
-    for (ReadChain.Entry rule :
-        conditions.firewall().read(chain).rulesFor(entering.header().destination())) {
+    for (ReadRule rule : chain.rulesFor(entering.header().destination())) {
       budget.spend(live.size());
-      if (live.stream().anyMatch(flight -> conditions.all(rule.matches(), flight) != Truth.NO)) {
+      if (live.stream()
+          .anyMatch(flight -> conditions.all(rule.firstConditions(), flight) != Truth.NO)) {
         Map<Flight, Spread<Progress>> stage = new LinkedHashMap<>();
-        live.forEach(flight -> stage.put(flight, apply(chain, rule, flight)));
+        live.forEach(flight -> stage.put(flight, apply(chain, rule, 0, flight)));
         UnaryOperator<Spread<Progress>> blur = Progress.blur(stage.values());
         stage.replaceAll((flight, spread) -> blur.apply(spread));
         stages.push(stage);
@@ -143,39 +146,79 @@ final class TableWalk {
     return rest.apply(entering);
   }
 
-  private Spread<Progress> apply(Chain chain, ReadChain.Entry rule, Flight flight) {
-    Truth truth = conditions.all(rule.matches(), flight);
-    Spread<Progress> passed = Progress.goesOn(flight);
-    if (truth == Truth.NO) {
-      return passed;
+  /** Runs a rule from one of its clauses on. A packet for which the rule has ended goes on. */
+  private Spread<Progress> apply(ReadChain chain, ReadRule rule, int clause, Flight flight) {
+    Spread<Progress> result = Progress.goesOn(flight);
+    if (clause == rule.clauses().size()) {
+      return result;
     }
-    Span line = rule.line();
-    String share =
-        rule.chance() < 1 ? " " + new Share(rule.chance(), rule.chance()) + " of packets" : "";
-    PacketStep step =
-        step(Kind.MATCHED, line, rule.target(), "a rule of " + chain.name() + " matches" + share);
-    Spread<Progress> taken =
-        Spread.chance(
-            rule.chance(),
-            rule.target().map(target -> follow(target, flight, step)).orElse(passed.after(step)),
-            passed);
-    budget.spend(Budget.PER_OUTCOME * taken.values().size());
-    return truth == Truth.YES
-        ? taken
-        : Spread.either(
-            step(
-                Kind.UNDECIDED, line, Optional.empty(), "a rule of " + chain.name() + " may match"),
-            taken,
-            passed);
+    Deque<Candidate> candidates = candidates(rule.clauses().get(clause), flight);
+    for (Candidate candidate : candidates) {
+      Spread<Progress> taken =
+          Spread.chance(
+              candidate.option.chance(),
+              take(chain, rule, clause, candidate.option, flight),
+              result);
+      budget.spend(Budget.PER_OUTCOME * taken.values().size());
+      result =
+          candidate.certain
+              ? taken
+              : Spread.either(
+                  step(
+                      Kind.UNDECIDED,
+                      chain,
+                      rule.line(),
+                      Optional.empty(),
+                      "a rule of " + chain.name() + " may match"),
+                  taken,
+                  result);
+    }
+    return result;
   }
 
-  private Spread<Progress> follow(Target target, Flight flight, PacketStep step) {
-    Optional<Chain> callee =
+  /** Returns the options that may be taken, the last one first. */
+  private Deque<Candidate> candidates(List<ReadRule.Option> options, Flight flight) {
+    Deque<Candidate> candidates = new ArrayDeque<>();
+    budget.spend(options.size() - 1);
+    for (ReadRule.Option option : options) {
+      Truth truth = conditions.all(option.matches(), flight);
+      if (truth != Truth.NO) {
+        candidates.push(new Candidate(option, truth == Truth.YES));
+      }
+      if (truth == Truth.YES && option.chance() >= 1) {
+        break;
+      }
+    }
+    return candidates;
+  }
+
+  private Spread<Progress> take(
+      ReadChain chain, ReadRule rule, int clause, ReadRule.Option option, Flight flight) {
+    Function<Flight, Spread<Progress>> rest = next -> apply(chain, rule, clause + 1, next);
+    if (option.target().isEmpty() && clause + 1 < rule.clauses().size()) {
+      return rest.apply(flight);
+    }
+    String share =
+        option.chance() < 1
+            ? " " + new Share(option.chance(), option.chance()) + " of packets"
+            : "";
+    PacketStep step =
+        step(
+            Kind.MATCHED,
+            site(chain, option.element()),
+            rule.line(),
+            option.target(),
+            "a rule of " + chain.name() + " matches" + share);
+    if (option.target().isEmpty()) {
+      return Progress.goesOn(flight).after(step);
+    }
+    Target target = option.target().get();
+    Optional<ReadChain> callee =
         target instanceof Target.Jump jump
-            ? table.chain(jump.chain())
-            : target instanceof Target.Goto go ? table.chain(go.chain()) : Optional.empty();
+            ? base.table().chain(jump.chain())
+            : target instanceof Target.Goto go ? base.table().chain(go.chain()) : Optional.empty();
     if (callee.isEmpty()) {
-      return effects.apply(target, flight, step);
+      return Progress.then(effects.apply(target, flight, step), rest);
     }
     Spread<Progress> inside = walk(callee.get(), flight).after(step);
     return target instanceof Target.Goto
@@ -183,22 +226,32 @@ final class TableWalk {
         : Progress.from(State.RETURNS, inside, Progress::goesOn);
   }
 
-  private Spread<Progress> unknown(Chain chain, Flight flight, String why) {
+  private Spread<Progress> unknown(ReadChain chain, Flight flight, String why) {
     return Progress.stopped(
         Fate.UNKNOWN,
-        step(Kind.UNKNOWN, chain.span(), Optional.empty(), chain.name() + why),
+        step(Kind.UNKNOWN, chain, chain.span(), Optional.empty(), chain.name() + why),
         flight);
   }
 
-  private PacketStep step(Kind kind, Span line, Optional<Target> target, String what) {
-    Crossing crossing = conditions.crossing();
+  private Happening.Site site(ReadChain chain, Optional<Span> element) {
+    return new Happening.Site(
+        conditions.crossing().hook(), base, Optional.of(chain.name()), element);
+  }
+
+  private PacketStep step(
+      Kind kind, ReadChain chain, Span line, Optional<Target> target, String what) {
+    return step(kind, site(chain, Optional.empty()), line, target, what);
+  }
+
+  private PacketStep step(
+      Kind kind, Happening.Site site, Span line, Optional<Target> target, String what) {
     return new Happening(
         kind,
-        crossing.leg(),
+        conditions.crossing().leg(),
         Optional.of(line),
-        Optional.of(crossing.hook()),
-        Optional.of(table.kind()),
+        Optional.of(site),
         target,
+        Optional.empty(),
         what);
   }
 }

@@ -119,7 +119,7 @@ class MatchesTest {
           -m owner --gid-owner 101 | MAYBE
           -m addrtype --src-type LOCAL | YES
           -m addrtype --src-type UNICAST | NO
-          -m addrtype --src-type LOCAL --limit-iface-out | MAYBE
+          -m addrtype --src-type LOCAL --limit-iface-out | YES
           -s 192.168.1.5 -o eth0 | YES
           -p udp --sport 5300 | YES
           """)

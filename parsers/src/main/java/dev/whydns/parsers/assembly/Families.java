@@ -15,6 +15,7 @@ import dev.whydns.parsers.kubectl.ClusterDumpInputs;
 import dev.whydns.parsers.kubectl.KubectlInputs;
 import dev.whydns.parsers.netconfig.NetConfigInputs;
 import dev.whydns.parsers.netfilter.input.NetfilterInputs;
+import dev.whydns.parsers.netfilter.input.NftablesInputs;
 import dev.whydns.parsers.nss.input.NssInputs;
 import dev.whydns.parsers.podnet.PodNetworkInputs;
 import dev.whydns.parsers.resolv.input.ResolvInputs;
@@ -39,6 +40,7 @@ final class Families {
           new SymptomInputs(),
           // The packet's way.
           new NetfilterInputs(),
+          new NftablesInputs(),
           new KernelInputs(),
           new FirewallManagerInputs(),
           new WireInputs(),

@@ -32,9 +32,6 @@ public final class HostInputs implements InputFamily {
       Pattern.compile("(?:Static|Transient) hostname: ([\\w.-]++)\\s");
   private static final Pattern ADDRESS_LINE =
       Pattern.compile("(?m)^ ++inet6? (?:addr:)?[\\da-f]++[.:]");
-  private static final Pattern ROUTE_LINE =
-      Pattern.compile(
-          "(?m)^default via \\S++ dev |^Kernel IP routing table| proto kernel ++scope link ");
   private static final Set<String> CHANGING =
       Set.of("add", "del", "delete", "replace", "change", "flush", "set");
 
@@ -85,14 +82,9 @@ public final class HostInputs implements InputFamily {
       case "lsof" -> Sockets.readLsof(invocation);
       case "netstat", "route" ->
           (invocation.runs("route") || invocation.arguments().has("-r"))
-              ? Routes.read(
-                  output,
-                  invocation.isWhole() && invocation.arguments().has("-n"),
-                  false,
-                  invocation.command(),
-                  place)
+              ? RoutingInputs.readTable(invocation)
               : Sockets.read(invocation);
-      case "ip" -> readIp(invocation);
+      case "ip" -> readIp(invocation, snapshot);
       case "ifconfig" -> Interfaces.read(output, false, place);
       case "hostname", "hostnamectl", "uname" -> readHostName(invocation);
       case "lsb_release" -> OsReleaseFile.readName(output, place).isPresent();
@@ -116,37 +108,34 @@ public final class HostInputs implements InputFamily {
     read |= text.text().contains("rw") && Listings.read(text, Optional.empty(), place, snapshot);
     read |= Sockets.readBare(text, place);
     read |= ADDRESS_LINE.matcher(text.text()).find() && Interfaces.read(text, false, place);
-    read |=
-        ROUTE_LINE.matcher(text.text()).find()
-            && Routes.read(text, false, false, text.lines().get(0), place);
+    read |= RoutingInputs.readText(text, place);
     return read;
   }
 
-  private static boolean readIp(Invocation ip) {
+  private static boolean readIp(Invocation ip, SnapshotDraft snapshot) {
     List<String> words = ip.args().stream().filter(word -> !word.startsWith("-")).toList();
     if (words.isEmpty()) {
       return false;
     }
-    boolean routes = "route".startsWith(words.get(0));
+    if (RoutingInputs.readIp(ip, words, snapshot)) {
+      return true;
+    }
     boolean addresses = "address".startsWith(words.get(0));
     String verb = words.size() > 1 ? words.get(1) : "show";
     if (CHANGING.contains(verb)) {
       if (ip.output().text().isBlank()) {
-        ip.place().forget(RouteTable.class);
-        ip.place().forget(AddressTable.class, table -> !routes);
+        ip.place()
+            .latest(RouteTable.class)
+            .map(RouteTable::withoutRoutes)
+            .ifPresent(ip.place()::observe);
+        ip.place().forget(AddressTable.class);
         ip.place().changed();
       }
       return true;
     }
     boolean whole = ip.isWhole() && words.size() <= 2;
     boolean v6 = ip.args().contains("-6");
-    if (addresses) {
-      return Interfaces.read(ip.output(), whole && !v6, ip.place());
-    }
-    boolean mainTable =
-        !verb.equals("get")
-            && (!words.contains("table") || words.contains("all") || words.contains("main"));
-    return routes && mainTable && Routes.read(ip.output(), whole, v6, ip.command(), ip.place());
+    return addresses && Interfaces.read(ip.output(), whole && !v6, ip.place());
   }
 
   private static boolean readHostName(Invocation invocation) {

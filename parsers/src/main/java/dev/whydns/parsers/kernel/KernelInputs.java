@@ -5,6 +5,7 @@ import dev.whydns.kernel.FailedInserts;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.kernel.TrackedFlow;
+import dev.whydns.netfilter.state.LoadedNftables;
 import dev.whydns.netfilter.state.LoadedRules;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
@@ -39,6 +40,7 @@ public final class KernelInputs implements InputFamily {
                   TrackedFlow.Listing.class,
                   FailedInserts.class,
                   IpvsTable.class,
+                  LoadedNftables.class,
                   LoadedRules.class)
               .forEach(place::forget);
       default -> {

@@ -6,8 +6,10 @@ import dev.whydns.netfilter.Match.Direction;
 import dev.whydns.netfilter.Match.RouteType;
 import dev.whydns.netfilter.Match.Side;
 import dev.whydns.netfilter.PortRange;
+import dev.whydns.parsers.names.WellKnown;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
+import dev.whydns.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,6 +40,8 @@ final class Matches {
           "pkttype",
           "nfacct");
 
+  private static final int MOST_HOPS = 255;
+
   private Matches() {}
 
   static List<Located<Match>> of(Extension module) {
@@ -49,10 +53,7 @@ final class Matches {
           case "conntrack" ->
               new Match.Connection(eachOption(module).stream().map(Located::value).toList());
           case "statistic" -> statistic(module);
-          case "rpfilter" ->
-              module.has("invert")
-                  ? new Match.Not(new Match.ReversePath())
-                  : new Match.ReversePath();
+          case "rpfilter" -> reversePath(module);
           case "limit", "hashlimit", "connlimit" -> limit(module);
           case "recent" -> recent(module);
           case "rt", "frag", "hbh", "dst", "mh" -> new Match.ExtensionHeader(module.name());
@@ -129,6 +130,8 @@ final class Matches {
       case "physdev-is-in" -> new Match.BridgePort(Direction.IN, "+");
       case "physdev-is-out", "physdev-is-bridged" -> new Match.BridgePort(Direction.OUT, "+");
       case "pkt-type" -> packetType(option.value());
+      case "icmpv6-type" -> icmpType(option.value().text());
+      case "hl-eq", "hl-lt", "hl-gt" -> hopLimit(name, Values.number(option.value(), MOST_HOPS));
       case "nfacct-name" -> new Match.Accounting(option.value().text());
       case "limit-iface-in",
           "limit-iface-out",
@@ -138,6 +141,30 @@ final class Matches {
           "suppl-groups" ->
           null;
       default -> new Match.Unknown(name);
+    };
+  }
+
+  private static Match reversePath(Extension module) {
+    Match found =
+        module.has("loose") || module.has("validmark")
+            ? new Match.RouteBack(!module.has("loose"), module.has("validmark"))
+            : new Match.ReversePath();
+    return module.has("invert") ? new Match.Not(found) : found;
+  }
+
+  /** A code other than zero, or its name, picks messages that are not modelled. */
+  private static Match icmpType(String text) {
+    return WellKnown.icmpv6Type(text)
+        .or(() -> Numbers.decimal(text.replaceFirst("/0$", ""), 255))
+        .<Match>map(Match.IcmpType::new)
+        .orElse(new Match.Unknown("icmpv6-type"));
+  }
+
+  private static Match hopLimit(String option, int value) {
+    return switch (option) {
+      case "hl-lt" -> new Match.HopLimit(0, value - 1);
+      case "hl-gt" -> new Match.HopLimit(value + 1, MOST_HOPS);
+      default -> new Match.HopLimit(value, value);
     };
   }
 

@@ -43,6 +43,8 @@ final class OptionTable {
               + " !cmd-owner=",
           "physdev !physdev-in= !physdev-out= !physdev-is-in !physdev-is-out !physdev-is-bridged",
           "pkttype !pkt-type=",
+          "icmp6 !icmpv6-type=",
+          "hl !hl-eq= hl-lt= hl-gt=",
           "rpfilter loose validmark accept-local invert",
           "limit limit= limit-burst=",
           "nfacct nfacct-name=",

@@ -24,6 +24,8 @@ final class RuleLineReader {
   private static final Match TCP = new Match.Protocol(6);
   private static final Match UDP = new Match.Protocol(17);
 
+  private static final Match ICMPV6 = new Match.Protocol(58);
+
   private record Owned(OptionTable.Entry entry, Extension owner) {}
 
   private final List<Word> words;
@@ -320,7 +322,9 @@ final class RuleLineReader {
 
   private static String moduleOf(Word protocol) {
     Match match = Values.protocol(protocol);
-    return match.equals(TCP) ? "tcp" : match.equals(UDP) ? "udp" : protocol.text();
+    return match.equals(TCP)
+        ? "tcp"
+        : match.equals(UDP) ? "udp" : match.equals(ICMPV6) ? "icmp6" : protocol.text();
   }
 
   private void checkProtocol(Extension module) {

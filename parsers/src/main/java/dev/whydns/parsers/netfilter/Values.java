@@ -5,6 +5,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Counters;
 import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.PortRange;
+import dev.whydns.parsers.names.WellKnown;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import dev.whydns.text.Placeholders;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -22,68 +22,6 @@ import java.util.stream.Stream;
 final class Values {
   private static final long MAX_MARK = 0xffffffffL;
   private static final Pattern NAME = Pattern.compile("(?=[\\d.-]*+[A-Za-z_])\\w[\\w.-]*+");
-  private static final Map<String, Integer> PROTOCOLS =
-      Map.ofEntries(
-          Map.entry("all", 0),
-          Map.entry("ip", 0),
-          Map.entry("icmp", 1),
-          Map.entry("igmp", 2),
-          Map.entry("ipencap", 4),
-          Map.entry("ipv4", 4),
-          Map.entry("tcp", 6),
-          Map.entry("udp", 17),
-          Map.entry("dccp", 33),
-          Map.entry("ipv6", 41),
-          Map.entry("ipv6-route", 43),
-          Map.entry("ipv6-frag", 44),
-          Map.entry("gre", 47),
-          Map.entry("esp", 50),
-          Map.entry("ipv6-crypt", 50),
-          Map.entry("ah", 51),
-          Map.entry("ipv6-auth", 51),
-          Map.entry("icmpv6", 58),
-          Map.entry("ipv6-icmp", 58),
-          Map.entry("ipv6-nonxt", 59),
-          Map.entry("ipv6-opts", 60),
-          Map.entry("eigrp", 88),
-          Map.entry("ospf", 89),
-          Map.entry("ipip", 94),
-          Map.entry("pim", 103),
-          Map.entry("vrrp", 112),
-          Map.entry("l2tp", 115),
-          Map.entry("sctp", 132),
-          Map.entry("mh", 135),
-          Map.entry("ipv6-mh", 135),
-          Map.entry("udplite", 136));
-  private static final Map<String, Integer> SERVICES =
-      Map.ofEntries(
-          Map.entry("ftp-data", 20),
-          Map.entry("ftp", 21),
-          Map.entry("ssh", 22),
-          Map.entry("telnet", 23),
-          Map.entry("smtp", 25),
-          Map.entry("domain", 53),
-          Map.entry("bootps", 67),
-          Map.entry("bootpc", 68),
-          Map.entry("tftp", 69),
-          Map.entry("http", 80),
-          Map.entry("www", 80),
-          Map.entry("pop3", 110),
-          Map.entry("ntp", 123),
-          Map.entry("netbios-ns", 137),
-          Map.entry("netbios-dgm", 138),
-          Map.entry("netbios-ssn", 139),
-          Map.entry("imap", 143),
-          Map.entry("snmp", 161),
-          Map.entry("https", 443),
-          Map.entry("microsoft-ds", 445),
-          Map.entry("submission", 587),
-          Map.entry("domain-s", 853),
-          Map.entry("imaps", 993),
-          Map.entry("pop3s", 995),
-          Map.entry("openvpn", 1194),
-          Map.entry("mysql", 3306),
-          Map.entry("mdns", 5353));
 
   /** A mark and the bits of it that count. */
   record Masked(int value, int mask) {}
@@ -135,20 +73,20 @@ final class Values {
   }
 
   static Match protocol(Word word) {
-    Integer known = PROTOCOLS.get(word.text().toLowerCase(Locale.ROOT));
-    if (known != null) {
-      return new Match.Protocol(known);
+    Optional<Integer> known = WellKnown.protocol(word.text().toLowerCase(Locale.ROOT));
+    if (known.isPresent()) {
+      return new Match.Protocol(known.get());
     }
     return isName(word) ? new Match.Unknown("protocol") : new Match.Protocol(number(word, 255));
   }
 
   static boolean isProtocol(String text) {
-    return PROTOCOLS.containsKey(text) || Numbers.decimal(text, 255).isPresent();
+    return WellKnown.protocol(text).isPresent() || Numbers.decimal(text, 255).isPresent();
   }
 
   static Optional<PortRange> ports(Word word, char separator) {
     List<Word> ends =
-        SERVICES.containsKey(word.text())
+        WellKnown.port(word.text()).isPresent()
             ? List.of(word)
             : oneOrTwo(word, separator, "a port range");
     Optional<Integer> first = port(ends.get(0), 0);
@@ -170,7 +108,7 @@ final class Values {
     if (number.isEmpty() && !isName(word)) {
       throw Refusal.of(word, "a port");
     }
-    return number.or(() -> Optional.ofNullable(SERVICES.get(word.text())));
+    return number.or(() -> WellKnown.port(word.text()));
   }
 
   static Match network(Match.Side side, Word word) {

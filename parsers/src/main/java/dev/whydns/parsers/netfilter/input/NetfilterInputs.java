@@ -8,6 +8,7 @@ import dev.whydns.netfilter.IpSet;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.TableKind;
+import dev.whydns.netfilter.state.LoadedNftables;
 import dev.whydns.netfilter.state.LoadedRules;
 import dev.whydns.netfilter.state.LoadedSet;
 import dev.whydns.netfilter.state.RulesFile;
@@ -172,8 +173,11 @@ public final class NetfilterInputs implements InputFamily {
               loaded ->
                   loaded.ruleset().family().orElse(IpFamily.IPV4)
                       == (name.group(1).isEmpty() ? IpFamily.IPV4 : IpFamily.IPV6));
+      if (!"legacy".equals(name.group(2))) {
+        invocation.place().forget(LoadedNftables.class);
+      }
       invocation.place().changed();
-    } else if (showsRules(invocation.output())) {
+    } else if (showsRules(invocation.output()) || showsNoRules(invocation, name)) {
       boolean lists = name.group(3) == null;
       IptablesOutput output = program(name);
       output =
@@ -199,6 +203,20 @@ public final class NetfilterInputs implements InputFamily {
                   invocation.isWhole() ? invocation.argv() : List.of(invocation.command().text())));
     }
     return true;
+  }
+
+  /**
+   * iptables-save prints no table where none is loaded. Older ones also do so unless run as root.
+   */
+  private static boolean showsNoRules(Invocation invocation, Matcher name) {
+    return "-save".equals(name.group(3))
+        && invocation.isWhole()
+        && invocation.root()
+        && invocation
+            .output()
+            .text()
+            .lines()
+            .allMatch(line -> line.isBlank() || line.startsWith("# Warning: ip"));
   }
 
   @Override

@@ -1,0 +1,2 @@
+/** A machine's routing tables, and the rules that choose among them. */
+package dev.whydns.routing;

@@ -1,0 +1,2 @@
+/** The names that firewall and routing rules use for numbers. */
+package dev.whydns.parsers.names;

@@ -1,0 +1,2 @@
+/** Reads nftables files and the listings of {@code nft}. */
+package dev.whydns.parsers.nftables;

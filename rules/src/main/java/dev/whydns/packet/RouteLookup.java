@@ -1,0 +1,48 @@
+package dev.whydns.packet;
+
+import dev.whydns.net.Cidr;
+import java.util.Optional;
+
+/**
+ * What the kernel knows of a packet when it looks for a route.
+ *
+ * @param in the incoming interface, which is loopback for the machine's own packets
+ * @param hasSource whether the source address has been chosen yet
+ * @param hasPorts whether this lookup is given the protocol and the ports
+ * @param user the sender's user, if that is known
+ */
+record RouteLookup(
+    Header header, Bits mark, Link in, boolean hasSource, boolean hasPorts, Optional<Long> user) {
+  private static final Optional<Long> ROOT = Optional.of(0L);
+
+  static RouteLookup ofSent(Flight flight, Optional<Long> user) {
+    return new RouteLookup(flight.header(), flight.mark(), Link.LOOPBACK, true, true, user);
+  }
+
+  static RouteLookup ofReceived(Flight flight, Link in) {
+    return new RouteLookup(flight.header(), flight.mark(), in, true, true, ROOT);
+  }
+
+  /** Asks for the way back to a packet's source. */
+  static RouteLookup back(Flight flight, boolean withMark, Link in) {
+    return new RouteLookup(
+        flight.header().reversed(), withMark ? flight.mark() : Bits.ZERO, in, true, true, ROOT);
+  }
+
+  RouteLookup withoutSource() {
+    return new RouteLookup(header, mark, in, false, hasPorts, user);
+  }
+
+  RouteLookup withoutPorts() {
+    return new RouteLookup(header, mark, in, hasSource, false, user);
+  }
+
+  Cidr destination() {
+    return header.destination().addresses();
+  }
+
+  /** Tells whether {@code ip route get} asks the same. */
+  boolean isPlain() {
+    return in.equals(Link.LOOPBACK) && mark.equals(Bits.ZERO);
+  }
+}
