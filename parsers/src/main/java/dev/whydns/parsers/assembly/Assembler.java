@@ -60,6 +60,7 @@ final class Assembler {
   private final List<Paste> pastes = new ArrayList<>();
   private final List<LooseFile> files = new ArrayList<>();
 
+  private final Set<Source> withFailures = new HashSet<>();
   private final String looseMachine;
   private final UnaryOperator<Source> swap;
 
@@ -202,9 +203,15 @@ final class Assembler {
         named.isEmpty()
             && (source.text().contains("```")
                 || parsed.value().entries().stream().anyMatch(Transcript.Entry::isProse));
-    // A file that is whole and of its kind stays a file, whatever it quotes.
-    boolean plainFile = named.filter(format -> format.recognises().test(source)).isPresent();
-    if (formats.isEmpty() || marked || (!plainFile && FailureSearch.findsAnyIn(source))) {
+    boolean showsFailure = !formats.isEmpty() && !marked && FailureSearch.findsAnyIn(source);
+    boolean trueToName =
+        named
+            .filter(format -> format.recognises().test(source) || format.fitsOpeningOf(source))
+            .isPresent();
+    if (showsFailure) {
+      withFailures.add(source);
+    }
+    if (formats.isEmpty() || marked || (showsFailure && !trueToName)) {
       pastes.add(new Paste(input, parsed));
     } else if (formats.size() == 1) {
       files.add(LooseFile.of(input, formats.get(0)));
@@ -313,6 +320,9 @@ final class Assembler {
     for (LooseFile file : own) {
       snapshot.readFile(file.source(), file.path(), node, file.format());
       read.add(file.source());
+      if (withFailures.contains(file.source())) {
+        FailureSearch.read(file.source(), node, snapshot);
+      }
     }
   }
 

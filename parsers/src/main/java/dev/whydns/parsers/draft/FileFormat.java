@@ -48,6 +48,15 @@ public record FileFormat(
         (text, path, place, snapshot) -> parser.apply(text));
   }
 
+  /** Whether a text starts as this kind does. A bad line keeps it from being recognised whole. */
+  public boolean fitsOpeningOf(Source text) {
+    return text.text()
+        .lines()
+        .filter(line -> !line.isBlank() && !line.startsWith("#"))
+        .limit(1)
+        .anyMatch(line -> recognises.test(Source.of(text.name(), line + "\n")));
+  }
+
   @Override
   public String toString() {
     return kind;

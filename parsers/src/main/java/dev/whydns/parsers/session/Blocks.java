@@ -49,6 +49,10 @@ final class Blocks {
     }
     Span start = block.text().span(0, 0).original();
     Optional<FilePath> absolute = named.filter(path -> !path.folder().equals(FilePath.of("/")));
+    if (format.get().kind().equals("iptables") && isCutOff(block)) {
+      snapshot.passOver(start, "these rules look cut off, so they are taken for part of a listing");
+      return false;
+    }
     String fileName = named.map(FilePath::fileName).orElse(format.get().kind());
     FilePath path =
         absolute
@@ -75,6 +79,14 @@ final class Blocks {
     return true;
   }
 
+  /** A missing COMMIT is a fault in a rules file, but says nothing in an excerpt. */
+  private static boolean isCutOff(Transcript.Entry block) {
+    Source rules = block.text();
+    boolean open = rules.text().lastIndexOf("COMMIT") < ("\n" + rules.text()).lastIndexOf("\n*");
+    return open
+        && (block.isAbridged() || FailureSearch.findsAnyIn(rules.whole().original().source()));
+  }
+
   private static Optional<FilePath> pathIn(
       String caption, Transcript.Entry block, List<FileFormat> formats, SnapshotDraft snapshot) {
     boolean onlyComments =
@@ -84,18 +96,6 @@ final class Blocks {
                 .text()
                 .lines()
                 .allMatch(line -> line.isBlank() || line.startsWith("# "));
-    // The line that spoils a file also keeps it from being recognised as a whole.
-    Source opening =
-        Source.of(
-            "",
-            block
-                    .text()
-                    .text()
-                    .lines()
-                    .filter(line -> !line.isBlank() && !line.startsWith("#"))
-                    .findFirst()
-                    .orElse("")
-                + "\n");
     return FILE_NAME
         .matcher(caption)
         .results()
@@ -108,7 +108,7 @@ final class Blocks {
                         format ->
                             formats.contains(format)
                                 || onlyComments
-                                || (formats.isEmpty() && format.recognises().test(opening)))
+                                || (formats.isEmpty() && format.fitsOpeningOf(block.text())))
                     .isPresent())
         .reduce((first, second) -> second);
   }

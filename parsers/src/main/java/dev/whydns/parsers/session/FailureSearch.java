@@ -37,7 +37,7 @@ public final class FailureSearch {
   }
 
   /** Records what the text shows outside its comments, and tells whether there was anything. */
-  static boolean read(Source text, PlaceDraft place, SnapshotDraft snapshot) {
+  public static boolean read(Source text, PlaceDraft place, SnapshotDraft snapshot) {
     boolean manifest = text.text().contains("apiVersion") || text.text().contains("kind: ");
     NestedSourceBuilder messages = text.nested(text.name());
     for (Span line : text.lines()) {

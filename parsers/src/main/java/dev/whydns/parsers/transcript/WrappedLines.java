@@ -87,12 +87,12 @@ final class WrappedLines {
     Set<String> openings = openings();
     breaks.removeIf(i -> startsLine(lines.get(i + 1), openings));
     long signs = breaks.stream().filter(i -> isSign(lines.get(i), lines.get(i + 1))).count();
+    if (2 * signs <= full.size()) {
+      return List.of();
+    }
     boolean enough =
-        signs > (USUAL_WIDTHS.contains(width) ? 1 : 2)
-            || (signs > 0
-                && USUAL_WIDTHS.contains(width)
-                && breaks.stream().anyMatch(this::splitsAWhole));
-    return enough && 2 * signs > full.size() ? breaks.stream().map(lines::get).toList() : List.of();
+        USUAL_WIDTHS.contains(width) ? signs > 1 || splitsAWhole(breaks.get(0)) : signs > 2;
+    return enough ? breaks.stream().map(lines::get).toList() : List.of();
   }
 
   private static boolean mayContinue(Span next) {

@@ -91,6 +91,16 @@ class PostsTest {
   }
 
   @Test
+  void fileWithAnErrorMessageInItIsStillThatFile() {
+    String text = "10.0.0.9 cache\n" + FAILURE + "\n";
+
+    Snapshot snapshot = new SnapshotBuilder().add(Source.of("hosts", text)).build();
+
+    assertThat(Pastes.file(snapshot.places().get(0), "/etc/hosts")).isEqualTo(text);
+    assertThat(failures(snapshot)).hasSize(1);
+  }
+
+  @Test
   void laterListingLeavesTheFailureStanding() {
     String post =
         FAILURE + "\n```\nnameserver 10.0.0.2\n```\nAnd now:\n```\nnameserver 10.0.0.3\n```\n";

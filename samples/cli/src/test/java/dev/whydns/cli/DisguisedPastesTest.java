@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -55,6 +56,16 @@ class DisguisedPastesTest {
           .as(name)
           .isEqualTo(plain);
     }
+  }
+
+  @Test
+  void cutOffRulesDoNotOutrankTheFailure() {
+    String rules = "```\n*nat\n:PREROUTING ACCEPT [0:0]\n-A PREROUTING -j RETURN\n```\n";
+    String failure = "dial tcp: lookup db.example on 10.0.0.2:53: i/o timeout\n";
+
+    assertThat(ids(Run.piping(rules, "check", "--format", "json", "-")))
+        .containsExactly("iptables-uncommitted-table");
+    assertThat(ids(Run.piping(failure + rules, "check", "--format", "json", "-"))).isEmpty();
   }
 
   private static String prefixed(String text, String format) {
