@@ -12,6 +12,7 @@ import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.programs.Servers;
 import dev.whydns.view.server.PortClaim;
+import dev.whydns.view.step.LeavesModel;
 import dev.whydns.view.step.NoListener;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -136,7 +137,7 @@ public final class PortConflict extends Diagnosis {
         other -> draft.citing(other.evidence()).restingOn(other.running()),
         () -> draft.toBeConfirmedBy(Servers.SOCKETS));
     if (severity == Severity.ERROR) {
-      draft.explaining(host.view().sightings().failures(trace -> misses(trace, loser)));
+      draft.explaining(host.view().sightings().failures(trace -> misses(trace, host, loser)));
     }
     loser.failure().ifPresent(draft::explaining);
     PortFixes.of(host, Stream.concat(Stream.of(loser), holder.stream()).toList())
@@ -144,10 +145,19 @@ public final class PortConflict extends Diagnosis {
     return draft;
   }
 
-  private static boolean misses(Trace trace, PortClaim loser) {
-    return trace
-        .decisions(NoListener.class)
-        .anyMatch(dead -> loser.overlaps(dead.server().endpoint()));
+  /** Tells whether a lookup finds nobody at an address that the loser would have served. */
+  private static boolean misses(Trace trace, PlaceView host, PortClaim loser) {
+    PlaceView origin = host.view().at(trace.origin());
+    return Stream.concat(
+            trace.decisions(NoListener.class).map(dead -> dead.server().endpoint()),
+            trace
+                .decisions(LeavesModel.class)
+                .filter(LeavesModel::isLost)
+                .map(left -> left.query().server()))
+        .anyMatch(
+            server ->
+                loser.overlaps(server)
+                    && origin.hostOf(server.address()).equals(Optional.of(host.place())));
   }
 
   private static String holds(PortClaim holder, PortClaim loser) {
