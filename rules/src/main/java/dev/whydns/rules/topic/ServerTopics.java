@@ -9,6 +9,7 @@ import dev.whydns.machine.SocketTable;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.state.ResolvedStatus;
+import dev.whydns.source.FilePath;
 import dev.whydns.symptom.BindFailure;
 
 /** The inputs that the rules about DNS servers look at. */
@@ -19,6 +20,7 @@ public final class ServerTopics {
   public static final Topic RESOLVED =
       Topic.of(ResolvedConf.class, ResolvedStatus.class, Inode.class)
           .or(Topic.anyPlace(place -> !LinkProfiles.of(place).isEmpty()))
+          .or(Topic.anyPlace(place -> place.file(FilePath.RESOLV_CONF).isAbsent()))
           .or(Topic.RESOLV_CONF)
           .or(Topic.SEEN_LOOKUPS);
 

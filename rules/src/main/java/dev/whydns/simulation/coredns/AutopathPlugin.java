@@ -102,8 +102,8 @@ record AutopathPlugin(Directive line, Setting setting) implements Plugin {
     List<Step> steps = call.walk().steps();
     Decision last = steps.get(steps.size() - 1).decision();
     boolean own =
-        last instanceof Verdict.Kept
-            || (last instanceof Verdict.Replied replied && !replied.plugin().name().is("acl"));
+        last instanceof CoreDnsSteps.Kept
+            || (last instanceof CoreDnsSteps.Replied replied && !replied.plugin().name().is("acl"));
     return own && reply.outcome() == Outcome.FAILED && !reply.isLost();
   }
 

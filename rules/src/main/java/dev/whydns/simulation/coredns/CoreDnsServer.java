@@ -315,7 +315,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
   @Override
   public Reply answer(Request request, Walk walk) {
     if (!refusal.isEmpty() || instance.corefile().isMalformed()) {
-      walk.note(place, new Verdict.DoesNotStart(this), refusal);
+      walk.note(place, new CoreDnsSteps.DoesNotStart(this), refusal);
       return Reply.of(Reply.Kind.UNREACHABLE);
     }
     return route(request.question(), new ServedQuery(this, request, walk));
@@ -365,7 +365,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
         }
         walk.note(
             place,
-            new Verdict.BlockChosen(this, block, candidate.zone()),
+            new CoreDnsSteps.BlockChosen(this, block, candidate.zone()),
             new Evidence(candidate.key().word().span(), "this block takes the query"));
         return candidate.chain().serve(question, exchange);
       }
@@ -379,7 +379,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
     }
     walk.note(
         place,
-        new Verdict.Untaken(this, Optional.empty(), question),
+        new CoreDnsSteps.Untaken(this, Optional.empty(), question),
         listeningOn(local).stream()
             .limit(1)
             .map(

@@ -86,8 +86,8 @@ final class ForwardPlugin implements Plugin, ForwardLine {
     if (isExcepted(question.name())) {
       return call.pass(line, question, "the name is excepted");
     }
-    Verdict.Forwarded decision =
-        new Verdict.Forwarded(
+    CoreDnsSteps.Forwarded decision =
+        new CoreDnsSteps.Forwarded(
             line,
             setting.reach(from.names().get(0), question.name()),
             question.name(),

@@ -77,7 +77,7 @@ record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
     walk()
         .note(
             place(),
-            new Verdict.Replied(line, reply),
+            new CoreDnsSteps.Replied(line, reply),
             Stream.concat(Stream.of(data), Stream.of(at(line, line.name() + " replies"))).toList());
     return reply;
   }
@@ -104,7 +104,7 @@ record PluginCall(ServedQuery exchange, PluginChain chain, int position) {
     walk()
         .note(
             place(),
-            new Verdict.Kept(line, zone, question.name(), later),
+            new CoreDnsSteps.Kept(line, zone, question.name(), later),
             at(line, "this keeps every name in " + zone.absolute()));
   }
 

@@ -70,7 +70,7 @@ record PluginChain(Setting setting, List<Plugin> plugins, BlockAddresses binding
         .walk()
         .note(
             setting.place(),
-            new Verdict.Untaken(exchange.server(), Optional.of(block()), question),
+            new CoreDnsSteps.Untaken(exchange.server(), Optional.of(block()), question),
             new Evidence(
                 block().keys().get(0).word().span(), "no plugin of this block takes the query"));
     return PluginCall.own(

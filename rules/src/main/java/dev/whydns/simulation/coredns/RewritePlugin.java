@@ -40,7 +40,7 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
         call.walk()
             .note(
                 call.place(),
-                new Verdict.Rewritten(rule.line(), changed.get()),
+                new CoreDnsSteps.Rewritten(rule.line(), changed.get()),
                 PluginCall.at(rule.line(), "this rewrites the question"));
       }
       if (!changed.get().name().isEncodable()) {
@@ -85,7 +85,8 @@ record RewritePlugin(List<RewriteRule> rules) implements Plugin {
       call.walk()
           .note(
               call.place(),
-              new Verdict.NotRestored(call.exchange().server(), culprit.rule.line(), asked, owner),
+              new CoreDnsSteps.NotRestored(
+                  call.exchange().server(), culprit.rule.line(), asked, owner),
               PluginCall.at(culprit.rule.line(), "this does not change the answer back"));
     }
     return reply.withRecords(records);

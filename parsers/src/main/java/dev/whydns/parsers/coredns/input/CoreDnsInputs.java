@@ -69,7 +69,7 @@ public final class CoreDnsInputs implements InputFamily {
     if (!invocation.runs("coredns")) {
       return false;
     }
-    Launch.of(invocation.args()).ifPresent(invocation.place()::observe);
+    CoreDnsLaunch.of(invocation.args()).ifPresent(invocation.place()::observe);
     LogReader.read(invocation.output(), invocation.place());
     return true;
   }
@@ -81,7 +81,7 @@ public final class CoreDnsInputs implements InputFamily {
 
   @Override
   public void finish(SnapshotDraft snapshot) {
-    Placement.moveIntoPods(snapshot);
+    CorefilePlacement.moveIntoPods(snapshot);
     new Instances(snapshot).makeAll();
   }
 

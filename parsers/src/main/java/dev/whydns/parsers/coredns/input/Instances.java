@@ -99,7 +99,7 @@ final class Instances {
       return;
     }
     Optional<Container> container = container(place);
-    Launch launch = launch(place, container);
+    CoreDnsLaunch launch = launch(place, container);
     List<FileState.Present> mains = mains(files, launch);
     for (FileState.Present main : mains) {
       add(place, container, launch, parse(main.source(), main.path(), place, container));
@@ -131,7 +131,7 @@ final class Instances {
   }
 
   private void add(
-      PlaceDraft place, Optional<Container> container, Launch launch, Corefile corefile) {
+      PlaceDraft place, Optional<Container> container, CoreDnsLaunch launch, Corefile corefile) {
     boolean cache = isCache(place);
     boolean stock =
         container
@@ -172,7 +172,8 @@ final class Instances {
   }
 
   /** A file that reads like a Corefile may be only an import of another. */
-  private static List<FileState.Present> mains(List<FileState.Present> files, Launch launch) {
+  private static List<FileState.Present> mains(
+      List<FileState.Present> files, CoreDnsLaunch launch) {
     List<FileState.Present> all =
         files.stream().filter(file -> file.parsed().orElse(null) instanceof Corefile).toList();
     Optional<FilePath> chosen = launch.corefile().map(FilePath::of);
@@ -313,7 +314,7 @@ final class Instances {
         .or(() -> all.size() == 1 ? Optional.of(all.get(0)) : Optional.empty());
   }
 
-  private static Launch launch(PlaceDraft place, Optional<Container> container) {
+  private static CoreDnsLaunch launch(PlaceDraft place, Optional<Container> container) {
     return container
         .map(Container::arguments)
         .or(
@@ -322,8 +323,8 @@ final class Instances {
                     .filter(process -> process.name().equals("coredns"))
                     .map(RunningProcess::commandLine)
                     .findFirst())
-        .flatMap(words -> Launch.of(words.stream().map(Word::text).toList()))
-        .or(() -> place.latest(Launch.class))
-        .orElse(Launch.PLAIN);
+        .flatMap(words -> CoreDnsLaunch.of(words.stream().map(Word::text).toList()))
+        .or(() -> place.latest(CoreDnsLaunch.class))
+        .orElse(CoreDnsLaunch.PLAIN);
   }
 }

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** The decisions of CoreDNS, as a trace holds them. */
-public final class Verdict {
-  private Verdict() {}
+final class CoreDnsSteps {
+  private CoreDnsSteps() {}
 
   record DoesNotStart(CoreDns server) implements CoreDnsStep.DoesNotStart {
     @Override
@@ -24,7 +24,7 @@ public final class Verdict {
     }
   }
 
-  public record BlockChosen(CoreDns server, ServerBlock block, DomainName zone)
+  record BlockChosen(CoreDns server, ServerBlock block, DomainName zone)
       implements CoreDnsStep.BlockChosen {
     @Override
     public String describe() {

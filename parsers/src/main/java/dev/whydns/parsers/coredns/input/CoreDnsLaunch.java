@@ -8,11 +8,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The flags with which CoreDNS was started. */
-record Launch(Optional<String> corefile, int port) implements Observation {
-  static final Launch PLAIN = new Launch(Optional.empty(), Endpoint.DNS_PORT);
+record CoreDnsLaunch(Optional<String> corefile, int port) implements Observation {
+  static final CoreDnsLaunch PLAIN = new CoreDnsLaunch(Optional.empty(), Endpoint.DNS_PORT);
 
   /** Returns nothing for a command that starts no server. */
-  static Optional<Launch> of(List<String> words) {
+  static Optional<CoreDnsLaunch> of(List<String> words) {
     // Go's flags take one or two hyphens, and their value after '=' or a blank.
     List<String> flags =
         words.stream()
@@ -29,7 +29,7 @@ record Launch(Optional<String> corefile, int port) implements Observation {
         value(flags, "-dns.port")
             .or(() -> value(flags, "-p"))
             .flatMap(text -> Numbers.decimal(text, Endpoint.MAX_PORT));
-    return Optional.of(new Launch(value(flags, "-conf"), port.orElse(Endpoint.DNS_PORT)));
+    return Optional.of(new CoreDnsLaunch(value(flags, "-conf"), port.orElse(Endpoint.DNS_PORT)));
   }
 
   private static Optional<String> value(List<String> flags, String name) {

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Puts a Corefile that can only run in a cluster, but was given as a node's file, into a pod. */
-final class Placement {
-  private Placement() {}
+final class CorefilePlacement {
+  private CorefilePlacement() {}
 
   static void moveIntoPods(SnapshotDraft snapshot) {
     for (PlaceDraft node : snapshot.nodes()) {
