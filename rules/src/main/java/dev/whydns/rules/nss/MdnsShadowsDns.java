@@ -113,7 +113,7 @@ public final class MdnsShadowsDns extends Diagnosis {
     Draft draft = Diagnosis.error(message.formatted(who, names));
     gate(one)
         .map(HostsLineEdits::withCriteria)
-        .ifPresent(source -> draft.citing(source, "a .local name gets no further than this"));
+        .ifPresentOrElse(source -> draft.citing(source, "a .local name gets no further than this"), () -> draft.citing(one.symptoms()));
     domainOf(one)
         .ifPresent(found -> draft.citing(found.span(), "this DNS domain lies under .local"));
     doubt.ifPresent(draft::toBeConfirmedBy);
