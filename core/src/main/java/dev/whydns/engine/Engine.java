@@ -36,7 +36,7 @@ public final class Engine {
   private final Simulation simulation;
   private final View view;
   private final Set<Report.Unchecked> unchecked = new HashSet<>();
-  private final Memo.Store memos = new Memo.Store();
+  
 
   private Engine(Snapshot snapshot, Simulation simulation) {
     this.snapshot = snapshot;
@@ -175,7 +175,7 @@ public final class Engine {
   }
 
   /** One rule at work, and what it has said. */
-  private final class Run implements Context, Memo.Holder {
+  private final class Run implements Context {
     private final DiagnosisId id;
     private final List<WeighedFinding> found = new ArrayList<>();
     private final Set<Report.Unchecked> unchecked = new HashSet<>();
@@ -206,10 +206,7 @@ public final class Engine {
       return view.plannedTraces().stream();
     }
 
-    @Override
-    public Memo.Store memos() {
-      return memos;
-    }
+    
 
     @Override
     public void unchecked(Need need) {

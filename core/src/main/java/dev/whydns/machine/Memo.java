@@ -1,6 +1,6 @@
 package dev.whydns.machine;
 
-import dev.whydns.diagnosis.Context;
+
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import java.util.Map;
@@ -16,12 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param <V> an immutable value, since threads share it
  */
 public final class Memo<V> {
-  /** A context that remembers for the length of one check. */
-  public interface Holder {
-    Store memos();
-  }
+  
 
-  /** What one snapshot, place or check remembers. */
+  /** What one snapshot or place remembers. */
   public static final class Store {
     private final Map<Object, Object> values = new ConcurrentHashMap<>();
   }
@@ -63,17 +60,7 @@ public final class Memo<V> {
     return place instanceof ObservedPlace own ? get(own.memos, this, derive) : derive.get();
   }
 
-  /** Returns a value that the rules of one check share. */
-  public V during(Context check, Supplier<V> derive) {
-    return check instanceof Holder own ? get(own.memos(), this, derive) : derive.get();
-  }
-
-  /** Returns a check's value for a key. */
-  public V during(Context check, Object key, Supplier<V> derive) {
-    return check instanceof Holder own
-        ? get(own.memos(), new Slot(this, key), derive)
-        : derive.get();
-  }
+  
 
   @SuppressWarnings("unchecked") // Only this memo stores under its slots.
   private V get(Store store, Object slot, Supplier<V> derive) {

@@ -192,10 +192,7 @@ public final class PlaceView {
     return model.servers(place);
   }
 
-  /** Returns the modelled server that takes UDP queries at an endpoint of this namespace. */
-  public Optional<Fact<Server>> serverAt(Endpoint local) {
-    return model.serverAt(place, local);
-  }
+  
 
   /** Tells whether anything, modelled or not, takes UDP at an endpoint of this namespace. */
   public Fact<Boolean> isListening(Endpoint local) {
@@ -224,10 +221,7 @@ public final class PlaceView {
 
   /** Returns the lines of the failed lookups that pass a test and did not name their server. */
   public List<Evidence> failures(Predicate<SeenLookup> test) {
-    return place.all(SeenLookup.class).stream()
-        .filter(seen -> seen.isFailure() && !seen.serverChosen() && test.test(seen))
-        .map(SeenLookup::evidence)
-        .toList();
+    return sightings().where(one -> one.seen().isFailure() && !one.seen().serverChosen() && test.test(one.seen())).failures(trace -> true);
   }
 
   /** Follows a lookup that was seen here. */

@@ -1,5 +1,7 @@
 package dev.whydns.simulation;
 
+import java.util.ArrayList;
+import java.util.function.UnaryOperator;
 import dev.whydns.engine.Reasoning;
 import dev.whydns.engine.Simulation;
 import dev.whydns.hosts.HostsFile;
@@ -28,9 +30,16 @@ import java.util.Optional;
 public record Simulator(Snapshot snapshot) implements Simulation {
 
   @Override
-  public Trace trace(Lookup lookup) {
-    Place origin = originOf(lookup);
-    Walk walk = new Walk(snapshot);
+  public Trace trace(Lookup lookup) { return trace(lookup, UnaryOperator.identity()); }
+
+/** Any server may fall silent, and one of which nothing is known may reply anything. */
+@Override public List<Trace> everyWay(Lookup lookup) {
+List<Trace> ways = new ArrayList<>();
+ways.add(trace(lookup, reply -> Reply.of(Reply.Kind.SILENCE)));
+for (Reply.Kind kind : List.of(Reply.Kind.NXDOMAIN, Reply.Kind.SERVFAIL, Reply.Kind.REFUSED)) { ways.add(trace(lookup, reply -> reply.isUnknown() ? Reply.of(kind) : reply)); }
+return ways; }
+
+private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = originOf(lookup); Walk walk = new Walk(snapshot, fate);
     Client client =
         lookup.client().orElseGet(() -> walk.use(Libc.of(origin)).orElseThrow().client());
     if (origin.kind() != Place.Kind.NODE) {
@@ -66,20 +75,15 @@ public record Simulator(Snapshot snapshot) implements Simulation {
     return Layers.ALL.stream().flatMap(layer -> layer.servers(snapshot, place).stream()).toList();
   }
 
-  @Override
-  public Optional<Fact<Server>> serverAt(Place place, Endpoint local) {
-    return listeners(place, local).modelled().map(fact -> fact.map(Server.class::cast));
-  }
+  
 
   @Override
   public Fact<Boolean> isListening(Place place, Endpoint local) {
-    Listeners listeners = listeners(place, local);
+    Listeners listeners = new Listeners(snapshot, Network.namespaceOf(place), local, false);
     return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any);
   }
 
-  private Listeners listeners(Place place, Endpoint local) {
-    return new Listeners(snapshot, Network.namespaceOf(place), local, false);
-  }
+  
 
   @Override
   public Reasoning reasonAbout(PlaceView here, Symptom failure) {

@@ -1,5 +1,6 @@
 package dev.whydns.simulation;
 
+import java.util.function.UnaryOperator;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
@@ -39,6 +40,7 @@ public final class Walk {
 
   private final Snapshot snapshot;
   private final Network network;
+private final UnaryOperator<Reply> fate;
   private final List<Step> steps = new ArrayList<>();
   private final List<Query> queries = new ArrayList<>();
   private final Set<Assumption> assumptions = new LinkedHashSet<>();
@@ -46,7 +48,11 @@ public final class Walk {
   private final Set<Decision> met = Collections.newSetFromMap(new IdentityHashMap<>(4));
   private int depth;
 
-  public Walk(Snapshot snapshot) {
+  public Walk(Snapshot snapshot) { this(snapshot, UnaryOperator.identity()); }
+
+/** Starts a walk in which each sender gets the reply that {@code fate} makes of the real one. */
+Walk(Snapshot snapshot, UnaryOperator<Reply> fate) {
+this.fate = fate;
     this.snapshot = snapshot;
     this.network = new Network(this);
   }
@@ -122,7 +128,7 @@ public final class Walk {
     }
     assumptions.addAll(server.assumptions());
     Query query = new Query(server.endpoint(), question.name(), question.type());
-    return within(sender, query, server.why(), () -> network.send(sender, server, question));
+    return fate.apply(within(sender, query, server.why(), () -> network.send(sender, server, question)));
   }
 
   /** Tells whether this very object is met for the first time on this walk. */

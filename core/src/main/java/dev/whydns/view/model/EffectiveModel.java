@@ -20,7 +20,10 @@ public interface EffectiveModel {
 
   Trace trace(Lookup lookup);
 
-  /** Returns the lookups that are worth following. */
+  /** Follows a lookup once for each way in which servers can fail it, to bring out fail-over. */
+List<Trace> everyWay(Lookup lookup);
+
+/** Returns the lookups that are worth following. */
   List<Lookup> plan();
 
   Fact<ResolvConf> resolvConf(Place place, FilePath path);
@@ -31,7 +34,7 @@ public interface EffectiveModel {
 
   List<Server> servers(Place place);
 
-  Optional<Fact<Server>> serverAt(Place place, Endpoint local);
+  
 
   Fact<Boolean> isListening(Place place, Endpoint local);
 }

@@ -1,5 +1,6 @@
 package dev.whydns.rules.container;
 
+import dev.whydns.resolved.ResolvConfMode;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.whydns.diagnosis.Context;
@@ -36,7 +37,7 @@ public final class LoopbackNameserver extends Diagnosis {
   static final Rule RULE =
       Topic.PODS_OR_CONTAINERS.rule("container-loopback-nameserver", LoopbackNameserver::find);
 
-  private static final FilePath UPLINK_FILE = FilePath.of("/run/systemd/resolve/resolv.conf");
+  
 
   private final IpAddress nameserver;
 
@@ -143,10 +144,10 @@ public final class LoopbackNameserver extends Diagnosis {
     }
     if (address.equals(StubListener.STUB.address())) {
       draft.fix(
-          Fix.of("set the kubelet's resolvConf to " + UPLINK_FILE + ", and recreate the pod")
+          Fix.of("set the kubelet's resolvConf to " + ResolvConfMode.UPLINK_FILE + ", and recreate the pod")
               .editing(
                   ManifestEdits.setResolvConf(
-                      view.snapshot(), cluster.kubelet(place), UPLINK_FILE)));
+                      view.snapshot(), cluster.kubelet(place), ResolvConfMode.UPLINK_FILE)));
     } else {
       draft.fix(
           "point the kubelet's resolvConf at a file that lists the real upstream servers, and"

@@ -1,5 +1,6 @@
 package dev.whydns.rules.hosts;
 
+import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -121,8 +122,7 @@ public final class HostNameUnresolvable extends Diagnosis {
 
   private static Optional<HostNameUnresolvable> foreseen(PlaceView here, Word name) {
     boolean kubelet =
-        here.runs(Program.KUBELET).is(true)
-            || here.place().latest(KubeletSettings.class).isPresent();
+        ClusterView.of(here.view()).hasKubelet(here.place());
     boolean seenToWork = lookupsOf(here, name).anyMatch(seen -> !seen.isFailure());
     if (here.hostsFile().value().isEmpty() || (seenToWork && !kubelet)) {
       return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.whydns.rules.nss;
 
+import dev.whydns.view.programs.Servers;
+import dev.whydns.view.resolved.Resolved;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
@@ -52,7 +54,7 @@ public final class ResolveShadowsDns extends Diagnosis {
   }
 
   /** The server that dig asks, beside those of systemd-resolved. */
-  private record Split(Optional<Located<IpAddress>> digs, ResolvedHost resolved) {
+  private record Split(Optional<Located<IpAddress>> digs, Resolved resolved) {
     Stream<ServerAddress> servers() {
       return resolved.scopes().stream()
           .filter(DnsScope::isUsable)
@@ -86,7 +88,8 @@ public final class ResolveShadowsDns extends Diagnosis {
                 .anyMatch(
                     seen ->
                         !seen.serverChosen() && seen.server().filter(STUBS::contains).isPresent());
-    if (digAsksStub || here.runs(Program.RESOLVED).is(false)) {
+    Optional<Resolved> resolved = Servers.of(here.view()).resolved(here.place());
+if (digAsksStub || resolved.isEmpty() || here.runs(Program.RESOLVED).is(false)) {
       return Optional.empty();
     }
     for (Shadowing one : Shadowing.at(here, Stream.of(View.OUTSIDE_NAME))) {
@@ -95,8 +98,8 @@ public final class ResolveShadowsDns extends Diagnosis {
       if (!goesToResolved || one.trace().has(HostsMatch.class)) {
         continue;
       }
-      Split split = new Split(digs, ResolvedHost.at(here.place()));
-      if (split.isProven() || (one.isShown() && !isSeenToShare(here, split))) {
+      Split split = new Split(digs, resolved.get());
+      if (split.isProven() || (one.isShown() && !isSeenToShare(split))) {
         return Optional.of(new ResolveShadowsDns(one, split));
       }
     }
@@ -104,10 +107,9 @@ public final class ResolveShadowsDns extends Diagnosis {
   }
 
   /** By default resolved reads resolv.conf, but that assumption yields to a lookup that failed. */
-  private static boolean isSeenToShare(PlaceView here, Split split) {
+  private static boolean isSeenToShare(Split split) {
     return split.shares()
-        && (split.allShown()
-            || here.place().latest(ResolvedStatus.class).isPresent()
+        && (split.allShown() || split.resolved.isStatusShown()
             || split.resolved.isIn(ResolvConfMode.UPLINK));
   }
 
@@ -143,7 +145,7 @@ public final class ResolveShadowsDns extends Diagnosis {
     split.digs.ifPresent(
         server -> draft.citing(server.span(), "only dig and its like ask this server"));
     other.ifPresent(server -> draft.citing(server.span(), "systemd-resolved asks this one"));
-    return one.support(split.isProven() ? draft : draft.toBeConfirmedBy(ResolvedHost.STATUS))
+    return one.support(split.isProven() ? draft : draft.toBeConfirmedBy(Resolved.STATUS))
         .about("resolve");
   }
 
@@ -156,7 +158,7 @@ public final class ResolveShadowsDns extends Diagnosis {
     List<Edit> set =
         split.digs.isEmpty()
             ? List.of()
-            : ResolvedEdits.set(ResolvedHost.at(one.here().place()), setting, "Domains=~.");
+            : ResolvedEdits.set(split.resolved, setting, "Domains=~.");
     List<Edit> takeOff =
         gate(one).map(source -> HostsLineEdits.leaveToDns(one.here(), source)).orElse(List.of());
     return draft

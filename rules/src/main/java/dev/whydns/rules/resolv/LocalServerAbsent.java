@@ -1,5 +1,6 @@
 package dev.whydns.rules.resolv;
 
+import dev.whydns.view.programs.Servers;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -168,7 +169,8 @@ public final class LocalServerAbsent extends Diagnosis {
     if (!STUBS.contains(address)) {
       return "start the DNS server that should listen on " + address;
     }
-    return ResolvedHost.at(here.place()).settings().listeners().isEmpty()
+    boolean stubOff = Servers.of(here.view()).resolved(here.place()).filter(resolved -> resolved.settings().listeners().isEmpty()).isPresent();
+return stubOff
         ? "link /etc/resolv.conf to "
             + ResolvConfMode.UPLINK_FILE
             + ", or set DNSStubListener=yes and restart systemd-resolved"

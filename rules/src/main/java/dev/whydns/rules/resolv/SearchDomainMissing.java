@@ -1,5 +1,6 @@
 package dev.whydns.rules.resolv;
 
+import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
@@ -66,10 +67,7 @@ public final class SearchDomainMissing extends Diagnosis {
     // A dotless name that systemd-resolved refuses has a diagnosis of its own.
     Trace trace = here.trace(seen);
     return !trace.queries().isEmpty()
-        && trace
-            .decisions(Route.class)
-            .limit(1)
-            .noneMatch(route -> route.isRefused(Route.Refusal.SINGLE_LABEL));
+        && trace.decisions(NameRoute.class).limit(1).noneMatch(NameRoute::isRefusedAsDotless);
   }
 
   private static boolean isUntriedForm(ResolvFile file, SeenLookup failed, DomainName full) {

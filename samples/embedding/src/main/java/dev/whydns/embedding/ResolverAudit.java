@@ -1,5 +1,6 @@
 package dev.whydns.embedding;
 
+import dev.whydns.net.DomainName;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.net.Cidr;
@@ -36,6 +37,6 @@ public final class ResolverAudit {
     for (Path file : files) {
       snapshot.add(Source.of(file.toString(), Files.readString(file)));
     }
-    return WhyDns.checker().with(new UnapprovedResolver(List.of(approved))).check(snapshot.build());
+    return WhyDns.checker().with(new UnapprovedResolver(DomainName.ROOT, approved)).check(snapshot.build());
   }
 }

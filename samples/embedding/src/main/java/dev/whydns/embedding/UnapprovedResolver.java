@@ -1,22 +1,17 @@
 package dev.whydns.embedding;
 
+import dev.whydns.net.Cidr;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.net.DomainName;
+import dev.whydns.view.Exit;
+import dev.whydns.view.Reach;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.net.Cidr;
-import dev.whydns.net.IpAddress;
-import dev.whydns.trace.Query;
-import dev.whydns.trace.Step;
-import dev.whydns.trace.Trace;
-import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * A company rule: queries may leave for the approved resolvers only, through whatever forwards
- * them.
- */
-record UnapprovedResolver(List<Cidr> approved) implements Rule {
+/** No name under a zone can reach a server outside a range, fail-over included. */
+record UnapprovedResolver(DomainName zone, Cidr approved) implements Rule {
   @Override
   public DiagnosisId id() {
     return DiagnosisId.of("unapproved-resolver");
@@ -24,24 +19,18 @@ record UnapprovedResolver(List<Cidr> approved) implements Rule {
 
   @Override
   public Stream<Diagnosis> check(Context context) {
-    return context
-        .plannedTraces()
-        .flatMap(trace -> trace.steps(Query.class).flatMap(step -> check(trace, step)));
+    Reach reach = context.view().reach(zone);
+    reach.gaps().forEach(context::unchecked);
+    return reach.exits().stream().filter(exit -> !approved.contains(exit.server().address())).map(this::describe);
   }
 
-  private Stream<Diagnosis> check(Trace trace, Step step) {
-    Query query = (Query) step.decision();
-    IpAddress server = query.server().address();
-    if (!trace.upstreamQueries().contains(query)
-        || approved.stream().anyMatch(range -> range.contains(server))) {
-      return Stream.empty();
-    }
-    return Stream.of(
-        Diagnosis.error("lookups go to " + server + ", which is not an approved resolver")
-            .at(step.place())
-            .citing(step.evidence())
-            .assuming(trace.assumptions())
-            .fix("use a resolver in " + approved)
-            .build());
+  private Diagnosis describe(Exit exit) {
+    String names = zone.isRoot() ? "lookups" : "names under " + zone;
+    return Diagnosis.error(names + " can reach " + exit.server() + ", which is not approved")
+        .at(exit.sender())
+        .citing(exit.evidence())
+        .assuming(exit.assumptions())
+        .fix("use a resolver in " + approved)
+        .build();
   }
 }

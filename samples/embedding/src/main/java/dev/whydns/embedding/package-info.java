@@ -1,0 +1,2 @@
+/** A tool that embeds whydns, and three rules that a company might add to it. */
+package dev.whydns.embedding;

@@ -1,0 +1,4 @@
+/** A named module, so the compiler lets it use only what whydns exports. */
+module dev.whydns.embedding {
+  requires dev.whydns.rules;
+}
