@@ -8,7 +8,7 @@ import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.engine.Engine;
 import dev.whydns.engine.Policy;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;

@@ -14,7 +14,7 @@ import dev.whydns.engine.Policy;
 import dev.whydns.machine.Environment;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.rules.BuiltInRules;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.simulation.coredns.DirectQuery;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Limits;

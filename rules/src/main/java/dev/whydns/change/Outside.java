@@ -1,7 +1,7 @@
 package dev.whydns.change;
 
 import dev.whydns.machine.DeclaredUpstream;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;
 import dev.whydns.trace.Lookup;

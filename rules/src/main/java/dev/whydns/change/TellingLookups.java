@@ -1,5 +1,6 @@
 package dev.whydns.change;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.kubernetes.Cluster;
@@ -8,8 +9,7 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.machine.HostName;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.simulation.Layers;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -97,7 +97,7 @@ final class TellingLookups {
         .flatMap(all -> all)
         .forEachOrdered(name -> mentions.add(new Mention(name, "")));
     originsIn(snapshot)
-        .flatMap(place -> Layers.hostsFile(snapshot, place).value().stream())
+        .flatMap(place -> EffectiveFiles.hostsFile(snapshot, place).value().stream())
         .flatMap(HostsFile::lines)
         .filter(line -> !line.hasPlaceholder())
         .forEachOrdered(
@@ -110,7 +110,7 @@ final class TellingLookups {
 
   private static Stream<String> namesAt(Snapshot snapshot, Place place) {
     Stream<String> searched =
-        Layers.resolvConf(snapshot, place).value().map(ResolvReader.dig()::read).stream()
+        EffectiveFiles.resolvConf(snapshot, place).value().map(ResolvReader.dig()::read).stream()
             .flatMap(
                 settings ->
                     Stream.concat(

@@ -8,7 +8,7 @@ import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Verification;
 import dev.whydns.engine.Engine;
 import dev.whydns.machine.GeneratedFile;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;

@@ -1,5 +1,6 @@
 package dev.whydns.simulation;
 
+import dev.whydns.source.FilePath;
 import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
@@ -39,14 +40,14 @@ final class KnownReplies {
   }
 
   /** Returns the direct queries that the input shows, by server, the latest first. */
-  private static Map<Endpoint, List<Seen>> gather(Snapshot snapshot) {
+  private static Map<Endpoint, List<Seen>> gather(LayeredModel model) {
     Map<Endpoint, List<Seen>> seen = new HashMap<>();
-    for (Place place : snapshot.places()) {
+    for (Place place : model.snapshot().places()) {
       for (SeenLookup lookup : place.all(SeenLookup.class)) {
         if (lookup.isDirect()) {
           lookup
               .server()
-              .or(() -> firstNameserver(snapshot, place))
+              .or(() -> firstNameserver(model, place))
               .ifPresent(
                   server ->
                       seen.computeIfAbsent(server, key -> new ArrayList<>())
@@ -58,8 +59,8 @@ final class KnownReplies {
     return seen;
   }
 
-  private static Optional<Endpoint> firstNameserver(Snapshot snapshot, Place place) {
-    return Layers.resolvConf(snapshot, place)
+  private static Optional<Endpoint> firstNameserver(LayeredModel model, Place place) {
+    return model.resolvConf(place, FilePath.RESOLV_CONF)
         .value()
         .flatMap(conf -> ResolvReader.dig().read(conf).nameservers().stream().findFirst())
         .map(server -> Endpoint.dns(server.value()));
@@ -110,7 +111,7 @@ final class KnownReplies {
 
   /** Returns the reply that dig or nslookup was seen to get from this server. */
   Optional<Reply> seen(Place sender, Endpoint server, Question question) {
-    List<Seen> seen = SEEN.in(walk.snapshot(), () -> gather(walk.snapshot())).get(server);
+    List<Seen> seen = SEEN.in(walk.snapshot(), () -> gather(walk.model())).get(server);
     if (seen == null) {
       return Optional.empty();
     }

@@ -33,10 +33,6 @@ public interface Layer {
     return List.of();
   }
 
-  /** Returns the addresses whose places this layer knows. The first claim to an address holds. */
-  default Stream<Map.Entry<IpAddress, Place>> owners(Snapshot snapshot) {
-    return Stream.empty();
-  }
 
   /**
    * Carries a query that this layer stops or diverts on its way, as a firewall or a service address
@@ -46,15 +42,7 @@ public interface Layer {
     return Optional.empty();
   }
 
-  /** Returns a resolv.conf that this layer generates. It may prefer one that the input shows. */
-  default Optional<Fact<ResolvConf>> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return Optional.empty();
-  }
 
-  /** Returns the entries that this layer writes to a place's /etc/hosts. */
-  default Optional<Fact<HostsFile>> hostsFile(Snapshot snapshot, Place place) {
-    return Optional.empty();
-  }
 
   /** Returns lookups that exercise this layer's configuration. */
   default Stream<Lookup> plan(Snapshot snapshot) {

@@ -21,7 +21,8 @@ final class Listeners {
   private final Fact<SocketTable.Listener> socket;
   private final List<Fact<DnsServer>> candidates = new ArrayList<>();
 
-  Listeners(Snapshot snapshot, Place host, Endpoint local, boolean tcp) {
+  Listeners(LayeredModel model, Place host, Endpoint local, boolean tcp) {
+Snapshot snapshot = model.snapshot();
     this.host = host;
     this.local = local;
     this.socket =
@@ -33,7 +34,7 @@ final class Listeners {
                 .filter(place -> Network.namespaceOf(place).equals(host))
                 .toList()
             : List.of(host);
-    for (Layer layer : Layers.ALL) {
+    for (Layer layer : model.layers()) {
       sharing.forEach(place -> layer.listener(snapshot, place, local).ifPresent(candidates::add));
     }
   }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries a query from a place to whatever takes it. */
 public final class Network {
-  private static final Memo<Map<IpAddress, Place>> OWNERS = new Memo<>();
+  
   private static final int MOST_HOPS = 24;
 
   private final Walk walk;
@@ -44,40 +44,17 @@ public final class Network {
     return NetworkMode.isHost(place);
   }
 
-  /**
-   * Returns the place in whose network namespace a packet from {@code sender} to an address ends.
-   */
-  public static Optional<Place> hostOf(Snapshot snapshot, Place sender, IpAddress address) {
-    Place own = namespaceOf(sender);
-    if (address.isSelf() || has(own, address)) {
-      return Optional.of(own);
-    }
-    Optional<Place> node = sender.node().filter(host -> has(host, address));
-    return node.or(
-            () -> Optional.ofNullable(OWNERS.in(snapshot, () -> owners(snapshot)).get(address)))
-        .map(Network::namespaceOf);
-  }
 
-  private static Map<IpAddress, Place> owners(Snapshot snapshot) {
-    Map<IpAddress, Place> owners = new HashMap<>();
-    for (Layer layer : Layers.ALL) {
-      layer
-          .owners(snapshot)
-          .forEachOrdered(claim -> owners.putIfAbsent(claim.getKey(), claim.getValue()));
-    }
-    for (Place place : snapshot.places()) {
-      AddressTable.of(place).forEach(entry -> owners.putIfAbsent(entry.address(), place));
-    }
-    return owners;
-  }
 
-  private static boolean has(Place place, IpAddress address) {
-    return AddressTable.of(place).stream().anyMatch(entry -> entry.address().equals(address));
-  }
 
-  Reply send(Place sender, Upstream server, Question question) {
+  /** Tells whether anything, modelled or not, takes UDP at an endpoint of a place. */
+public static Fact<Boolean> isListening(LayeredModel model, Place place, Endpoint local) {
+Listeners listeners = new Listeners(model, namespaceOf(place), local, false);
+return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any); }
+
+Reply send(Place sender, Upstream server, Question question) {
     inFlight.push(server);
-    Reply reply = carry(Layers.ALL, sender, server.endpoint(), question);
+    Reply reply = carry(walk.model().layers(), sender, server.endpoint(), question);
     inFlight.pop();
     return reply.isUnknown()
         ? known().seen(sender, server.endpoint(), question).orElse(reply)
@@ -91,8 +68,8 @@ public final class Network {
 
   /** Hands a query to the layers after this one, and then to whatever takes it. */
   public Reply onward(Layer done, Place sender, Endpoint server, Question question) {
-    return carry(
-        Layers.ALL.subList(Layers.ALL.indexOf(done) + 1, Layers.ALL.size()),
+    List<Layer> all = walk.model().layers();
+return carry(all.subList(all.indexOf(done) + 1, all.size()),
         sender,
         server,
         question);
@@ -110,7 +87,7 @@ public final class Network {
 
   /** Gives a query to whatever has the address, past every layer that could stop it. */
   public Reply deliver(Place sender, Endpoint server, Question question) {
-    Optional<Place> host = hostOf(walk.snapshot(), sender, server.address());
+    Optional<Place> host = walk.model().hostOf(sender, server.address());
     if (host.isPresent()) {
       return deliver(sender, host.get(), server, question);
     }
@@ -129,7 +106,7 @@ public final class Network {
     IpAddress loopback = server.address().isV6() ? IpAddress.LOOPBACK_V6 : IpAddress.LOOPBACK;
     Endpoint local =
         server.address().isUnspecified() ? new Endpoint(loopback, server.port()) : server;
-    Listeners listeners = new Listeners(walk.snapshot(), namespaceOf(host), local, question.tcp());
+    Listeners listeners = new Listeners(walk.model(), namespaceOf(host), local, question.tcp());
     Optional<Fact<DnsServer>> modelled = listeners.modelled();
     if (modelled.isPresent()) {
       return serve(modelled.get(), new DnsServer.Request(sender, local, question));

@@ -38,7 +38,7 @@ public final class Walk {
     }
   }
 
-  private final Snapshot snapshot;
+  private final LayeredModel model;
   private final Network network;
 private final UnaryOperator<Reply> fate;
   private final List<Step> steps = new ArrayList<>();
@@ -48,18 +48,19 @@ private final UnaryOperator<Reply> fate;
   private final Set<Decision> met = Collections.newSetFromMap(new IdentityHashMap<>(4));
   private int depth;
 
-  public Walk(Snapshot snapshot) { this(snapshot, UnaryOperator.identity()); }
+  public Walk(LayeredModel model) { this(model, UnaryOperator.identity()); }
 
 /** Starts a walk in which each sender gets the reply that {@code fate} makes of the real one. */
-Walk(Snapshot snapshot, UnaryOperator<Reply> fate) {
+public Walk(LayeredModel model, UnaryOperator<Reply> fate) {
 this.fate = fate;
-    this.snapshot = snapshot;
+    this.model = model;
     this.network = new Network(this);
   }
 
   public Snapshot snapshot() {
-    return snapshot;
-  }
+    return model.snapshot(); }
+
+public LayeredModel model() { return model; }
 
   public Network network() {
     return network;
@@ -141,7 +142,7 @@ this.fate = fate;
     return List.copyOf(steps);
   }
 
-  Trace finish(Lookup lookup, Place origin, Client client, Resolution resolution) {
+  public Trace finish(Lookup lookup, Place origin, Client client, Resolution resolution) {
     return new WalkedTrace(
         lookup,
         origin,

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.client;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.net.DomainName;
 import dev.whydns.nss.NssAction;
 import dev.whydns.nss.NssCriterion;
@@ -9,7 +10,6 @@ import dev.whydns.nss.NssStatus;
 import dev.whydns.nss.NsswitchConf;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.source.FilePath;
@@ -90,7 +90,7 @@ record GoOrder(Call call, Version version, boolean hasCgo) {
       return Optional.of("the environment holds settings for libc");
     }
     Optional<Discard> unknown =
-        Layers.resolvConf(call.walk().snapshot(), call.place())
+        EffectiveFiles.resolvConf(call.walk().snapshot(), call.place())
             .value()
             .filter(conf -> call.forbidden(FilePath.RESOLV_CONF).isEmpty())
             .stream()

@@ -1,11 +1,11 @@
 package dev.whydns.simulation.client;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.hosts.HostsEntry;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsReader;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.source.Evidence;
@@ -29,7 +29,7 @@ final class Hosts {
   Hosts(Call call, HostsReader reader) {
     this.call = call;
     this.reader = reader;
-    Fact<HostsFile> fact = Layers.hostsFile(call.walk().snapshot(), call.place());
+    Fact<HostsFile> fact = EffectiveFiles.hostsFile(call.walk().snapshot(), call.place());
     Optional<Evidence> forbidden = call.forbidden(FilePath.HOSTS);
     forbidden.ifPresent(proof -> call.note("cannot read /etc/hosts", proof));
     file =

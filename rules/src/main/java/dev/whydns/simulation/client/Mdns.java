@@ -102,7 +102,7 @@ record Mdns(Call call, NssSource source, Version glibc) {
   private boolean dnsHasLocalZone() {
     Lookup probe = Lookup.of(LOCAL.absolute()).ofType(new RecordType("SOA"));
     Function<Call, Result> ask = further -> GlibcStub.resolve(further, glibc).result();
-    Call trial = new Call(call.lookup(), call.place(), new Walk(call.walk().snapshot()));
+    Call trial = new Call(call.lookup(), call.place(), new Walk(call.walk().model()));
     return !trial.follow(probe, ask).isUnknown() && call.follow(probe, ask).isAnswer();
   }
 }

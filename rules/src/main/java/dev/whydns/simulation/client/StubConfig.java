@@ -1,5 +1,6 @@
 package dev.whydns.simulation.client;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.machine.Inode;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -10,7 +11,6 @@ import dev.whydns.resolv.ResolvLine;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Question;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
@@ -48,7 +48,7 @@ record StubConfig(
   /** Reads the configuration and runs a resolver with it, unless too little of it is known. */
   static Result with(
       Call call, ResolvReader reader, Set<Extra> extras, Function<StubConfig, Result> resolver) {
-    Fact<ResolvConf> file = Layers.resolvConf(call.walk().snapshot(), call.place());
+    Fact<ResolvConf> file = EffectiveFiles.resolvConf(call.walk().snapshot(), call.place());
     Optional<Evidence> forbidden = call.forbidden(FilePath.RESOLV_CONF);
     Optional<Endpoint> chosen = call.lookup().server();
     if (file.isUnknown() && forbidden.isEmpty() && chosen.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.cluster;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.Cluster;
@@ -60,7 +61,7 @@ final class ServiceRoutes {
     // at all.
     if (!DnsPods.isGivenToPods(snapshot, sender, address)
         || cluster.dnsServices().stream().anyMatch(dns -> !dns.addresses().isEmpty())
-        || Network.hostOf(snapshot, sender, address).isPresent()) {
+        || AddressOwners.hostOf(snapshot, sender, address).isPresent()) {
       return Optional.empty();
     }
     Optional<Reply> reply =

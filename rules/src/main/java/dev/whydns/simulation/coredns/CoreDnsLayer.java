@@ -102,12 +102,6 @@ public final class CoreDnsLayer implements Layer {
     return List.copyOf(CoreDnsServer.at(snapshot, place));
   }
 
-  @Override
-  public Stream<Map.Entry<IpAddress, Place>> owners(Snapshot snapshot) {
-    return CoreDnsServer.distinct(snapshot).stream()
-        .flatMap(
-            server -> server.boundAddresses().map(address -> Map.entry(address, server.place())));
-  }
 
   @Override
   public Stream<Lookup> plan(Snapshot snapshot) {

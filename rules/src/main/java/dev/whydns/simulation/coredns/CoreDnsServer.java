@@ -256,7 +256,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
   }
 
   /** Returns the addresses that {@code bind} lines name. */
-  Stream<IpAddress> boundAddresses() {
+  public Stream<IpAddress> boundAddresses() {
     return chains.stream()
         .flatMap(chain -> chain.binding().addresses().stream())
         .map(Located::value);

@@ -1,9 +1,9 @@
 package dev.whydns.simulation.coredns;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.trace.Lookup;
@@ -38,6 +38,6 @@ public final class DirectQuery {
   private static boolean isClient(Snapshot snapshot, Place place) {
     boolean serverPod =
         place.kind() == Place.Kind.POD && !place.all(CoreDnsInstance.class).isEmpty();
-    return !serverPod && !Layers.resolvConf(snapshot, place).isUnknown();
+    return !serverPod && !EffectiveFiles.resolvConf(snapshot, place).isUnknown();
   }
 }

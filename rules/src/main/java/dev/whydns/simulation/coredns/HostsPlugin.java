@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.instance.Zones;
@@ -10,7 +11,6 @@ import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.snapshot.Assumption;
@@ -49,7 +49,7 @@ final class HostsPlugin implements Plugin {
         line.arguments().isEmpty() ? FilePath.HOSTS : setting.path(line.arguments().get(0));
     this.file =
         path.equals(FilePath.HOSTS)
-            ? Layers.hostsFile(snapshot, setting.place())
+            ? EffectiveFiles.hostsFile(snapshot, setting.place())
             : setting
                 .place()
                 .file(path)

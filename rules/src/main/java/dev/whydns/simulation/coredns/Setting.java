@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.instance.CoreDnsInstance;
@@ -8,7 +9,6 @@ import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvLine;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -65,7 +65,7 @@ record Setting(Snapshot snapshot, Place place, CoreDnsInstance instance, ServerB
   /** Reads a file as a resolv.conf, whatever its name. */
   Fact<ResolvConf> resolvConf(Word name) {
     FilePath path = path(name);
-    Fact<ResolvConf> conf = Layers.resolvConf(snapshot, place, path);
+    Fact<ResolvConf> conf = EffectiveFiles.resolvConf(snapshot, place, path);
     return conf.isUnknown() && place.file(path).isKnown()
         ? place
             .file(path)

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
@@ -154,7 +155,7 @@ final class Endings {
             && isAsAsked(outcome)
             && !outcome.server().isMachine()
             && !kernel.wiring().isOfGuests(asked)
-            && Network.hostOf(kernel.snapshot(), kernel.place(), asked).isEmpty();
+            && AddressOwners.hostOf(kernel.snapshot(), kernel.place(), asked).isEmpty();
     return leaves
         && seen.addresses().network().isPrivate()
         && !kernel.wiring().isOnOwnSubnet(seen.addresses())

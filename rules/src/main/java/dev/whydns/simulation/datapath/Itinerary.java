@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -144,7 +145,7 @@ record Itinerary(
 
   private static Optional<ModelledKernel> kernelOfServer(
       Snapshot snapshot, Place sender, IpAddress server) {
-    return Network.hostOf(snapshot, sender, server)
+    return AddressOwners.hostOf(snapshot, sender, server)
         .flatMap(host -> host.kind() == Place.Kind.NODE ? Optional.of(host) : host.node())
         .filter(node -> !server.isSelf() && ModelledKernel.isShown(node))
         .map(node -> ModelledKernel.of(snapshot, node))

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
@@ -175,7 +176,7 @@ public final class ModelledKernel implements Kernel {
 
   /** Tells whether an address is known to be this kernel's. */
   boolean owns(IpAddress address) {
-    return Network.hostOf(snapshot, place, address).equals(Optional.of(place));
+    return AddressOwners.hostOf(snapshot, place, address).equals(Optional.of(place));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
@@ -79,7 +80,7 @@ final class NodeServices implements ServiceProxy {
         && !address.isSelf()
         && !address.isLinkLocal()
         && (snapshot.places().isEmpty()
-            || Network.hostOf(snapshot, snapshot.places().get(0), address).isEmpty());
+            || AddressOwners.hostOf(snapshot, snapshot.places().get(0), address).isEmpty());
   }
 
   /** Returns the addresses of the cluster's DNS service. */

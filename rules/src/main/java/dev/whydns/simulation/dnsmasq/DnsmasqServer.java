@@ -1,5 +1,6 @@
 package dev.whydns.simulation.dnsmasq;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.whydns.dnsmasq.DnsmasqInstance;
@@ -16,7 +17,6 @@ import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.simulation.DnsServer;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
@@ -144,7 +144,7 @@ record DnsmasqServer(Snapshot snapshot, Place place, DnsmasqInstance instance)
   private Optional<Reply> ownRecords(Question question, Walk walk) {
     List<Located<IpAddress>> found = new ArrayList<>();
     if (!instance.has("no-hosts")) {
-      Layers.hostsFile(walk.snapshot(), place)
+      EffectiveFiles.hostsFile(walk.snapshot(), place)
           .value()
           .ifPresent(
               hosts ->
@@ -303,7 +303,7 @@ record DnsmasqServer(Snapshot snapshot, Place place, DnsmasqInstance instance)
         named
             .map(option -> FilePath.of(option.value().text()))
             .orElse(place.file(RESOLVCONF_FILE).isKnown() ? RESOLVCONF_FILE : FilePath.RESOLV_CONF);
-    Fact<ResolvConf> file = Layers.resolvConf(snapshot, place, path);
+    Fact<ResolvConf> file = EffectiveFiles.resolvConf(snapshot, place, path);
     Optional<ResolverSettings> settings = file.value().map(ResolvReader.coreDns()::read);
     for (Located<IpAddress> address :
         settings.map(ResolverSettings::nameservers).orElse(List.of())) {

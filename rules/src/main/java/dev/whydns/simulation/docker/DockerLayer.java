@@ -21,55 +21,10 @@ import dev.whydns.source.Word;
 import java.util.List;
 import java.util.Optional;
 
-/** Docker's generated files and its embedded DNS server. */
+/** Docker's embedded DNS server. */
 public final class DockerLayer implements Layer {
-  @Override
-  public Optional<Fact<ResolvConf>> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    boolean generated =
-        place.kind() == Place.Kind.CONTAINER
-            && path.equals(FilePath.RESOLV_CONF)
-            && place.file(path).isUnknown();
-    return generated
-        ? Optional.of(new ContainerResolver(snapshot, place).build())
-        : Optional.empty();
-  }
 
-  @Override
-  public Optional<Fact<HostsFile>> hostsFile(Snapshot snapshot, Place place) {
-    return place
-        .latest(DockerContainer.class)
-        .filter(
-            container ->
-                !container.isOnHostNetwork()
-                    && !container.joinsAnother()
-                    && place.file(FilePath.HOSTS).isUnknown())
-        .map(
-            container -> {
-              List<HostsLine> entries =
-                  container.extraHosts().stream()
-                      .flatMap(entry -> extraHost(entry).stream())
-                      .toList();
-              return Fact.known(
-                  GeneratedHosts.of(container.span(), GeneratedHosts.LOCALHOST, entries),
-                  Origin.generated(List.of()));
-            });
-  }
 
-  /**
-   * Reads {@code name:address} or {@code name=address}. The daemon picks the address for {@code
-   * host-gateway}.
-   */
-  private static Optional<HostsLine> extraHost(Word entry) {
-    int cut = entry.text().contains("=") ? entry.text().indexOf('=') : entry.text().indexOf(':');
-    if (cut <= 0) {
-      return Optional.empty();
-    }
-    Word address = entry.part(cut + 1, entry.text().length());
-    return Optional.of(
-        new HostsLine(
-            address.is("host-gateway") ? new Word("<host-gateway>", address.span()) : address,
-            List.of(entry.part(0, cut))));
-  }
 
   /** Port 53 of the embedded server exists only as a nat rule, so no socket table shows it. */
   @Override

@@ -9,7 +9,6 @@ import dev.whydns.kubernetes.Pod;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
@@ -130,7 +129,7 @@ public final class DnsPods {
 
   /** Returns the nameservers in a pod's resolv.conf, whether that is shown or generated. */
   public static List<Located<IpAddress>> nameserversOf(Snapshot snapshot, Place pod) {
-    return Layers.resolvConf(snapshot, pod)
+    return PodFiles.resolvConf(snapshot, pod, FilePath.RESOLV_CONF)
         .value()
         .map(conf -> ResolvReader.go().read(conf).nameservers())
         .orElse(List.of());

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.simulation.resolved.NodeFiles;
 import dev.whydns.cluster.KubeletView;
 import dev.whydns.docker.ContainerRuntime;
 import dev.whydns.docker.Selinux;
@@ -11,7 +12,6 @@ import dev.whydns.machine.Inode;
 import dev.whydns.machine.Release;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
@@ -199,7 +199,7 @@ public final class Kubelet implements KubeletView {
     Fact<ResolvConf> file =
         written.filter(word -> word.is("")).isPresent()
             ? Fact.known(ResolvConf.EMPTY, Origin.configured())
-            : onNode(place -> Layers.resolvConf(snapshot, place, path), Need.file(path));
+            : onNode(place -> NodeFiles.resolvConf(snapshot, place, path), Need.file(path));
     return file.derivedFrom(
         setting.isUnknown() ? Fact.assumed(path, Assumption.KUBELET_RESOLV_CONF) : setting);
   }

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.podnet;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.AddressRange;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Pod;
@@ -52,7 +53,7 @@ public final class RangeLayer implements Layer {
         && !covering.isEmpty()
         && Cluster.of(snapshot).serviceAt(address).isEmpty()
         && !DnsPods.isGivenToPods(snapshot, sender, address)
-        && Network.hostOf(snapshot, sender, address).isEmpty()) {
+        && AddressOwners.hostOf(snapshot, sender, address).isEmpty()) {
       walk.note(
           sender,
           new Note(address + " lies in the pod range, but is no known pod"),

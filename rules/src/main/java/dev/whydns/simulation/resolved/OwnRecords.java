@@ -11,7 +11,6 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Assumption;
@@ -53,7 +52,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     if (!host.settings().readsEtcHosts() || (!reverse && !types.get(0).isAddress())) {
       return Optional.empty();
     }
-    Fact<HostsFile> file = Layers.hostsFile(walk.snapshot(), host.place());
+    Fact<HostsFile> file = walk.model().hostsFile( host.place());
     if (file.isUnknown()) {
       walk.assume(Assumption.PLAIN_HOSTS_FILE);
     }

@@ -85,10 +85,6 @@ public final class ResolvedLayer implements Layer {
     return shown ? List.of(host) : List.of();
   }
 
-  @Override
-  public Optional<Fact<ResolvConf>> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return mayRunAt(place) ? new ResolvedFiles(ResolvedHost.at(place)).at(path) : Optional.empty();
-  }
 
   /** One name for the default routes and one for each domain, since each may take another way. */
   @Override

@@ -1,5 +1,6 @@
 package dev.whydns.view.cluster;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import dev.whydns.cluster.ApiObject;
@@ -199,7 +200,7 @@ public final class ClusterDns {
       return true;
     }
     return !snapshot.places().isEmpty()
-        && Network.hostOf(snapshot, snapshot.places().get(0), address)
+        && AddressOwners.hostOf(snapshot, snapshot.places().get(0), address)
             .map(
                 host ->
                     SocketTable.listenerAt(host, SocketTable.Protocol.UDP, Endpoint.dns(address)))

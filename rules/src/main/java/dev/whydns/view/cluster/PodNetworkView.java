@@ -1,5 +1,6 @@
 package dev.whydns.view.cluster;
 
+import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.base.Suppliers;
 import dev.whydns.cluster.AddressRange;
 import dev.whydns.cluster.AddressRange.Use;
@@ -139,7 +140,7 @@ public final class PodNetworkView {
   private boolean isInside(IpAddress address) {
     return address.isSelf()
         || Cluster.of(snapshot).serviceAt(address).isPresent()
-        || Network.hostOf(snapshot, snapshot.places().get(0), address).isPresent()
+        || AddressOwners.hostOf(snapshot, snapshot.places().get(0), address).isPresent()
         || dns.addresses().contains(address)
         || snapshot.places().stream()
             .flatMap(place -> place.all(DockerContainer.class).stream())

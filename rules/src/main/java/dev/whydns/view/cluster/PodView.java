@@ -1,5 +1,7 @@
 package dev.whydns.view.cluster;
 
+import dev.whydns.simulation.addresses.AddressOwners;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.log.LogEntry;
@@ -14,7 +16,6 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Network;
 import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.simulation.kubernetes.Kubelet;
@@ -75,7 +76,7 @@ public final class PodView {
    * and else as the kubelet writes them.
    */
   public Fact<ResolverSettings> resolver() {
-    return Layers.resolvConf(snapshot, place).map(ResolvReader.go()::read);
+    return EffectiveFiles.resolvConf(snapshot, place).map(ResolvReader.go()::read);
   }
 
   /** Returns the nameservers that the pod's own {@code dnsConfig} adds. */
@@ -133,7 +134,7 @@ public final class PodView {
 
   /** A table does not show hostNetwork, but such a pod has its node's address. */
   private boolean isOfNode(IpAddress address) {
-    return Network.hostOf(snapshot, place.node().orElse(place), address)
+    return AddressOwners.hostOf(snapshot, place.node().orElse(place), address)
         .filter(host -> host.kind() == Place.Kind.NODE)
         .isPresent();
   }

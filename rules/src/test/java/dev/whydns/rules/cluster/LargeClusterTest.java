@@ -11,7 +11,7 @@ import dev.whydns.diagnosis.Report;
 import dev.whydns.engine.Engine;
 import dev.whydns.engine.Simulation;
 import dev.whydns.rules.container.LoopbackNameserver;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.trace.Lookup;
 import java.util.ArrayList;

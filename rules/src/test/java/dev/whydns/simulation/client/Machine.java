@@ -9,7 +9,7 @@ import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.ScriptedUpstream;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;
 import dev.whydns.trace.Client;

@@ -10,7 +10,7 @@ import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.rules.coredns.CoreDnsRules;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;
@@ -69,7 +69,7 @@ class CoreDnsServerTest {
     List<String> words = List.of(question.split(" ", -1));
     CoreDnsServer server = CoreDnsServer.distinct(snapshot).get(0);
     Lookup lookup = server.probe(DomainName.of(words.get(0))).orElseThrow();
-    Walk walk = new Walk(snapshot);
+    Walk walk = new Walk(new Simulator(snapshot));
     Reply reply =
         walk.ask(
             server.place(),

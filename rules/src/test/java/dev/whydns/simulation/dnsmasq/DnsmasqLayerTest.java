@@ -6,7 +6,7 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;
 import dev.whydns.trace.Client;

@@ -1,10 +1,10 @@
 package dev.whydns.simulation.docker;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.WhyDns;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Layers;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.testing.Checks;
 import dev.whydns.trace.Lookup;
@@ -25,7 +25,7 @@ class ContainerResolverTest {
 
   private static String resolvConf(String hostFile, String flags) {
     Snapshot snapshot = run(hostFile, flags);
-    return Layers.resolvConf(snapshot, snapshot.place("app").orElseThrow()).toString();
+    return EffectiveFiles.resolvConf(snapshot, snapshot.place("app").orElseThrow()).toString();
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.simulation.files.EffectiveFiles;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,9 +10,8 @@ import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolved.ResolvConfMode;
-import dev.whydns.simulation.Layers;
 import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;
 import dev.whydns.trace.Client;
@@ -152,7 +152,7 @@ class ResolvedLayerTest {
   void upstreamFileLeadsToTheLineThatSetAServer(String shown) {
     Snapshot snapshot = host(NETWORK + shown).build();
     ResolvConf file =
-        Layers.resolvConf(snapshot, snapshot.places().get(0), ResolvConfMode.UPLINK_FILE)
+        EffectiveFiles.resolvConf(snapshot, snapshot.places().get(0), ResolvConfMode.UPLINK_FILE)
             .value()
             .orElseThrow();
     assertThat(ResolvReader.coreDns().read(file).nameservers())

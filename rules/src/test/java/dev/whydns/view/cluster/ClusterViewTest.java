@@ -8,7 +8,7 @@ import dev.whydns.cluster.ResolverSource;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;

@@ -2,7 +2,7 @@ package dev.whydns.lsp;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.whydns.simulation.Simulator;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;

@@ -1,5 +1,6 @@
-package dev.whydns.simulation;
+package dev.whydns.simulation.simulator;
 
+import dev.whydns.simulation.Layer;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.snapshot.Place;
@@ -15,21 +16,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Picks the lookups that a check follows. */
-public final class Planner {
+final class Planner {
 
   private Planner() {}
 
-  /** Returns the lookup of an ordinary outside name by the C library of a place. */
-  public static Lookup outsideName(Place place) {
-    return Lookup.of(View.OUTSIDE_NAME.absolute()).from(place);
-  }
 
-  /** Returns the planned traces that start at a place. */
-  public static Stream<Trace> tracesFrom(Context context, Place origin) {
-    return context.view().at(origin).plannedTraces().stream();
-  }
 
-  static List<Lookup> plan(Snapshot snapshot) {
+  static List<Lookup> plan(Snapshot snapshot, List<Layer> layers) {
     Set<Lookup> lookups = new LinkedHashSet<>();
     for (Place place : snapshot.places()) {
       place.all(SeenLookup.class).forEach(seen -> lookups.add(seen.asLookup(place)));
@@ -37,10 +30,10 @@ public final class Planner {
       if (place.kind() == Place.Kind.POD
           ? !place.file(FilePath.RESOLV_CONF).isUnknown()
           : !PodClasses.isOnlyNamed(place)) {
-        lookups.add(outsideName(place));
+        lookups.add(Lookup.of(View.OUTSIDE_NAME.absolute()).from(place));
       }
     }
-    Layers.ALL.forEach(layer -> layer.plan(snapshot).forEach(lookups::add));
+    layers.forEach(layer -> layer.plan(snapshot).forEach(lookups::add));
     return List.copyOf(lookups);
   }
 }

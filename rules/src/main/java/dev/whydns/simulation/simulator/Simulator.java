@@ -1,5 +1,21 @@
-package dev.whydns.simulation;
+package dev.whydns.simulation.simulator;
 
+import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.Reply;
+import dev.whydns.simulation.Network;
+import dev.whydns.simulation.Layer;
+import dev.whydns.simulation.GivenResolvConf;
+import dev.whydns.simulation.LayeredModel;
+import dev.whydns.simulation.addresses.AddressOwners;
+import dev.whydns.simulation.files.EffectiveFiles;
+import dev.whydns.simulation.coredns.CoreDnsLayer;
+import dev.whydns.simulation.dnsmasq.DnsmasqLayer;
+import dev.whydns.simulation.resolved.ResolvedLayer;
+import dev.whydns.simulation.cluster.ClusterLayer;
+import dev.whydns.simulation.datapath.PacketLayer;
+import dev.whydns.simulation.docker.DockerLayer;
+import dev.whydns.simulation.podnet.RangeLayer;
+import dev.whydns.simulation.policy.PolicyLayer;
 import java.util.ArrayList;
 import java.util.function.UnaryOperator;
 import dev.whydns.engine.Reasoning;
@@ -27,7 +43,12 @@ import java.util.List;
 import java.util.Optional;
 
 /** Follows lookups through the layers of one snapshot. */
-public record Simulator(Snapshot snapshot) implements Simulation {
+public record Simulator(Snapshot snapshot) implements Simulation, LayeredModel {
+private static final List<Layer> LAYERS = List.of(new PolicyLayer(), new RangeLayer(), new DockerLayer(), new PacketLayer(), new ClusterLayer(), new ResolvedLayer(), new DnsmasqLayer(), new CoreDnsLayer());
+
+@Override public List<Layer> layers() { return LAYERS; }
+
+
 
   @Override
   public Trace trace(Lookup lookup) { return trace(lookup, UnaryOperator.identity()); }
@@ -39,11 +60,11 @@ ways.add(trace(lookup, reply -> Reply.of(Reply.Kind.SILENCE)));
 for (Reply.Kind kind : List.of(Reply.Kind.NXDOMAIN, Reply.Kind.SERVFAIL, Reply.Kind.REFUSED)) { ways.add(trace(lookup, reply -> reply.isUnknown() ? Reply.of(kind) : reply)); }
 return ways; }
 
-private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = originOf(lookup); Walk walk = new Walk(snapshot, fate);
+private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = originOf(lookup); Walk walk = new Walk(this, fate);
     Client client =
         lookup.client().orElseGet(() -> walk.use(Libc.of(origin)).orElseThrow().client());
     if (origin.kind() != Place.Kind.NODE) {
-      Layers.resolvConf(snapshot, origin)
+      EffectiveFiles.resolvConf(snapshot, origin)
           .value()
           .ifPresent(file -> walk.note(origin, new GivenResolvConf(file)));
     }
@@ -52,35 +73,34 @@ private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = o
 
   @Override
   public List<Lookup> plan() {
-    return Planner.plan(snapshot);
+    return Planner.plan(snapshot, LAYERS);
   }
 
   @Override
   public Fact<ResolvConf> resolvConf(Place place, FilePath path) {
-    return Layers.resolvConf(snapshot, place, path);
+    return EffectiveFiles.resolvConf(snapshot, place, path);
   }
 
   @Override
   public Fact<HostsFile> hostsFile(Place place) {
-    return Layers.hostsFile(snapshot, place);
+    return EffectiveFiles.hostsFile(snapshot, place);
   }
 
   @Override
   public Optional<Place> hostOf(Place sender, IpAddress address) {
-    return Network.hostOf(snapshot, sender, address);
+    return AddressOwners.hostOf(snapshot, sender, address);
   }
 
   @Override
   public List<Server> servers(Place place) {
-    return Layers.ALL.stream().flatMap(layer -> layer.servers(snapshot, place).stream()).toList();
+    return LAYERS.stream().flatMap(layer -> layer.servers(snapshot, place).stream()).toList();
   }
 
   
 
   @Override
   public Fact<Boolean> isListening(Place place, Endpoint local) {
-    Listeners listeners = new Listeners(snapshot, Network.namespaceOf(place), local, false);
-    return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any);
+    return Network.isListening(this, place, local);
   }
 
   

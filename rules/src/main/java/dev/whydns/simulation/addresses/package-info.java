@@ -1,0 +1,2 @@
+/** Which place has which address. */
+package dev.whydns.simulation.addresses;
