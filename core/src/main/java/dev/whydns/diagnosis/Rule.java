@@ -13,9 +13,9 @@ public interface Rule {
   Stream<? extends Diagnosis> check(Context context);
 
   /**
-   * Tells whether the snapshot holds what this rule is about. It should be true whenever the rule can
- * fire. If it is false, {@link #check} is still called and may return at once, as the built-in rules do,
- * and the silence does not put the rule among {@link Report#rulesRun}.
+   * Tells whether the snapshot holds what this rule is about. It should be true whenever the rule
+   * can fire. If it is false, {@link #check} is still called and may return at once, as the
+   * built-in rules do, and the silence does not put the rule among {@link Report#rulesRun}.
    */
   default boolean appliesTo(Snapshot snapshot) {
     return true;

@@ -8,7 +8,6 @@ import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.machine.Cores;
-import dev.whydns.machine.Memo;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -36,7 +35,6 @@ public final class Engine {
   private final Simulation simulation;
   private final View view;
   private final Set<Report.Unchecked> unchecked = new HashSet<>();
-  
 
   private Engine(Snapshot snapshot, Simulation simulation) {
     this.snapshot = snapshot;
@@ -205,8 +203,6 @@ public final class Engine {
     public Stream<Trace> plannedTraces() {
       return view.plannedTraces().stream();
     }
-
-    
 
     @Override
     public void unchecked(Need need) {

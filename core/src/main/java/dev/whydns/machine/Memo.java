@@ -1,6 +1,5 @@
 package dev.whydns.machine;
 
-
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import java.util.Map;
@@ -16,7 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param <V> an immutable value, since threads share it
  */
 public final class Memo<V> {
-  
 
   /** What one snapshot or place remembers. */
   public static final class Store {
@@ -59,8 +57,6 @@ public final class Memo<V> {
   public V at(Place place, Supplier<V> derive) {
     return place instanceof ObservedPlace own ? get(own.memos, this, derive) : derive.get();
   }
-
-  
 
   @SuppressWarnings("unchecked") // Only this memo stores under its slots.
   private V get(Store store, Object slot, Supplier<V> derive) {

@@ -1,14 +1,14 @@
 package dev.whydns.view;
 
-import dev.whydns.snapshot.Assumption;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
-import dev.whydns.source.Evidence;
-import java.util.List;
+import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import java.util.List;
 
 /** A way by which a name reaches a server that the input does not describe. */
 public final class Exit {

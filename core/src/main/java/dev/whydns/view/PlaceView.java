@@ -192,8 +192,6 @@ public final class PlaceView {
     return model.servers(place);
   }
 
-  
-
   /** Tells whether anything, modelled or not, takes UDP at an endpoint of this namespace. */
   public Fact<Boolean> isListening(Endpoint local) {
     return model.isListening(place, local);
@@ -221,7 +219,9 @@ public final class PlaceView {
 
   /** Returns the lines of the failed lookups that pass a test and did not name their server. */
   public List<Evidence> failures(Predicate<SeenLookup> test) {
-    return sightings().where(one -> one.seen().isFailure() && !one.seen().serverChosen() && test.test(one.seen())).failures(trace -> true);
+    return sightings()
+        .where(one -> one.seen().isFailure() && !one.seen().serverChosen() && test.test(one.seen()))
+        .failures(trace -> true);
   }
 
   /** Follows a lookup that was seen here. */

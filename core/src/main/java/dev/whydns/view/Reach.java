@@ -1,26 +1,27 @@
 package dev.whydns.view;
 
-import java.util.ArrayDeque;
-import dev.whydns.trace.Client;
-import java.util.Deque;
+import static java.util.stream.Collectors.toSet;
+
 import dev.whydns.net.DomainName;
-import dev.whydns.view.model.EffectiveModel;
 import dev.whydns.net.Endpoint;
+import dev.whydns.snapshot.Need;
+import dev.whydns.text.Printable;
+import dev.whydns.trace.Client;
+import dev.whydns.trace.Lookup;
+import dev.whydns.trace.Query;
+import dev.whydns.trace.Step;
+import dev.whydns.trace.Trace;
+import dev.whydns.view.model.EffectiveModel;
 import dev.whydns.view.step.LeavesModel;
+import dev.whydns.view.step.Undecided;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.whydns.trace.Lookup;
 import java.util.Map;
-import dev.whydns.snapshot.Need;
 import java.util.Optional;
-import dev.whydns.text.Printable;
-import dev.whydns.trace.Query;
 import java.util.Set;
-import dev.whydns.trace.Step;
-import dev.whydns.trace.Trace;
-import dev.whydns.view.step.Undecided;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * Where the names of a zone can go, from any place and by any way: later nameservers, rotation,
@@ -57,11 +58,13 @@ public final class Reach {
   /** Asks for each name from wherever a planned lookup starts. */
   private static Set<Lookup> lookups(View view, DomainName zone) {
     Set<DomainName> names = names(view, zone);
-    Set<Lookup> seen = view.sightings().stream().map(sighting -> sighting.trace().lookup()).collect(toSet());
+    Set<Lookup> seen =
+        view.sightings().stream().map(sighting -> sighting.trace().lookup()).collect(toSet());
     Set<Lookup> lookups = new LinkedHashSet<>();
     for (Trace planned : view.plannedTraces()) {
       // A server that somebody once named by hand is no part of the configuration.
-      Optional<Endpoint> server = planned.lookup().server().filter(named -> !seen.contains(planned.lookup()));
+      Optional<Endpoint> server =
+          planned.lookup().server().filter(named -> !seen.contains(planned.lookup()));
       for (DomainName name : names) {
         Lookup lookup = Lookup.of(name.absolute()).from(planned.origin());
         if (server.isPresent()) {

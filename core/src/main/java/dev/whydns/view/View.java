@@ -75,9 +75,11 @@ public final class View {
   }
 
   /** Returns where the names of a zone can go. The root zone stands for every name. */
-public Reach reach(DomainName zone) { return new Reach(this, model, zone); }
+  public Reach reach(DomainName zone) {
+    return new Reach(this, model, zone);
+  }
 
-/** Returns the lookups that the input shows, each with the model's trace of it. */
+  /** Returns the lookups that the input shows, each with the model's trace of it. */
   public Sightings sightings() {
     return sightings.get();
   }

@@ -1,6 +1,5 @@
 package dev.whydns.change;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.dnsmasq.DnsmasqInstance;
 import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.kubernetes.KubeletSettings;
@@ -14,6 +13,7 @@ import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.StubListener;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.simulation.resolved.Scope;
 import dev.whydns.snapshot.Observation;
@@ -84,7 +84,8 @@ final class StaleState {
       if (place.kind() != Place.Kind.NODE) {
         // Only a file that was shown can be out of date, and a cluster has many pods.
         if (!snapshot.place(place.name()).orElseThrow().file(FilePath.RESOLV_CONF).isUnknown()) {
-          parts.put(part.apply(FilePath.RESOLV_CONF), EffectiveFiles.resolvConf(bare, place).toString());
+          parts.put(
+              part.apply(FilePath.RESOLV_CONF), EffectiveFiles.resolvConf(bare, place).toString());
         }
         continue;
       }

@@ -1,6 +1,5 @@
 package dev.whydns.change;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.kubernetes.Cluster;
@@ -9,8 +8,9 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.machine.HostName;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvReader;
-import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.simulation.cluster.PodClasses;
+import dev.whydns.simulation.files.EffectiveFiles;
+import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;

@@ -1,6 +1,5 @@
 package dev.whydns.simulation;
 
-import dev.whydns.source.FilePath;
 import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
@@ -10,8 +9,8 @@ import dev.whydns.net.RecordType;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.step.LeavesModel;
@@ -60,7 +59,8 @@ final class KnownReplies {
   }
 
   private static Optional<Endpoint> firstNameserver(LayeredModel model, Place place) {
-    return model.resolvConf(place, FilePath.RESOLV_CONF)
+    return model
+        .resolvConf(place, FilePath.RESOLV_CONF)
         .value()
         .flatMap(conf -> ResolvReader.dig().read(conf).nameservers().stream().findFirst())
         .map(server -> Endpoint.dns(server.value()));

@@ -1,19 +1,14 @@
 package dev.whydns.simulation;
 
-import dev.whydns.hosts.HostsFile;
 import dev.whydns.net.Endpoint;
-import dev.whydns.net.IpAddress;
-import dev.whydns.resolv.ResolvConf;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
-import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.server.Server;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -33,7 +28,6 @@ public interface Layer {
     return List.of();
   }
 
-
   /**
    * Carries a query that this layer stops or diverts on its way, as a firewall or a service address
    * does. It goes on with {@link Network#deliver}. Empty leaves the query to the layers after it.
@@ -41,8 +35,6 @@ public interface Layer {
   default Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
     return Optional.empty();
   }
-
-
 
   /** Returns lookups that exercise this layer's configuration. */
   default Stream<Lookup> plan(Snapshot snapshot) {

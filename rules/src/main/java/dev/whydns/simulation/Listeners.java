@@ -22,7 +22,7 @@ final class Listeners {
   private final List<Fact<DnsServer>> candidates = new ArrayList<>();
 
   Listeners(LayeredModel model, Place host, Endpoint local, boolean tcp) {
-Snapshot snapshot = model.snapshot();
+    Snapshot snapshot = model.snapshot();
     this.host = host;
     this.local = local;
     this.socket =

@@ -1,13 +1,10 @@
 package dev.whydns.simulation;
 
-import dev.whydns.machine.AddressTable;
-import dev.whydns.machine.Memo;
 import dev.whydns.machine.NetworkMode;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.view.server.Upstream;
 import dev.whydns.view.step.Arrival;
@@ -15,15 +12,13 @@ import dev.whydns.view.step.Loop;
 import dev.whydns.view.step.NoListener;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Carries a query from a place to whatever takes it. */
 public final class Network {
-  
+
   private static final int MOST_HOPS = 24;
 
   private final Walk walk;
@@ -44,15 +39,13 @@ public final class Network {
     return NetworkMode.isHost(place);
   }
 
-
-
-
   /** Tells whether anything, modelled or not, takes UDP at an endpoint of a place. */
-public static Fact<Boolean> isListening(LayeredModel model, Place place, Endpoint local) {
-Listeners listeners = new Listeners(model, namespaceOf(place), local, false);
-return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any); }
+  public static Fact<Boolean> isListening(LayeredModel model, Place place, Endpoint local) {
+    Listeners listeners = new Listeners(model, namespaceOf(place), local, false);
+    return listeners.modelled().map(server -> server.map(any -> true)).orElseGet(listeners::any);
+  }
 
-Reply send(Place sender, Upstream server, Question question) {
+  Reply send(Place sender, Upstream server, Question question) {
     inFlight.push(server);
     Reply reply = carry(walk.model().layers(), sender, server.endpoint(), question);
     inFlight.pop();
@@ -69,10 +62,7 @@ Reply send(Place sender, Upstream server, Question question) {
   /** Hands a query to the layers after this one, and then to whatever takes it. */
   public Reply onward(Layer done, Place sender, Endpoint server, Question question) {
     List<Layer> all = walk.model().layers();
-return carry(all.subList(all.indexOf(done) + 1, all.size()),
-        sender,
-        server,
-        question);
+    return carry(all.subList(all.indexOf(done) + 1, all.size()), sender, server, question);
   }
 
   private Reply carry(List<Layer> layers, Place sender, Endpoint server, Question question) {

@@ -1,6 +1,5 @@
 package dev.whydns.simulation;
 
-import java.util.function.UnaryOperator;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** One lookup in progress: it sends queries, and records what the trace will hold. */
 public final class Walk {
@@ -40,7 +40,7 @@ public final class Walk {
 
   private final LayeredModel model;
   private final Network network;
-private final UnaryOperator<Reply> fate;
+  private final UnaryOperator<Reply> fate;
   private final List<Step> steps = new ArrayList<>();
   private final List<Query> queries = new ArrayList<>();
   private final Set<Assumption> assumptions = new LinkedHashSet<>();
@@ -48,19 +48,24 @@ private final UnaryOperator<Reply> fate;
   private final Set<Decision> met = Collections.newSetFromMap(new IdentityHashMap<>(4));
   private int depth;
 
-  public Walk(LayeredModel model) { this(model, UnaryOperator.identity()); }
+  public Walk(LayeredModel model) {
+    this(model, UnaryOperator.identity());
+  }
 
-/** Starts a walk in which each sender gets the reply that {@code fate} makes of the real one. */
-public Walk(LayeredModel model, UnaryOperator<Reply> fate) {
-this.fate = fate;
+  /** Starts a walk in which each sender gets the reply that {@code fate} makes of the real one. */
+  public Walk(LayeredModel model, UnaryOperator<Reply> fate) {
+    this.fate = fate;
     this.model = model;
     this.network = new Network(this);
   }
 
   public Snapshot snapshot() {
-    return model.snapshot(); }
+    return model.snapshot();
+  }
 
-public LayeredModel model() { return model; }
+  public LayeredModel model() {
+    return model;
+  }
 
   public Network network() {
     return network;
@@ -129,7 +134,8 @@ public LayeredModel model() { return model; }
     }
     assumptions.addAll(server.assumptions());
     Query query = new Query(server.endpoint(), question.name(), question.type());
-    return fate.apply(within(sender, query, server.why(), () -> network.send(sender, server, question)));
+    return fate.apply(
+        within(sender, query, server.why(), () -> network.send(sender, server, question)));
   }
 
   /** Tells whether this very object is met for the first time on this walk. */

@@ -21,9 +21,9 @@ public interface EffectiveModel {
   Trace trace(Lookup lookup);
 
   /** Follows a lookup once for each way in which servers can fail it, to bring out fail-over. */
-List<Trace> everyWay(Lookup lookup);
+  List<Trace> everyWay(Lookup lookup);
 
-/** Returns the lookups that are worth following. */
+  /** Returns the lookups that are worth following. */
   List<Lookup> plan();
 
   Fact<ResolvConf> resolvConf(Place place, FilePath path);
@@ -33,8 +33,6 @@ List<Trace> everyWay(Lookup lookup);
   Optional<Place> hostOf(Place sender, IpAddress address);
 
   List<Server> servers(Place place);
-
-  
 
   Fact<Boolean> isListening(Place place, Endpoint local);
 }

@@ -1,6 +1,5 @@
 package dev.whydns.rules.container;
 
-import dev.whydns.resolved.ResolvConfMode;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
 import dev.whydns.diagnosis.Context;
@@ -8,12 +7,12 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.IpAddress;
+import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.StubListener;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Place;
-import dev.whydns.source.FilePath;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
@@ -36,8 +35,6 @@ import java.util.function.Predicate;
 public final class LoopbackNameserver extends Diagnosis {
   static final Rule RULE =
       Topic.PODS_OR_CONTAINERS.rule("container-loopback-nameserver", LoopbackNameserver::find);
-
-  
 
   private final IpAddress nameserver;
 
@@ -144,7 +141,10 @@ public final class LoopbackNameserver extends Diagnosis {
     }
     if (address.equals(StubListener.STUB.address())) {
       draft.fix(
-          Fix.of("set the kubelet's resolvConf to " + ResolvConfMode.UPLINK_FILE + ", and recreate the pod")
+          Fix.of(
+                  "set the kubelet's resolvConf to "
+                      + ResolvConfMode.UPLINK_FILE
+                      + ", and recreate the pod")
               .editing(
                   ManifestEdits.setResolvConf(
                       view.snapshot(), cluster.kubelet(place), ResolvConfMode.UPLINK_FILE)));

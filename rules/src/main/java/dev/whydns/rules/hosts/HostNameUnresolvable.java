@@ -1,17 +1,14 @@
 package dev.whydns.rules.hosts;
 
-import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.edits.HostsLineEdits;
 import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Program;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
@@ -20,6 +17,7 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.cluster.ClusterView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -121,8 +119,7 @@ public final class HostNameUnresolvable extends Diagnosis {
   }
 
   private static Optional<HostNameUnresolvable> foreseen(PlaceView here, Word name) {
-    boolean kubelet =
-        ClusterView.of(here.view()).hasKubelet(here.place());
+    boolean kubelet = ClusterView.of(here.view()).hasKubelet(here.place());
     boolean seenToWork = lookupsOf(here, name).anyMatch(seen -> !seen.isFailure());
     if (here.hostsFile().value().isEmpty() || (seenToWork && !kubelet)) {
       return Optional.empty();

@@ -113,7 +113,9 @@ public final class MdnsShadowsDns extends Diagnosis {
     Draft draft = Diagnosis.error(message.formatted(who, names));
     gate(one)
         .map(HostsLineEdits::withCriteria)
-        .ifPresentOrElse(source -> draft.citing(source, "a .local name gets no further than this"), () -> draft.citing(one.symptoms()));
+        .ifPresentOrElse(
+            source -> draft.citing(source, "a .local name gets no further than this"),
+            () -> draft.citing(one.symptoms()));
     domainOf(one)
         .ifPresent(found -> draft.citing(found.span(), "this DNS domain lies under .local"));
     doubt.ifPresent(draft::toBeConfirmedBy);

@@ -1,7 +1,5 @@
 package dev.whydns.rules.nss;
 
-import dev.whydns.view.programs.Servers;
-import dev.whydns.view.resolved.Resolved;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
@@ -11,11 +9,9 @@ import dev.whydns.nss.NssSource;
 import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.rules.edits.HostsLineEdits;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.topic.HostTopics;
-import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Edit;
@@ -25,7 +21,9 @@ import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.View;
+import dev.whydns.view.programs.Servers;
 import dev.whydns.view.resolved.DnsScope;
+import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.step.HostsMatch;
 import java.util.List;
 import java.util.Optional;
@@ -89,7 +87,7 @@ public final class ResolveShadowsDns extends Diagnosis {
                     seen ->
                         !seen.serverChosen() && seen.server().filter(STUBS::contains).isPresent());
     Optional<Resolved> resolved = Servers.of(here.view()).resolved(here.place());
-if (digAsksStub || resolved.isEmpty() || here.runs(Program.RESOLVED).is(false)) {
+    if (digAsksStub || resolved.isEmpty() || here.runs(Program.RESOLVED).is(false)) {
       return Optional.empty();
     }
     for (Shadowing one : Shadowing.at(here, Stream.of(View.OUTSIDE_NAME))) {
@@ -109,7 +107,8 @@ if (digAsksStub || resolved.isEmpty() || here.runs(Program.RESOLVED).is(false)) 
   /** By default resolved reads resolv.conf, but that assumption yields to a lookup that failed. */
   private static boolean isSeenToShare(Split split) {
     return split.shares()
-        && (split.allShown() || split.resolved.isStatusShown()
+        && (split.allShown()
+            || split.resolved.isStatusShown()
             || split.resolved.isIn(ResolvConfMode.UPLINK));
   }
 
@@ -156,9 +155,7 @@ if (digAsksStub || resolved.isEmpty() || here.runs(Program.RESOLVED).is(false)) 
             + setting
             + " and Domains=~. in resolved.conf or a drop-in";
     List<Edit> set =
-        split.digs.isEmpty()
-            ? List.of()
-            : ResolvedEdits.set(split.resolved, setting, "Domains=~.");
+        split.digs.isEmpty() ? List.of() : ResolvedEdits.set(split.resolved, setting, "Domains=~.");
     List<Edit> takeOff =
         gate(one).map(source -> HostsLineEdits.leaveToDns(one.here(), source)).orElse(List.of());
     return draft

@@ -1,6 +1,5 @@
 package dev.whydns.rules.resolv;
 
-import dev.whydns.view.programs.Servers;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -14,7 +13,6 @@ import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.rules.topic.Topic;
-import dev.whydns.simulation.resolved.ResolvedHost;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
@@ -25,6 +23,7 @@ import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.View;
+import dev.whydns.view.programs.Servers;
 import dev.whydns.view.step.Arrival;
 import dev.whydns.view.step.NoListener;
 import java.util.ArrayList;
@@ -169,8 +168,12 @@ public final class LocalServerAbsent extends Diagnosis {
     if (!STUBS.contains(address)) {
       return "start the DNS server that should listen on " + address;
     }
-    boolean stubOff = Servers.of(here.view()).resolved(here.place()).filter(resolved -> resolved.settings().listeners().isEmpty()).isPresent();
-return stubOff
+    boolean stubOff =
+        Servers.of(here.view())
+            .resolved(here.place())
+            .filter(resolved -> resolved.settings().listeners().isEmpty())
+            .isPresent();
+    return stubOff
         ? "link /etc/resolv.conf to "
             + ResolvConfMode.UPLINK_FILE
             + ", or set DNSStubListener=yes and restart systemd-resolved"

@@ -1,6 +1,5 @@
 package dev.whydns.rules.resolv;
 
-import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
@@ -9,12 +8,12 @@ import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.topic.Topic;
-import dev.whydns.simulation.resolved.Route;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.resolved.NameRoute;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,21 +1,21 @@
 package dev.whydns.simulation.addresses;
 
-import dev.whydns.machine.AddressTable;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
+import dev.whydns.kubernetes.Pod;
+import dev.whydns.machine.AddressTable;
+import dev.whydns.machine.Memo;
+import dev.whydns.net.IpAddress;
+import dev.whydns.simulation.Network;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.kubernetes.DnsPods;
-import java.util.HashMap;
-import dev.whydns.net.IpAddress;
-import java.util.List;
-import dev.whydns.source.Located;
-import java.util.Map;
-import dev.whydns.machine.Memo;
-import dev.whydns.simulation.Network;
-import java.util.Optional;
 import dev.whydns.snapshot.Place;
-import dev.whydns.kubernetes.Pod;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Located;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the place that has an address. */

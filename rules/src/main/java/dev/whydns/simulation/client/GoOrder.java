@@ -1,6 +1,5 @@
 package dev.whydns.simulation.client;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.net.DomainName;
 import dev.whydns.nss.NssAction;
 import dev.whydns.nss.NssCriterion;
@@ -10,6 +9,7 @@ import dev.whydns.nss.NssStatus;
 import dev.whydns.nss.NsswitchConf;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvReader;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.source.FilePath;

@@ -1,11 +1,11 @@
 package dev.whydns.simulation.client;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.hosts.HostsEntry;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsReader;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.source.Evidence;

@@ -1,6 +1,5 @@
 package dev.whydns.simulation.client;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.machine.Inode;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -12,6 +11,7 @@ import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.simulation.Question;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;

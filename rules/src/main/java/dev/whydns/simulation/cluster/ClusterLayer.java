@@ -1,42 +1,25 @@
 package dev.whydns.simulation.cluster;
 
-import dev.whydns.simulation.files.EffectiveFiles;
-import dev.whydns.simulation.kubernetes.PodFiles;
-import dev.whydns.view.View;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.instance.CoreDnsInstance;
-import dev.whydns.hosts.HostsFile;
-import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.ClusterResolver;
-import dev.whydns.kubernetes.Container;
 import dev.whydns.kubernetes.Pod;
-import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
-import dev.whydns.net.IpAddress;
-import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
-import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.GeneratedHosts;
-import dev.whydns.simulation.kubernetes.Kubelet;
+import dev.whydns.simulation.files.EffectiveFiles;
+import dev.whydns.simulation.kubernetes.PodFiles;
 import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
-import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
-import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
-import dev.whydns.source.Located;
 import dev.whydns.trace.Lookup;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
+import dev.whydns.view.View;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -44,9 +27,6 @@ import java.util.stream.Stream;
 public final class ClusterLayer implements Layer {
   /** The short name of the one service that every cluster has. */
   private static final String API_SERVICE = "kubernetes.default";
-
-
-
 
   /** A container that is not modelled may be the DNS server of its pod. */
   @Override
@@ -59,9 +39,6 @@ public final class ClusterLayer implements Layer {
                         || pod.containers().stream().anyMatch(PodClasses::servesDns)))
         .map(pod -> Fact.unknown(SocketTable.COMMAND));
   }
-
-
-
 
   @Override
   public Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
@@ -83,8 +60,8 @@ public final class ClusterLayer implements Layer {
             ? PodResolver.source(place, pod).is(ResolverSource.CLUSTER)
             : ClusterResolver.seenIn(place).isPresent();
     Lookup outside = Lookup.of(View.OUTSIDE_NAME.absolute()).from(place);
-return asksCluster ? Stream.of(outside, Lookup.of(API_SERVICE).from(place))
+    return asksCluster
+        ? Stream.of(outside, Lookup.of(API_SERVICE).from(place))
         : Stream.of(outside);
   }
-
 }

@@ -1,6 +1,5 @@
 package dev.whydns.simulation.cluster;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.Cluster;
@@ -9,11 +8,11 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.machine.FileState;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Network;
 import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.snapshot.Assumption;

@@ -22,7 +22,6 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.view.coredns.CoreDns;
 import dev.whydns.view.server.Server;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -101,7 +100,6 @@ public final class CoreDnsLayer implements Layer {
   public List<Server> servers(Snapshot snapshot, Place place) {
     return List.copyOf(CoreDnsServer.at(snapshot, place));
   }
-
 
   @Override
   public Stream<Lookup> plan(Snapshot snapshot) {

@@ -1,9 +1,9 @@
 package dev.whydns.simulation.coredns;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.trace.Lookup;

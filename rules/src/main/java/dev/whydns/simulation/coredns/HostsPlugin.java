@@ -1,6 +1,5 @@
 package dev.whydns.simulation.coredns;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.instance.Zones;
@@ -13,6 +12,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Snapshot;

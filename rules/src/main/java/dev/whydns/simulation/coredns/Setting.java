@@ -1,6 +1,5 @@
 package dev.whydns.simulation.coredns;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.instance.CoreDnsInstance;
@@ -9,6 +8,7 @@ import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvLine;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

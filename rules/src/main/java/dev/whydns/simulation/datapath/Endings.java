@@ -1,6 +1,5 @@
 package dev.whydns.simulation.datapath;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
@@ -10,7 +9,7 @@ import dev.whydns.packet.Outcome;
 import dev.whydns.packet.PacketStep;
 import dev.whydns.packet.Peer;
 import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;

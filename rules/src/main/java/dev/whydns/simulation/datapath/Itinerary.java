@@ -1,6 +1,5 @@
 package dev.whydns.simulation.datapath;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -14,6 +13,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.packet.Peer;
 import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

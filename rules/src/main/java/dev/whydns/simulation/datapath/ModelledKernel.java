@@ -1,6 +1,5 @@
 package dev.whydns.simulation.datapath;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
@@ -18,7 +17,7 @@ import dev.whydns.packet.Machine;
 import dev.whydns.packet.Packet;
 import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.PacketTracer;
-import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;

@@ -1,6 +1,5 @@
 package dev.whydns.simulation.datapath;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
@@ -16,7 +15,7 @@ import dev.whydns.netfilter.IpFamily;
 import dev.whydns.podnet.Cni;
 import dev.whydns.podnet.KubeProxy;
 import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Origin;

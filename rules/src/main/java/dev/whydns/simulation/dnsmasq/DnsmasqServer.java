@@ -1,6 +1,5 @@
 package dev.whydns.simulation.dnsmasq;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.whydns.dnsmasq.DnsmasqInstance;
@@ -20,6 +19,7 @@ import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.simulation.server.UpstreamGroup;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;

@@ -1,24 +1,25 @@
 package dev.whydns.simulation.docker;
 
 import dev.whydns.docker.DockerContainer;
-import dev.whydns.snapshot.Fact;
-import dev.whydns.source.FilePath;
-import dev.whydns.simulation.kubernetes.GeneratedHosts;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsLine;
-import java.util.List;
-import java.util.Optional;
+import dev.whydns.resolv.ResolvConf;
+import dev.whydns.simulation.kubernetes.GeneratedHosts;
+import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
-import dev.whydns.resolv.ResolvConf;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
+import java.util.List;
+import java.util.Optional;
 
 /** The files that Docker writes for a container. */
 public final class ContainerFiles {
   private ContainerFiles() {}
 
-  public static Optional<Fact<ResolvConf>> resolvConf(Snapshot snapshot, Place place, FilePath path) {
+  public static Optional<Fact<ResolvConf>> resolvConf(
+      Snapshot snapshot, Place place, FilePath path) {
     boolean generated =
         place.kind() == Place.Kind.CONTAINER
             && path.equals(FilePath.RESOLV_CONF)

@@ -1,12 +1,12 @@
 package dev.whydns.simulation.docker;
 
-import dev.whydns.simulation.resolved.NodeFiles;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.docker.DockerDaemon;
 import dev.whydns.docker.DockerDns;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
+import dev.whydns.simulation.resolved.NodeFiles;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;

@@ -1,8 +1,6 @@
 package dev.whydns.simulation.docker;
 
 import dev.whydns.docker.DockerContainer;
-import dev.whydns.hosts.HostsFile;
-import dev.whydns.hosts.HostsLine;
 import dev.whydns.net.Endpoint;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.simulation.DnsServer;
@@ -11,20 +9,14 @@ import dev.whydns.simulation.Network;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
-import dev.whydns.simulation.kubernetes.GeneratedHosts;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
-import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
-import dev.whydns.source.Word;
-import java.util.List;
 import java.util.Optional;
 
 /** Docker's embedded DNS server. */
 public final class DockerLayer implements Layer {
-
-
 
   /** Port 53 of the embedded server exists only as a nat rule, so no socket table shows it. */
   @Override

@@ -1,15 +1,15 @@
 package dev.whydns.simulation.files;
 
-import dev.whydns.simulation.docker.ContainerFiles;
-import dev.whydns.snapshot.Fact;
-import dev.whydns.source.FilePath;
 import dev.whydns.hosts.HostsFile;
-import java.util.List;
 import dev.whydns.machine.Memo;
-import dev.whydns.snapshot.Place;
-import dev.whydns.simulation.kubernetes.PodFiles;
 import dev.whydns.resolv.ResolvConf;
+import dev.whydns.simulation.docker.ContainerFiles;
+import dev.whydns.simulation.kubernetes.PodFiles;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.FilePath;
+import java.util.List;
 
 /** The files that programs at a place read, whether supplied or generated. */
 public final class EffectiveFiles {
@@ -23,10 +23,21 @@ public final class EffectiveFiles {
   }
 
   public static Fact<ResolvConf> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return RESOLV_CONFS.in(snapshot, List.of(place, path), () -> ContainerFiles.resolvConf(snapshot, place, path).orElseGet(() -> PodFiles.resolvConf(snapshot, place, path)));
+    return RESOLV_CONFS.in(
+        snapshot,
+        List.of(place, path),
+        () ->
+            ContainerFiles.resolvConf(snapshot, place, path)
+                .orElseGet(() -> PodFiles.resolvConf(snapshot, place, path)));
   }
 
   public static Fact<HostsFile> hostsFile(Snapshot snapshot, Place place) {
-    return HOSTS_FILES.in(snapshot, place, () -> ContainerFiles.hostsFile(place).or(() -> PodFiles.hostsFile(snapshot, place)).orElseGet(() -> place.file(FilePath.HOSTS, HostsFile.class)));
+    return HOSTS_FILES.in(
+        snapshot,
+        place,
+        () ->
+            ContainerFiles.hostsFile(place)
+                .or(() -> PodFiles.hostsFile(snapshot, place))
+                .orElseGet(() -> place.file(FilePath.HOSTS, HostsFile.class)));
   }
 }

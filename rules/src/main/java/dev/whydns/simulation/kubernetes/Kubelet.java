@@ -1,6 +1,5 @@
 package dev.whydns.simulation.kubernetes;
 
-import dev.whydns.simulation.resolved.NodeFiles;
 import dev.whydns.cluster.KubeletView;
 import dev.whydns.docker.ContainerRuntime;
 import dev.whydns.docker.Selinux;
@@ -12,6 +11,7 @@ import dev.whydns.machine.Inode;
 import dev.whydns.machine.Release;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
+import dev.whydns.simulation.resolved.NodeFiles;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;

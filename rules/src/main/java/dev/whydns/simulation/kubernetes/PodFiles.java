@@ -1,22 +1,22 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.hosts.HostsFile;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Container;
-import dev.whydns.source.Evidence;
-import dev.whydns.snapshot.Fact;
-import dev.whydns.source.FilePath;
-import dev.whydns.hosts.HostsFile;
-import java.util.List;
-import dev.whydns.machine.Memo;
-import dev.whydns.snapshot.Need;
-import dev.whydns.simulation.resolved.NodeFiles;
-import java.util.Optional;
-import dev.whydns.snapshot.Origin;
-import dev.whydns.snapshot.Place;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
+import dev.whydns.machine.Memo;
 import dev.whydns.resolv.ResolvConf;
+import dev.whydns.simulation.resolved.NodeFiles;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Origin;
+import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.FilePath;
+import java.util.List;
+import java.util.Optional;
 
 /** The files that the kubelet writes or mounts into a pod. */
 public final class PodFiles {
@@ -26,10 +26,16 @@ public final class PodFiles {
 
   /** Returns a file of a pod, whether supplied or generated, or else that of another place. */
   public static Fact<ResolvConf> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return FILES.in(snapshot, List.of(place, path), () -> generated(snapshot, place, path).orElseGet(() -> NodeFiles.resolvConf(snapshot, place, path)));
+    return FILES.in(
+        snapshot,
+        List.of(place, path),
+        () ->
+            generated(snapshot, place, path)
+                .orElseGet(() -> NodeFiles.resolvConf(snapshot, place, path)));
   }
 
-  private static Optional<Fact<ResolvConf>> generated(Snapshot snapshot, Place place, FilePath path) {
+  private static Optional<Fact<ResolvConf>> generated(
+      Snapshot snapshot, Place place, FilePath path) {
     Optional<Pod> pod =
         Pod.of(place).filter(found -> place.file(path).isUnknown() && !isWindows(place, found));
     if (pod.isEmpty()) {

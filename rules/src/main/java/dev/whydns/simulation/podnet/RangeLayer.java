@@ -1,6 +1,5 @@
 package dev.whydns.simulation.podnet;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.cluster.AddressRange;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Pod;
@@ -13,6 +12,7 @@ import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

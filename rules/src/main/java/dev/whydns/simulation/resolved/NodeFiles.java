@@ -1,13 +1,13 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.machine.Memo;
+import dev.whydns.resolv.ResolvConf;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import java.util.List;
-import dev.whydns.machine.Memo;
 import java.util.Optional;
-import dev.whydns.snapshot.Place;
-import dev.whydns.resolv.ResolvConf;
-import dev.whydns.snapshot.Snapshot;
 
 /** A machine's files in the format of resolv.conf, some of which systemd-resolved writes. */
 public final class NodeFiles {
@@ -16,10 +16,15 @@ public final class NodeFiles {
   private NodeFiles() {}
 
   public static Fact<ResolvConf> resolvConf(Snapshot snapshot, Place place, FilePath path) {
-    return FILES.in(snapshot, List.of(place, path), () -> generated(place, path).orElseGet(() -> place.file(path, ResolvConf.class)));
+    return FILES.in(
+        snapshot,
+        List.of(place, path),
+        () -> generated(place, path).orElseGet(() -> place.file(path, ResolvConf.class)));
   }
 
   private static Optional<Fact<ResolvConf>> generated(Place place, FilePath path) {
-    return ResolvedLayer.mayRunAt(place) ? new ResolvedFiles(ResolvedHost.at(place)).at(path) : Optional.empty();
+    return ResolvedLayer.mayRunAt(place)
+        ? new ResolvedFiles(ResolvedHost.at(place)).at(path)
+        : Optional.empty();
   }
 }

@@ -52,7 +52,7 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     if (!host.settings().readsEtcHosts() || (!reverse && !types.get(0).isAddress())) {
       return Optional.empty();
     }
-    Fact<HostsFile> file = walk.model().hostsFile( host.place());
+    Fact<HostsFile> file = walk.model().hostsFile(host.place());
     if (file.isUnknown()) {
       walk.assume(Assumption.PLAIN_HOSTS_FILE);
     }

@@ -136,9 +136,13 @@ public final class ResolvedHost implements Resolved, DnsServer {
     return scopes.linksKnown;
   }
 
-  @Override public boolean isStatusShown() { return place().latest(ResolvedStatus.class).isPresent(); }
+  @Override
+  public boolean isStatusShown() {
+    return place().latest(ResolvedStatus.class).isPresent();
+  }
 
-@Override public boolean isGlobalShown() {
+  @Override
+  public boolean isGlobalShown() {
     return scopes.globalShown;
   }
 

@@ -4,7 +4,6 @@ import dev.whydns.machine.Activity;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
-import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.RoutingDomain;
@@ -19,7 +18,6 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
-import dev.whydns.source.FilePath;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
@@ -84,7 +82,6 @@ public final class ResolvedLayer implements Layer {
             || !host.settings().files().isEmpty();
     return shown ? List.of(host) : List.of();
   }
-
 
   /** One name for the default routes and one for each domain, since each may take another way. */
   @Override

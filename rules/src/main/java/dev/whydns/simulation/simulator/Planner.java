@@ -1,26 +1,21 @@
 package dev.whydns.simulation.simulator;
 
 import dev.whydns.simulation.Layer;
-import dev.whydns.diagnosis.Context;
 import dev.whydns.simulation.cluster.PodClasses;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Lookup;
-import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Picks the lookups that a check follows. */
 final class Planner {
 
   private Planner() {}
-
-
 
   static List<Lookup> plan(Snapshot snapshot, List<Layer> layers) {
     Set<Lookup> lookups = new LinkedHashSet<>();

@@ -1,23 +1,5 @@
 package dev.whydns.simulation.simulator;
 
-import dev.whydns.simulation.Walk;
-import dev.whydns.simulation.Reply;
-import dev.whydns.simulation.Network;
-import dev.whydns.simulation.Layer;
-import dev.whydns.simulation.GivenResolvConf;
-import dev.whydns.simulation.LayeredModel;
-import dev.whydns.simulation.addresses.AddressOwners;
-import dev.whydns.simulation.files.EffectiveFiles;
-import dev.whydns.simulation.coredns.CoreDnsLayer;
-import dev.whydns.simulation.dnsmasq.DnsmasqLayer;
-import dev.whydns.simulation.resolved.ResolvedLayer;
-import dev.whydns.simulation.cluster.ClusterLayer;
-import dev.whydns.simulation.datapath.PacketLayer;
-import dev.whydns.simulation.docker.DockerLayer;
-import dev.whydns.simulation.podnet.RangeLayer;
-import dev.whydns.simulation.policy.PolicyLayer;
-import java.util.ArrayList;
-import java.util.function.UnaryOperator;
 import dev.whydns.engine.Reasoning;
 import dev.whydns.engine.Simulation;
 import dev.whydns.hosts.HostsFile;
@@ -25,7 +7,23 @@ import dev.whydns.machine.Libc;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
+import dev.whydns.simulation.GivenResolvConf;
+import dev.whydns.simulation.Layer;
+import dev.whydns.simulation.LayeredModel;
+import dev.whydns.simulation.Network;
+import dev.whydns.simulation.Reply;
+import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.client.Clients;
+import dev.whydns.simulation.cluster.ClusterLayer;
+import dev.whydns.simulation.coredns.CoreDnsLayer;
+import dev.whydns.simulation.datapath.PacketLayer;
+import dev.whydns.simulation.dnsmasq.DnsmasqLayer;
+import dev.whydns.simulation.docker.DockerLayer;
+import dev.whydns.simulation.files.EffectiveFiles;
+import dev.whydns.simulation.podnet.RangeLayer;
+import dev.whydns.simulation.policy.PolicyLayer;
+import dev.whydns.simulation.resolved.ResolvedLayer;
 import dev.whydns.simulation.suspects.Failures;
 import dev.whydns.simulation.suspects.Reasoner;
 import dev.whydns.snapshot.Fact;
@@ -39,28 +37,48 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.server.Server;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** Follows lookups through the layers of one snapshot. */
 public record Simulator(Snapshot snapshot) implements Simulation, LayeredModel {
-private static final List<Layer> LAYERS = List.of(new PolicyLayer(), new RangeLayer(), new DockerLayer(), new PacketLayer(), new ClusterLayer(), new ResolvedLayer(), new DnsmasqLayer(), new CoreDnsLayer());
-
-@Override public List<Layer> layers() { return LAYERS; }
-
-
+  private static final List<Layer> LAYERS =
+      List.of(
+          new PolicyLayer(),
+          new RangeLayer(),
+          new DockerLayer(),
+          new PacketLayer(),
+          new ClusterLayer(),
+          new ResolvedLayer(),
+          new DnsmasqLayer(),
+          new CoreDnsLayer());
 
   @Override
-  public Trace trace(Lookup lookup) { return trace(lookup, UnaryOperator.identity()); }
+  public List<Layer> layers() {
+    return LAYERS;
+  }
 
-/** Any server may fall silent, and one of which nothing is known may reply anything. */
-@Override public List<Trace> everyWay(Lookup lookup) {
-List<Trace> ways = new ArrayList<>();
-ways.add(trace(lookup, reply -> Reply.of(Reply.Kind.SILENCE)));
-for (Reply.Kind kind : List.of(Reply.Kind.NXDOMAIN, Reply.Kind.SERVFAIL, Reply.Kind.REFUSED)) { ways.add(trace(lookup, reply -> reply.isUnknown() ? Reply.of(kind) : reply)); }
-return ways; }
+  @Override
+  public Trace trace(Lookup lookup) {
+    return trace(lookup, UnaryOperator.identity());
+  }
 
-private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = originOf(lookup); Walk walk = new Walk(this, fate);
+  /** Any server may fall silent, and one of which nothing is known may reply anything. */
+  @Override
+  public List<Trace> everyWay(Lookup lookup) {
+    List<Trace> ways = new ArrayList<>();
+    ways.add(trace(lookup, reply -> Reply.of(Reply.Kind.SILENCE)));
+    for (Reply.Kind kind : List.of(Reply.Kind.NXDOMAIN, Reply.Kind.SERVFAIL, Reply.Kind.REFUSED)) {
+      ways.add(trace(lookup, reply -> reply.isUnknown() ? Reply.of(kind) : reply));
+    }
+    return ways;
+  }
+
+  private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) {
+    Place origin = originOf(lookup);
+    Walk walk = new Walk(this, fate);
     Client client =
         lookup.client().orElseGet(() -> walk.use(Libc.of(origin)).orElseThrow().client());
     if (origin.kind() != Place.Kind.NODE) {
@@ -96,14 +114,10 @@ private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) { Place origin = o
     return LAYERS.stream().flatMap(layer -> layer.servers(snapshot, place).stream()).toList();
   }
 
-  
-
   @Override
   public Fact<Boolean> isListening(Place place, Endpoint local) {
     return Network.isListening(this, place, local);
   }
-
-  
 
   @Override
   public Reasoning reasonAbout(PlaceView here, Symptom failure) {

@@ -1,6 +1,5 @@
 package dev.whydns.view.cluster;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import dev.whydns.cluster.ApiObject;
@@ -16,7 +15,7 @@ import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
-import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.simulation.kubernetes.GivenValues;
 import dev.whydns.simulation.kubernetes.Kubelet;

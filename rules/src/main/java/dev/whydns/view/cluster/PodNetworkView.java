@@ -1,6 +1,5 @@
 package dev.whydns.view.cluster;
 
-import dev.whydns.simulation.addresses.AddressOwners;
 import com.google.common.base.Suppliers;
 import dev.whydns.cluster.AddressRange;
 import dev.whydns.cluster.AddressRange.Use;
@@ -13,7 +12,7 @@ import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.podnet.Cni;
 import dev.whydns.podnet.PodNetwork;
-import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.podnet.Links;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;

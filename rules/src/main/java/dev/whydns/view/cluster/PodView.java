@@ -1,7 +1,5 @@
 package dev.whydns.view.cluster;
 
-import dev.whydns.simulation.addresses.AddressOwners;
-import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.log.LogEntry;
@@ -17,7 +15,9 @@ import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.simulation.Network;
+import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.cluster.PodClasses;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.simulation.kubernetes.Kubelet;
 import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Fact;

@@ -50,8 +50,8 @@ public interface Resolved extends Server {
   /** Tells whether the input shows its global settings, or the files that hold them. */
   boolean isGlobalShown();
 
-/** Tells whether the input shows its own account of its scopes, or a part of that. */
-boolean isStatusShown();
+  /** Tells whether the input shows its own account of its scopes, or a part of that. */
+  boolean isStatusShown();
 
   /** Returns the fallback servers, unless they are those of the build and not shown. */
   Optional<List<ServerAddress>> fallbackServers();

@@ -1,10 +1,10 @@
 package dev.whydns.simulation.docker;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.WhyDns;
 import dev.whydns.net.IpAddress;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.testing.Checks;
 import dev.whydns.trace.Lookup;

@@ -1,12 +1,12 @@
 package dev.whydns.simulation.kubernetes;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.WhyDns;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.render.TextRenderer;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.testing.Checks;
 import dev.whydns.trace.Lookup;

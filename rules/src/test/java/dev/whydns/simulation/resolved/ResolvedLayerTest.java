@@ -1,6 +1,5 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.simulation.files.EffectiveFiles;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.simulation.Reply;
+import dev.whydns.simulation.files.EffectiveFiles;
 import dev.whydns.simulation.simulator.Simulator;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Source;

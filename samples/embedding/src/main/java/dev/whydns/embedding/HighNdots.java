@@ -1,15 +1,15 @@
 package dev.whydns.embedding;
 
-import java.util.ArrayList;
-import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.cluster.PodView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import dev.whydns.view.cluster.PodView;
-import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.diagnosis.Rule;
 import java.util.stream.Stream;
 
 /** No pod has an effective {@code ndots} above 2. */

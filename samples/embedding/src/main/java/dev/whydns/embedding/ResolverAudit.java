@@ -1,9 +1,9 @@
 package dev.whydns.embedding;
 
-import dev.whydns.net.DomainName;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.net.Cidr;
+import dev.whydns.net.DomainName;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.render.TextRenderer;
 import dev.whydns.source.Source;
@@ -37,6 +37,8 @@ public final class ResolverAudit {
     for (Path file : files) {
       snapshot.add(Source.of(file.toString(), Files.readString(file)));
     }
-    return WhyDns.checker().with(new UnapprovedResolver(DomainName.ROOT, approved)).check(snapshot.build());
+    return WhyDns.checker()
+        .with(new UnapprovedResolver(DomainName.ROOT, approved))
+        .check(snapshot.build());
   }
 }

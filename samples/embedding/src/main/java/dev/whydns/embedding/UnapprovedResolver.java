@@ -1,13 +1,13 @@
 package dev.whydns.embedding;
 
-import dev.whydns.net.Cidr;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.net.Cidr;
 import dev.whydns.net.DomainName;
 import dev.whydns.view.Exit;
 import dev.whydns.view.Reach;
-import dev.whydns.diagnosis.Rule;
 import java.util.stream.Stream;
 
 /** No name under a zone can reach a server outside a range, fail-over included. */
@@ -21,7 +21,9 @@ record UnapprovedResolver(DomainName zone, Cidr approved) implements Rule {
   public Stream<Diagnosis> check(Context context) {
     Reach reach = context.view().reach(zone);
     reach.gaps().forEach(context::unchecked);
-    return reach.exits().stream().filter(exit -> !approved.contains(exit.server().address())).map(this::describe);
+    return reach.exits().stream()
+        .filter(exit -> !approved.contains(exit.server().address()))
+        .map(this::describe);
   }
 
   private Diagnosis describe(Exit exit) {

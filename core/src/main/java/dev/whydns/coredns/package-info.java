@@ -1,0 +1,2 @@
+/** A Corefile as it is written. */
+package dev.whydns.coredns;

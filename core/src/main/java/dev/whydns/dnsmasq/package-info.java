@@ -1,0 +1,2 @@
+/** The options of dnsmasq, and the instances that a place has. */
+package dev.whydns.dnsmasq;

@@ -1,0 +1,2 @@
+/** Runs rules over a snapshot, and weighs, ranks and silences what they find. */
+package dev.whydns.engine;

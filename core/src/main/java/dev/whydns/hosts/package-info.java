@@ -1,0 +1,2 @@
+/** A hosts file as it is written, and as each program reads it. */
+package dev.whydns.hosts;

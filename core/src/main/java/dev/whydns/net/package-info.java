@@ -1,0 +1,2 @@
+/** Addresses, ranges, endpoints and domain names. */
+package dev.whydns.net;

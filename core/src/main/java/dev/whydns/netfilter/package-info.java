@@ -1,0 +1,2 @@
+/** Firewall rules as they are written. */
+package dev.whydns.netfilter;

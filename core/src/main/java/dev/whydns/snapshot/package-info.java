@@ -1,0 +1,2 @@
+/** Places and facts: what is known, assumed or unknown at one moment. */
+package dev.whydns.snapshot;

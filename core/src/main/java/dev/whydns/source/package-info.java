@@ -1,0 +1,2 @@
+/** Texts, spans of them, and edits to them. */
+package dev.whydns.source;

@@ -1,0 +1,2 @@
+/** The comments by which a user silences a finding. */
+package dev.whydns.suppression;

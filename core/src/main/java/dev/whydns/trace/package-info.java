@@ -1,0 +1,2 @@
+/** A lookup, and the steps that it takes. */
+package dev.whydns.trace;

@@ -1,0 +1,2 @@
+/** DNS records and zone files. */
+package dev.whydns.zone;

@@ -1,0 +1,2 @@
+/** Parses a Corefile. */
+package dev.whydns.parsers.coredns;

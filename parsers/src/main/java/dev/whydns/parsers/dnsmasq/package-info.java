@@ -1,0 +1,2 @@
+/** Reads the configuration and the log of dnsmasq. */
+package dev.whydns.parsers.dnsmasq;

@@ -1,0 +1,2 @@
+/** Reads Docker's configuration and what its commands print. */
+package dev.whydns.parsers.docker;

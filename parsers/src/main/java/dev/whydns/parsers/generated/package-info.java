@@ -1,0 +1,2 @@
+/** Recognises the files that some program writes. */
+package dev.whydns.parsers.generated;

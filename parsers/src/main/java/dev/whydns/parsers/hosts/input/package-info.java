@@ -1,0 +1,2 @@
+/** Recognises a hosts file among the inputs. */
+package dev.whydns.parsers.hosts.input;

@@ -1,0 +1,2 @@
+/** Parses a hosts file. */
+package dev.whydns.parsers.hosts;

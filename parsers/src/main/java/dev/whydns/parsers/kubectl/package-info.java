@@ -1,0 +1,2 @@
+/** Reads kubectl's commands and their output. */
+package dev.whydns.parsers.kubectl;

@@ -1,0 +1,2 @@
+/** Parses Kubernetes manifests. */
+package dev.whydns.parsers.kubernetes;

@@ -1,0 +1,2 @@
+/** Helpers for formats that are read line by line. */
+package dev.whydns.parsers.lines;

@@ -1,0 +1,2 @@
+/** Recognises firewall rules among the inputs. */
+package dev.whydns.parsers.netfilter.input;

@@ -1,0 +1,2 @@
+/** Parses firewall rules and sets. */
+package dev.whydns.parsers.netfilter;

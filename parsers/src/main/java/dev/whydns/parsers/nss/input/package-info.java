@@ -1,0 +1,2 @@
+/** Recognises an nsswitch.conf among the inputs. */
+package dev.whydns.parsers.nss.input;

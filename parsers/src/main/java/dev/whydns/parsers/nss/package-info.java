@@ -1,0 +1,2 @@
+/** Parses an nsswitch.conf. */
+package dev.whydns.parsers.nss;

@@ -1,0 +1,2 @@
+/** Reads the settings of CNI plugins, kube-proxy and the cluster's address ranges. */
+package dev.whydns.parsers.podnet;

@@ -1,0 +1,2 @@
+/** Recognises a resolv.conf among the inputs. */
+package dev.whydns.parsers.resolv.input;

@@ -1,0 +1,2 @@
+/** Parses a resolv.conf. */
+package dev.whydns.parsers.resolv;

@@ -1,0 +1,2 @@
+/** Parses a resolved.conf. */
+package dev.whydns.parsers.resolved;

@@ -1,0 +1,2 @@
+/** Parses a shell command line. */
+package dev.whydns.parsers.shell;

@@ -1,0 +1,2 @@
+/** Finds the comments that silence findings. */
+package dev.whydns.parsers.suppression;

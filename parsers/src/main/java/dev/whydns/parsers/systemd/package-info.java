@@ -1,0 +1,2 @@
+/** The syntax that systemd's configuration files share. */
+package dev.whydns.parsers.systemd;

@@ -1,0 +1,2 @@
+/** Reads what Windows commands print about DNS. */
+package dev.whydns.parsers.windows;

@@ -1,0 +1,2 @@
+/** Parses a zone file. */
+package dev.whydns.parsers.zone;

@@ -1,0 +1,2 @@
+/** AssertJ assertions on reports, traces and rules. */
+package dev.whydns.assertions;

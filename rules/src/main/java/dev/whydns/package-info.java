@@ -1,0 +1,2 @@
+/** The entry point, which reads sources, checks them and explains lookups. */
+package dev.whydns;

@@ -1,0 +1,2 @@
+/** Prints reports, traces and differences. */
+package dev.whydns.render;

@@ -1,0 +1,2 @@
+/** The rules about the hosts file. */
+package dev.whydns.rules.hosts;

@@ -1,0 +1,2 @@
+/** The rules about resolv.conf. */
+package dev.whydns.rules.resolv;

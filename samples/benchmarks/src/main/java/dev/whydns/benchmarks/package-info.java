@@ -1,0 +1,2 @@
+/** Measures speed and memory. */
+package dev.whydns.benchmarks;

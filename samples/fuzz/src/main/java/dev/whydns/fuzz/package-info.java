@@ -1,0 +1,2 @@
+/** The fuzzer's targets. */
+package dev.whydns.fuzz;

@@ -1,0 +1,2 @@
+/** Reads files, folders and archives from disk into sources. */
+package dev.whydns.loader;
