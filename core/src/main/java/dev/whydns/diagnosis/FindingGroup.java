@@ -1,5 +1,8 @@
 package dev.whydns.diagnosis;
 
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
@@ -24,13 +27,13 @@ public final class FindingGroup {
 
   static List<FindingGroup> among(List<Finding> findings) {
     Map<List<Object>, Integer> timesInPlace = new HashMap<>();
-    Map<List<Object>, List<Finding>> alike = new LinkedHashMap<>();
+    ListMultimap<List<Object>, Finding> alike = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (Finding finding : findings) {
       List<Object> likeness = likenessOf(finding);
       int time = timesInPlace.merge(List.of(likeness, finding.where()), 1, Integer::sum);
-      alike.computeIfAbsent(List.of(likeness, time), key -> new ArrayList<>()).add(finding);
+      alike.put(List.of(likeness, time), finding);
     }
-    return alike.values().stream().map(FindingGroup::new).toList();
+    return Multimaps.asMap(alike).values().stream().map(FindingGroup::new).toList();
   }
 
   private static List<Object> likenessOf(Finding finding) {

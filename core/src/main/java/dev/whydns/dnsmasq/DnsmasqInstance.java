@@ -1,5 +1,7 @@
 package dev.whydns.dnsmasq;
 
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.snapshot.Fact;
@@ -31,7 +33,7 @@ public final class DnsmasqInstance {
       List.of("~", "#", ".dpkg-dist", ".dpkg-old", ".dpkg-new", ".rpmnew", ".rpmsave", ".rpmorig");
 
   private final Place place;
-  private final Map<String, List<DnsmasqOption>> options = new LinkedHashMap<>();
+  private final ListMultimap<String, DnsmasqOption> options = MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Set<FilePath> read = new HashSet<>();
   private final List<Need> unseen = new ArrayList<>();
   private final Fact<Boolean> running;
@@ -53,7 +55,7 @@ public final class DnsmasqInstance {
     }
     while (!pending.isEmpty()) {
       DnsmasqOption option = pending.removeFirst();
-      options.computeIfAbsent(option.name(), unused -> new ArrayList<>()).add(option);
+      options.put(option.name(), option);
       List<String> values = option.values().stream().map(Word::text).toList();
       if (!values.isEmpty()
           && (option.name().equals("conf-file") || option.name().equals("servers-file"))) {
@@ -121,7 +123,7 @@ public final class DnsmasqInstance {
   }
 
   public List<DnsmasqOption> all(String name) {
-    return Collections.unmodifiableList(options.getOrDefault(name, List.of()));
+    return Collections.unmodifiableList(options.get(name));
   }
 
   public Optional<DnsmasqOption> option(String name) {

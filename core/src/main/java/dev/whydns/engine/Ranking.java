@@ -1,5 +1,9 @@
 package dev.whydns.engine;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
@@ -29,7 +33,7 @@ final class Ranking {
           .thenComparing(finding -> finding.diagnosis().message());
 
   private final List<WeighedFinding> findings;
-  private final Map<Span, List<Integer>> byBlamedLine = new HashMap<>();
+  private final ListMultimap<Span, Integer> byBlamedLine = ArrayListMultimap.create();
   private final int[] causes;
 
   private Ranking(List<WeighedFinding> findings) {
@@ -43,7 +47,7 @@ final class Ranking {
           .blamed()
           .ifPresent(
               span ->
-                  byBlamedLine.computeIfAbsent(lineOf(span), line -> new ArrayList<>()).add(index));
+                  byBlamedLine.put(lineOf(span), index));
     }
   }
 
@@ -64,12 +68,12 @@ final class Ranking {
     for (int i = findings.size() - 1; i >= 0; i--) {
       causes[i] = causeOf(i);
     }
-    Map<Integer, List<Integer>> families = new LinkedHashMap<>();
+    ListMultimap<Integer, Integer> families = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (int i = 0; i < findings.size(); i++) {
-      families.computeIfAbsent(rootOf(i), root -> new ArrayList<>()).add(i);
+      families.put(rootOf(i), i);
     }
     List<Finding> ranked = new ArrayList<>();
-    families.forEach(
+    Multimaps.asMap(families).forEach(
         (root, members) -> {
           WeighedFinding cause = findings.get(root);
           ranked.add(cause);
@@ -105,7 +109,7 @@ final class Ranking {
     Set<Integer> blamed = new TreeSet<>();
     for (Step step : trace.steps()) {
       for (Evidence line : step.evidence()) {
-        blamed.addAll(byBlamedLine.getOrDefault(lineOf(line.span()), List.of()));
+        blamed.addAll(byBlamedLine.get(lineOf(line.span())));
       }
     }
     return blamed;

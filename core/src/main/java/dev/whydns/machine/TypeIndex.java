@@ -1,5 +1,7 @@
 package dev.whydns.machine;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -16,18 +18,7 @@ public final class TypeIndex {
   }
 
   @SuppressWarnings("unchecked") // Each list is stored under the class of its elements.
-  public <T> List<T> all(Class<T> type) {
-    List<?> found = byType.get(type);
-    if (found == null) {
-      List<Object> matching = new ArrayList<>();
-      for (Object value : values) {
-        if (type.isInstance(value)) {
-          matching.add(value);
-        }
-      }
-      found = List.copyOf(matching);
-      byType.put(type, found);
-    }
-    return (List<T>) found;
+public <T> List<T> all(Class<T> type) {
+return (List<T>) byType.computeIfAbsent(type, key -> ImmutableList.copyOf(Iterables.filter(values, key)));
   }
 }

@@ -1,5 +1,6 @@
 package dev.whydns.source;
 
+import com.google.common.collect.Multimaps;
 import dev.whydns.text.Printable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -93,13 +94,9 @@ public final class Edit {
    * @throws IllegalArgumentException if two edits overlap, unless both only delete
    */
   public static Map<Source, String> apply(Collection<Edit> edits) {
-    Map<Source, List<Edit>> bySource = new LinkedHashMap<>();
-    merged(edits)
-        .forEach(
-            edit ->
-                bySource.computeIfAbsent(edit.span.source(), key -> new ArrayList<>()).add(edit));
+    
     Map<Source, String> texts = new LinkedHashMap<>();
-    bySource.forEach(
+    Multimaps.asMap(Multimaps.index(merged(edits), edit -> edit.span.source())).forEach(
         (source, own) -> {
           StringBuilder text = new StringBuilder();
           int at = 0;

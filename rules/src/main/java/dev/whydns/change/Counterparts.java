@@ -1,5 +1,7 @@
 package dev.whydns.change;
 
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.ListMultimap;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
@@ -31,10 +33,10 @@ record Counterparts(
     Set<String> added = new LinkedHashSet<>();
     after.places().forEach(place -> earlierNames.put(place.name(), place.name()));
     List<Place> fresh = Novelty.unmatched(gone, after.places(), Place::name);
-    Map<Object, List<Place>> goneByRole = gone.stream().collect(groupingBy(Counterparts::roleOf));
-    Map<Object, List<Place>> freshByRole = fresh.stream().collect(groupingBy(Counterparts::roleOf));
+    ListMultimap<Object, Place> goneByRole = Multimaps.index(gone, Counterparts::roleOf);
+    ListMultimap<Object, Place> freshByRole = Multimaps.index(fresh, Counterparts::roleOf);
     for (Place place : fresh) {
-      List<Place> candidates = goneByRole.getOrDefault(roleOf(place), List.of());
+      List<Place> candidates = goneByRole.get(roleOf(place));
       if (candidates.size() == 1 && List.of(place).equals(freshByRole.get(roleOf(place)))) {
         earlierNames.put(place.name(), candidates.get(0).name());
         gone.remove(candidates.get(0));

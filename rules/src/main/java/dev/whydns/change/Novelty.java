@@ -1,5 +1,7 @@
 package dev.whydns.change;
 
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Problem;
@@ -52,15 +54,13 @@ final class Novelty {
    * ones left.
    */
   static <T> List<T> unmatched(List<T> earlier, List<T> later, Function<T, ?> trait) {
-    Map<Object, Deque<T>> waiting = new HashMap<>();
-    earlier.forEach(
-        item -> waiting.computeIfAbsent(trait.apply(item), key -> new ArrayDeque<>()).add(item));
+    ListMultimap<Object, T> waiting = LinkedListMultimap.create();
+earlier.forEach(item -> waiting.put(trait.apply(item), item));
     Set<T> paired = new HashSet<>();
     List<T> left = new ArrayList<>();
     for (T item : later) {
-      Optional.ofNullable(waiting.get(trait.apply(item)))
-          .map(Deque::poll)
-          .ifPresentOrElse(paired::add, () -> left.add(item));
+      List<T> alike = waiting.get(trait.apply(item));
+if (alike.isEmpty()) { left.add(item); } else { paired.add(alike.remove(0)); }
     }
     earlier.removeAll(paired);
     return left;

@@ -1,5 +1,6 @@
 package dev.whydns.render;
 
+import com.google.common.collect.Multimaps;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -35,8 +36,7 @@ final class DiffText {
   }
 
   String write(Diff diff) {
-    diff.changes().stream()
-        .collect(groupingBy(DiffText::responsible, LinkedHashMap::new, Collectors.toList()))
+    Multimaps.asMap(Multimaps.index(diff.changes(), DiffText::responsible))
         .forEach(this::changes);
     diff.came().forEach(finding -> finding("new", finding.severity(), finding));
     ReportText.notDiagnosed(diff.newProblems(), diff.came())

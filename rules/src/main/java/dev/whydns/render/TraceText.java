@@ -1,5 +1,6 @@
 package dev.whydns.render;
 
+import com.google.common.collect.Multimaps;
 import static java.util.stream.Collectors.joining;
 
 import dev.whydns.resolv.ResolvLine;
@@ -41,9 +42,7 @@ final class TraceText {
 
   /** Gives one line for each client, and one tree for each result. */
   String compare(List<Trace> traces) {
-    Map<String, List<Trace>> byResult = new LinkedHashMap<>();
-    traces.forEach(
-        trace -> byResult.computeIfAbsent(result(trace), result -> new ArrayList<>()).add(trace));
+    Map<String, List<Trace>> byResult = Multimaps.asMap(Multimaps.index(traces, trace -> result(trace)));
     byResult
         .values()
         .forEach(

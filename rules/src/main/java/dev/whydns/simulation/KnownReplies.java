@@ -1,5 +1,9 @@
 package dev.whydns.simulation;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
@@ -26,7 +30,7 @@ import java.util.stream.Stream;
 
 /** What servers outside the model reply, as far as the caller declares it or the input shows it. */
 final class KnownReplies {
-  private static final Memo<Map<Endpoint, List<Seen>>> SEEN = new Memo<>();
+  private static final Memo<ListMultimap<Endpoint, Seen>> SEEN = new Memo<>();
   private static final String WILDCARD = "*.";
 
   private record Seen(Place place, SeenLookup lookup) {}
@@ -38,9 +42,9 @@ final class KnownReplies {
     this.walk = walk;
   }
 
-  /** Returns the direct queries that the input shows, by server, the latest first. */
-  private static Map<Endpoint, List<Seen>> gather(LayeredModel model) {
-    Map<Endpoint, List<Seen>> seen = new HashMap<>();
+  /** Returns the direct queries that the input shows, by server. */
+  private static ListMultimap<Endpoint, Seen> gather(LayeredModel model) {
+    ListMultimap<Endpoint, Seen> seen = ArrayListMultimap.create();
     for (Place place : model.snapshot().places()) {
       for (SeenLookup lookup : place.all(SeenLookup.class)) {
         if (lookup.isDirect()) {
@@ -49,13 +53,11 @@ final class KnownReplies {
               .or(() -> firstNameserver(model, place))
               .ifPresent(
                   server ->
-                      seen.computeIfAbsent(server, key -> new ArrayList<>())
-                          .add(new Seen(place, lookup)));
+                      seen.put(server, new Seen(place, lookup)));
         }
       }
     }
-    seen.values().forEach(Collections::reverse);
-    return seen;
+    return ImmutableListMultimap.copyOf(seen);
   }
 
   private static Optional<Endpoint> firstNameserver(LayeredModel model, Place place) {
@@ -112,11 +114,10 @@ final class KnownReplies {
   /** Returns the reply that dig or nslookup was seen to get from this server. */
   Optional<Reply> seen(Place sender, Endpoint server, Question question) {
     List<Seen> seen = SEEN.in(walk.snapshot(), () -> gather(walk.model())).get(server);
-    if (seen == null) {
+    if (seen.isEmpty()) {
       return Optional.empty();
     }
-    List<Seen> here =
-        seen.stream().filter(one -> !server.address().isSelf() || isFrom(one, sender)).toList();
+    List<Seen> here = Lists.reverse(seen).stream().filter(one -> !server.address().isSelf() || isFrom(one, sender)).toList();
     List<Seen> replies = here.stream().filter(one -> !isLost(one.lookup)).toList();
     List<Seen> forName =
         replies.stream().filter(one -> question.name().equals(nameOf(one.lookup))).toList();

@@ -24,10 +24,11 @@ public final class Network {
   private final Walk walk;
   private final LoopFinder loops = new LoopFinder();
   private final Deque<Upstream> inFlight = new ArrayDeque<>();
-  private @Nullable KnownReplies knownReplies;
+  private final KnownReplies known;
 
   Network(Walk walk) {
     this.walk = walk;
+this.known = new KnownReplies(walk);
   }
 
   /** Returns the place whose network namespace a place uses: its node's with host networking. */
@@ -49,8 +50,8 @@ public final class Network {
     inFlight.push(server);
     Reply reply = carry(walk.model().layers(), sender, server.endpoint(), question);
     inFlight.pop();
-    return reply.isUnknown()
-        ? known().seen(sender, server.endpoint(), question).orElse(reply)
+    return reply.isUnknown
+        ? known.seen(sender, server.endpoint(), question).orElse(reply)
         : reply;
   }
 
@@ -81,14 +82,14 @@ public final class Network {
     if (host.isPresent()) {
       return deliver(sender, host.get(), server, question);
     }
-    return known()
+    return known
         .declared(sender, server, question)
         .orElseGet(() -> leave(sender, server, question));
   }
 
   /** Gives a query to whatever listens in the network namespace of a place. */
   public Reply deliver(Place sender, Place host, Endpoint server, Question question) {
-    Optional<Reply> declared = known().declared(sender, server, question);
+    Optional<Reply> declared = known.declared(sender, server, question);
     if (declared.isPresent()) {
       return declared.get();
     }
@@ -101,7 +102,7 @@ public final class Network {
     if (modelled.isPresent()) {
       return serve(modelled.get(), new DnsServer.Request(sender, local, question));
     }
-    Optional<Reply> seen = known().seen(sender, server, question);
+    Optional<Reply> seen = known.seen(sender, server, question);
     if (seen.isPresent()) {
       return seen.get();
     }
@@ -112,7 +113,7 @@ public final class Network {
           host, new NoListener(sender, inFlight.element(), anyListens), anyListens.evidence());
       return Reply.of(Reply.Kind.UNREACHABLE);
     }
-    if (anyListens.isUnknown() && local.address().isLoopback()) {
+    if (anyListens.isUnknown && local.address().isLoopback()) {
       return walk.undecided(
           host,
           "it is not known whether anything listens on " + local,
@@ -140,7 +141,7 @@ public final class Network {
             listening.evidence(),
             () -> {
               Reply own = server.answer(request, walk);
-              if (!own.isUnknown()) {
+              if (!own.isUnknown) {
                 walk.note(server.place(), own);
               }
               return own;
@@ -150,17 +151,12 @@ public final class Network {
   }
 
   private Reply leave(Place sender, Endpoint server, Question question) {
-    return known()
+    return known
         .seen(sender, server, question)
         .orElseGet(
             () ->
-                known().leave(sender, server, question, Reply.of(Reply.Kind.UPSTREAM), List.of()));
+                known.leave(sender, server, question, Reply.of(Reply.Kind.UPSTREAM), List.of()));
   }
 
-  private KnownReplies known() {
-    if (knownReplies == null) {
-      knownReplies = new KnownReplies(walk);
-    }
-    return knownReplies;
-  }
+  
 }

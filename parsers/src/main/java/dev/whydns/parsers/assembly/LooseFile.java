@@ -1,5 +1,10 @@
 package dev.whydns.parsers.assembly;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.ListMultimap;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.whydns.parsers.draft.FileFormat;
@@ -59,11 +64,10 @@ record LooseFile(Source source, FileFormat format, FilePath path, String folder)
    * folder do, and rivals within a folder each stand alone.
    */
   static Map<String, List<LooseFile>> intoMachines(List<LooseFile> files) {
-    Map<String, List<LooseFile>> machines = new LinkedHashMap<>();
-    Map<List<Object>, Long> wanted =
-        files.stream().collect(groupingBy(LooseFile::slot, Collectors.counting()));
+    ListMultimap<String, LooseFile> machines = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    Multiset<List<Object>> wanted = HashMultiset.create(files.stream().map(LooseFile::slot).toList());
     for (LooseFile file : files) {
-      boolean alone = wanted.getOrDefault(file.slot(), 0L) > 1;
+      boolean alone = wanted.count(file.slot()) > 1;
       String name =
           alone
               ? file.source.name()
@@ -72,9 +76,9 @@ record LooseFile(Source source, FileFormat format, FilePath path, String folder)
       for (int count = 2; alone && machines.containsKey(unique); count++) {
         unique = name + " (" + count + ")";
       }
-      machines.computeIfAbsent(unique, key -> new ArrayList<>()).add(file);
+      machines.put(unique, file);
     }
-    return machines;
+    return Multimaps.asMap(machines);
   }
 
   private List<Object> slot() {

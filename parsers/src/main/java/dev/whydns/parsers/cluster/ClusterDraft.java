@@ -1,5 +1,7 @@
 package dev.whydns.parsers.cluster;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.whydns.kubernetes.ClusterObject;
@@ -49,7 +51,7 @@ public final class ClusterDraft {
   private final Map<Key, Map<Source, ClusterObject>> objects = new LinkedHashMap<>();
   private final Map<Key, Resource> resources = new LinkedHashMap<>();
   private final Map<Key, List<Problem>> problems = new HashMap<>();
-  private final Map<Source, Set<Key>> keysByInput = new HashMap<>();
+  private final SetMultimap<Source, Key> keysByInput = HashMultimap.create();
   private final List<Document> documents = new ArrayList<>();
   private final List<Listing> listings = new ArrayList<>();
 
@@ -111,14 +113,14 @@ public final class ClusterDraft {
   }
 
   private void noteSight(Metadata metadata) {
-    keysByInput.computeIfAbsent(inputOf(metadata), input -> new HashSet<>()).add(Key.of(metadata));
+    keysByInput.put(inputOf(metadata), Key.of(metadata));
   }
 
   /** Records that these are all the objects of a kind, so that any other is gone. */
   public void listed(Listing listing, Collection<Metadata> shown) {
     Set<Key> present = shown.stream().map(Key::of).collect(toSet());
     Source input = listing.span().original().source();
-    keysByInput.getOrDefault(input, Set.of()).stream()
+    keysByInput.get(input).stream()
         .filter(
             key ->
                 objects.getOrDefault(key, Map.of()).containsKey(input)

@@ -1,5 +1,7 @@
 package dev.whydns.parsers.windows;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.source.Located;
@@ -30,7 +32,7 @@ final class Ipconfig {
 
   /** Returns nothing for plain {@code ipconfig}, which leaves the servers out. */
   static Optional<WindowsResolver> read(Source text) {
-    Map<String, List<Word>> values = new HashMap<>();
+    ListMultimap<String, Word> values = ArrayListMultimap.create();
     Map<String, Span> lines = new HashMap<>();
     String title = "";
     boolean onVirtual = false;
@@ -47,7 +49,7 @@ final class Ipconfig {
         onVirtual =
             line.text().contains(" adapter ") ? line.text().contains("vEthernet") : onVirtual;
       }
-      values.computeIfAbsent(title, key -> new ArrayList<>()).addAll(words);
+      values.putAll(title, words);
       virtual |= onVirtual && title.equals("dns servers") && !servers(words).isEmpty();
     }
     // A search list replaces the primary suffix and those of the adapters.
@@ -63,11 +65,11 @@ final class Ipconfig {
   }
 
   private static Function<Span, WindowsResolver> resolver(
-      Map<String, List<Word>> values, List<String> sources, boolean virtual) {
+      ListMultimap<String, Word> values, List<String> sources, boolean virtual) {
     return line ->
         new WindowsResolver(
-            servers(values.getOrDefault("dns servers", List.of())),
-            sources.stream().flatMap(key -> values.getOrDefault(key, List.of()).stream()).toList(),
+            servers(values.get("dns servers")),
+            sources.stream().flatMap(key -> values.get(key).stream()).toList(),
             line,
             virtual);
   }

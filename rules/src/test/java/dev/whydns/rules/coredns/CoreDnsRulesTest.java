@@ -1,5 +1,6 @@
 package dev.whydns.rules.coredns;
 
+import dev.whydns.testing.Checks;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@SuppressWarnings("deprecation") // It runs one family of rules alone.
 class CoreDnsRulesTest {
   private static final String STOCK =
       ".:53 {;errors;kubernetes cluster.local in-addr.arpa ip6.arpa {;pods insecure;fallthrough"

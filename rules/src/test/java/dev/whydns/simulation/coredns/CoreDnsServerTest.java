@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import dev.whydns.testing.Checks;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each Corefile is written on one line, with {@code ;} for a line break. */
+@SuppressWarnings("deprecation") // It runs one family of rules alone.
 class CoreDnsServerTest {
   private static final String SERVICES =
       """

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Checks files with whydns's rules and one of its own: {@code ResolverAudit 10.0.0.0/8 FILE...}.
+ * Checks files with whydns's rules and three of its own: {@code ResolverAudit 10.0.0.0/8 FILE...}.
  */
 public final class ResolverAudit {
   private ResolverAudit() {}
@@ -38,7 +38,7 @@ public final class ResolverAudit {
       snapshot.add(Source.of(file.toString(), Files.readString(file)));
     }
     return WhyDns.checker()
-        .with(new UnapprovedResolver(DomainName.ROOT, approved))
+        .with(new UnapprovedResolver(DomainName.ROOT, approved)).with(new HighNdots()).with(new OpenDnsPort())
         .check(snapshot.build());
   }
 }
