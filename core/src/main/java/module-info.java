@@ -66,6 +66,9 @@ module dev.whydns.core {
       dev.whydns.rules;
   exports dev.whydns.suppression to
       dev.whydns.parsers;
+  exports dev.whydns.template to
+      dev.whydns.parsers,
+      dev.whydns.rules;
   exports dev.whydns.text to
       dev.whydns.parsers,
       dev.whydns.rules,

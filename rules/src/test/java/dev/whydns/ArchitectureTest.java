@@ -1,34 +1,34 @@
 package dev.whydns;
 
-import dev.whydns.rules.topic.TopicalRule;
-import com.google.common.collect.Iterables;
-import java.util.stream.Stream;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import com.tngtech.archunit.core.domain.properties.HasModifiers;
-import com.tngtech.archunit.core.domain.JavaModifier;
-import com.tngtech.archunit.core.domain.JavaType;
-import com.tngtech.archunit.core.domain.JavaClass;
-import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Iterables;
 import com.tngtech.archunit.core.domain.JavaAccess;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.JavaType;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import com.tngtech.archunit.lang.ArchRule;
+import dev.whydns.rules.topic.TopicalRule;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,9 +41,10 @@ class ArchitectureTest {
           .importPackages("dev.whydns");
 
   private static final List<String> MODULES = List.of("core", "parsers", "rules");
-private static final List<String> PROGRAMS = List.of("samples/loader", "samples/cli", "samples/lsp", "samples/fuzz", "samples/benchmarks");
+  private static final List<String> PROGRAMS =
+      List.of("samples/loader", "samples/cli", "samples/lsp", "samples/fuzz", "samples/benchmarks");
 
-/** Members that reach a file, a socket, a clock, a process or the environment. */
+  /** Members that reach a file, a socket, a clock, a process or the environment. */
   private static final Pattern OUTSIDE =
       Pattern.compile(
           String.join(
@@ -114,56 +115,113 @@ private static final List<String> PROGRAMS = List.of("samples/loader", "samples/
     forbid(List.of("rules", "engine"), "dev.whydns.render..");
   }
 
-  @Test void rulesDoNotReachIntoTheSimulation() { forbid(List.of("rules"), "dev.whydns.simulation..", "dev.whydns.engine.."); }
+  @Test
+  void rulesDoNotReachIntoTheSimulation() {
+    forbid(List.of("rules"), "dev.whydns.simulation..", "dev.whydns.engine..");
+  }
 
-/** Topics and edits name hidden types, but neither tells a rule anything about the input. */
-@Test void builtInRulesUseOnlyWhatUsersCan() throws IOException {
-Set<String> allowed = exported();
-allowed.addAll(List.of("dev.whydns.text", "dev.whydns.rules.edits", "dev.whydns.rules.topic"));
-noClasses().that().resideInAPackage("dev.whydns.rules.*..").and().resideOutsideOfPackages("..edits", "..topic")
-.should().dependOnClassesThat(describe("are hidden", (JavaClass type) -> type.getPackageName().startsWith("dev.whydns") && !allowed.contains(type.getPackageName())))
-.check(LIBRARY); }
+  /** Topics and edits name hidden types, but neither tells a rule anything about the input. */
+  @Test
+  void builtInRulesUseOnlyWhatUsersCan() throws IOException {
+    Set<String> allowed = exported();
+    allowed.addAll(List.of("dev.whydns.text", "dev.whydns.rules.edits", "dev.whydns.rules.topic"));
+    noClasses()
+        .that()
+        .resideInAPackage("dev.whydns.rules.*..")
+        .and()
+        .resideOutsideOfPackages("..edits", "..topic")
+        .should()
+        .dependOnClassesThat(
+            describe(
+                "are hidden",
+                (JavaClass type) ->
+                    type.getPackageName().startsWith("dev.whydns")
+                        && !allowed.contains(type.getPackageName())))
+        .check(LIBRARY);
+  }
 
-@Test void packagesHaveNoCycles() { slices().matching("dev.(**)").should().beFreeOfCycles().check(LIBRARY); }
+  @Test
+  void packagesHaveNoCycles() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().check(LIBRARY);
+  }
 
-@Test void guavaIsInNoExportedSignature() throws IOException {
-Set<String> exported = exported();
-List<String> signatures = new ArrayList<>();
-for (JavaClass type : LIBRARY) {
-if (exported.contains(type.getPackageName()) && isVisible(type)) {
-signatures.add(type.getName() + " is a " + type.getSuperclass().map(JavaType::getName) + type.getInterfaces().stream().map(JavaType::getName).toList());
-type.getFields().stream().filter(ArchitectureTest::isVisible).forEach(field -> signatures.add(field.reflect().toGenericString()));
-type.getMethods().stream().filter(ArchitectureTest::isVisible).forEach(method -> signatures.add(method.reflect().toGenericString()));
-type.getConstructors().stream().filter(ArchitectureTest::isVisible).forEach(maker -> signatures.add(maker.reflect().toGenericString()));
-} }
-assertThat(signatures).anyMatch(one -> one.contains("View.plannedTraces()")).noneMatch(one -> one.contains("com.google.")); }
+  @Test
+  void guavaIsInNoExportedSignature() throws IOException {
+    Set<String> exported = exported();
+    List<String> signatures = new ArrayList<>();
+    for (JavaClass type : LIBRARY) {
+      if (exported.contains(type.getPackageName()) && isVisible(type)) {
+        signatures.add(
+            type.getName()
+                + " is a "
+                + type.getSuperclass().map(JavaType::getName)
+                + type.getInterfaces().stream().map(JavaType::getName).toList());
+        type.getFields().stream()
+            .filter(ArchitectureTest::isVisible)
+            .forEach(field -> signatures.add(field.reflect().toGenericString()));
+        type.getMethods().stream()
+            .filter(ArchitectureTest::isVisible)
+            .forEach(method -> signatures.add(method.reflect().toGenericString()));
+        type.getConstructors().stream()
+            .filter(ArchitectureTest::isVisible)
+            .forEach(maker -> signatures.add(maker.reflect().toGenericString()));
+      }
+    }
+    assertThat(signatures)
+        .anyMatch(one -> one.contains("View.plannedTraces()"))
+        .noneMatch(one -> one.contains("com.google."));
+  }
 
-@Test void everyPackageSaysWhatItIs() throws IOException {
-assertThat(sources().stream().map(Path::getParent).distinct()).allMatch(folder -> Files.exists(folder.resolve("package-info.java"))); }
+  @Test
+  void everyPackageSaysWhatItIs() throws IOException {
+    assertThat(sources().stream().map(Path::getParent).distinct())
+        .allMatch(folder -> Files.exists(folder.resolve("package-info.java")));
+  }
 
-/** Two classes called Outcome were released, so both keep their name. */
-@Test void noTwoClassesShareAName() throws IOException {
-assertThat(sources().stream().map(file -> file.getFileName().toString()).filter(name -> !name.matches("(package-info|Outcome)\\.java"))).doesNotHaveDuplicates(); }
+  /** Two classes called Outcome were released, so both keep their name. */
+  @Test
+  void noTwoClassesShareAName() throws IOException {
+    assertThat(
+            sources().stream()
+                .map(file -> file.getFileName().toString())
+                .filter(name -> !name.matches("(package-info|Outcome)\\.java")))
+        .doesNotHaveDuplicates();
+  }
 
-@Test void everyBuiltInRuleDeclaresItsTopic() { assertThat(WhyDns.rules()).hasOnlyElementsOfType(TopicalRule.class); }
+  @Test
+  void everyBuiltInRuleDeclaresItsTopic() {
+    assertThat(WhyDns.rules()).hasOnlyElementsOfType(TopicalRule.class);
+  }
 
-private static boolean isVisible(HasModifiers part) { return !Collections.disjoint(part.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED)); }
+  private static boolean isVisible(HasModifiers part) {
+    return !Collections.disjoint(
+        part.getModifiers(), Set.of(JavaModifier.PUBLIC, JavaModifier.PROTECTED));
+  }
 
-/** Returns the packages that the library's modules export to everybody. */
-private static Set<String> exported() throws IOException {
-Set<String> packages = new HashSet<>();
-for (String module : MODULES) {
-String text = Files.readString(Path.of("..", module, "src/main/java/module-info.java"));
-Pattern.compile("exports (\\S+);").matcher(text).results().forEach(found -> packages.add(found.group(1))); }
-return packages; }
+  /** Returns the packages that the library's modules export to everybody. */
+  private static Set<String> exported() throws IOException {
+    Set<String> packages = new HashSet<>();
+    for (String module : MODULES) {
+      String text = Files.readString(Path.of("..", module, "src/main/java/module-info.java"));
+      Pattern.compile("exports (\\S+);")
+          .matcher(text)
+          .results()
+          .forEach(found -> packages.add(found.group(1)));
+    }
+    return packages;
+  }
 
-private static List<Path> sources() throws IOException {
-List<Path> files = new ArrayList<>();
-for (String module : Iterables.concat(MODULES, PROGRAMS)) {
-try (Stream<Path> all = Files.walk(Path.of("..", module, "src/main/java/dev"))) { all.filter(file -> file.toString().endsWith(".java")).forEach(files::add); } }
-return files; }
+  private static List<Path> sources() throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (String module : Iterables.concat(MODULES, PROGRAMS)) {
+      try (Stream<Path> all = Files.walk(Path.of("..", module, "src/main/java/dev"))) {
+        all.filter(file -> file.toString().endsWith(".java")).forEach(files::add);
+      }
+    }
+    return files;
+  }
 
-private static void forbid(List<String> packages, String... others) {
+  private static void forbid(List<String> packages, String... others) {
     noClasses()
         .that(
             resideInAnyPackage(

@@ -3,7 +3,7 @@ package dev.whydns.coredns;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 
 /** A CoreDNS configuration as written, with its snippets and supplied imports spliced in. */

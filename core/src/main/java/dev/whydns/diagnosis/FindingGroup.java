@@ -1,14 +1,13 @@
 package dev.whydns.diagnosis;
 
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +26,8 @@ public final class FindingGroup {
 
   static List<FindingGroup> among(List<Finding> findings) {
     Map<List<Object>, Integer> timesInPlace = new HashMap<>();
-    ListMultimap<List<Object>, Finding> alike = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    ListMultimap<List<Object>, Finding> alike =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (Finding finding : findings) {
       List<Object> likeness = likenessOf(finding);
       int time = timesInPlace.merge(List.of(likeness, finding.where()), 1, Integer::sum);

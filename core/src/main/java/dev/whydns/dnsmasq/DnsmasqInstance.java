@@ -1,7 +1,7 @@
 package dev.whydns.dnsmasq;
 
-import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.snapshot.Fact;
@@ -19,9 +19,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,7 +31,8 @@ public final class DnsmasqInstance {
       List.of("~", "#", ".dpkg-dist", ".dpkg-old", ".dpkg-new", ".rpmnew", ".rpmsave", ".rpmorig");
 
   private final Place place;
-  private final ListMultimap<String, DnsmasqOption> options = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final ListMultimap<String, DnsmasqOption> options =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Set<FilePath> read = new HashSet<>();
   private final List<Need> unseen = new ArrayList<>();
   private final Fact<Boolean> running;

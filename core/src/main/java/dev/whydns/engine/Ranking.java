@@ -1,9 +1,9 @@
 package dev.whydns.engine;
 
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
@@ -12,11 +12,8 @@ import dev.whydns.trace.Trace;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -42,12 +39,7 @@ final class Ranking {
     Arrays.fill(causes, -1);
     for (int i = 0; i < findings.size(); i++) {
       int index = i;
-      findings
-          .get(i)
-          .blamed()
-          .ifPresent(
-              span ->
-                  byBlamedLine.put(lineOf(span), index));
+      findings.get(i).blamed().ifPresent(span -> byBlamedLine.put(lineOf(span), index));
     }
   }
 
@@ -68,19 +60,21 @@ final class Ranking {
     for (int i = findings.size() - 1; i >= 0; i--) {
       causes[i] = causeOf(i);
     }
-    ListMultimap<Integer, Integer> families = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    ListMultimap<Integer, Integer> families =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (int i = 0; i < findings.size(); i++) {
       families.put(rootOf(i), i);
     }
     List<Finding> ranked = new ArrayList<>();
-    Multimaps.asMap(families).forEach(
-        (root, members) -> {
-          WeighedFinding cause = findings.get(root);
-          ranked.add(cause);
-          members.stream()
-              .filter(i -> !i.equals(root))
-              .forEach(i -> ranked.add(findings.get(i).under(cause)));
-        });
+    Multimaps.asMap(families)
+        .forEach(
+            (root, members) -> {
+              WeighedFinding cause = findings.get(root);
+              ranked.add(cause);
+              members.stream()
+                  .filter(i -> !i.equals(root))
+                  .forEach(i -> ranked.add(findings.get(i).under(cause)));
+            });
     return List.copyOf(ranked);
   }
 

@@ -3,7 +3,7 @@ package dev.whydns.hosts;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.source.Source;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,8 +1,7 @@
 package dev.whydns.machine;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ImmutableList;
-import java.util.ArrayList;
+import com.google.common.collect.Iterables;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,8 @@ public final class TypeIndex {
   }
 
   @SuppressWarnings("unchecked") // Each list is stored under the class of its elements.
-public <T> List<T> all(Class<T> type) {
-return (List<T>) byType.computeIfAbsent(type, key -> ImmutableList.copyOf(Iterables.filter(values, key)));
+  public <T> List<T> all(Class<T> type) {
+    return (List<T>)
+        byType.computeIfAbsent(type, key -> ImmutableList.copyOf(Iterables.filter(values, key)));
   }
 }

@@ -5,7 +5,7 @@ import dev.whydns.resolved.ServerAddress;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

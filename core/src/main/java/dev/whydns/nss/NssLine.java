@@ -3,7 +3,7 @@ package dev.whydns.nss;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Version;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

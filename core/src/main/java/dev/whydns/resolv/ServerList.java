@@ -6,7 +6,7 @@ import dev.whydns.resolv.Discard.Reason;
 import dev.whydns.resolv.Discard.Setting;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

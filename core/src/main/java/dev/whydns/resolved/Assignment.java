@@ -2,7 +2,7 @@ package dev.whydns.resolved;
 
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

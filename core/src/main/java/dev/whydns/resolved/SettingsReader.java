@@ -5,7 +5,7 @@ import dev.whydns.resolved.IgnoredSetting.Reason;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.Comparator;

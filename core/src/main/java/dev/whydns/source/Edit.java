@@ -94,21 +94,22 @@ public final class Edit {
    * @throws IllegalArgumentException if two edits overlap, unless both only delete
    */
   public static Map<Source, String> apply(Collection<Edit> edits) {
-    
+
     Map<Source, String> texts = new LinkedHashMap<>();
-    Multimaps.asMap(Multimaps.index(merged(edits), edit -> edit.span.source())).forEach(
-        (source, own) -> {
-          StringBuilder text = new StringBuilder();
-          int at = 0;
-          for (Edit edit : own) {
-            if (edit.span.start() < at) {
-              throw new IllegalArgumentException("edits overlap at " + edit.span);
-            }
-            text.append(source.text(), at, edit.span.start()).append(edit.replacement);
-            at = edit.span.end();
-          }
-          texts.put(source, text.append(source.text(), at, source.text().length()).toString());
-        });
+    Multimaps.asMap(Multimaps.index(merged(edits), edit -> edit.span.source()))
+        .forEach(
+            (source, own) -> {
+              StringBuilder text = new StringBuilder();
+              int at = 0;
+              for (Edit edit : own) {
+                if (edit.span.start() < at) {
+                  throw new IllegalArgumentException("edits overlap at " + edit.span);
+                }
+                text.append(source.text(), at, edit.span.start()).append(edit.replacement);
+                at = edit.span.end();
+              }
+              texts.put(source, text.append(source.text(), at, source.text().length()).toString());
+            });
     return Collections.unmodifiableMap(texts);
   }
 

@@ -2,6 +2,7 @@ package dev.whydns.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

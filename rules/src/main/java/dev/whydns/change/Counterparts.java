@@ -1,10 +1,9 @@
 package dev.whydns.change;
 
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.ListMultimap;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

@@ -6,14 +6,9 @@ import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -55,12 +50,16 @@ final class Novelty {
    */
   static <T> List<T> unmatched(List<T> earlier, List<T> later, Function<T, ?> trait) {
     ListMultimap<Object, T> waiting = LinkedListMultimap.create();
-earlier.forEach(item -> waiting.put(trait.apply(item), item));
+    earlier.forEach(item -> waiting.put(trait.apply(item), item));
     Set<T> paired = new HashSet<>();
     List<T> left = new ArrayList<>();
     for (T item : later) {
       List<T> alike = waiting.get(trait.apply(item));
-if (alike.isEmpty()) { left.add(item); } else { paired.add(alike.remove(0)); }
+      if (alike.isEmpty()) {
+        left.add(item);
+      } else {
+        paired.add(alike.remove(0));
+      }
     }
     earlier.removeAll(paired);
     return left;

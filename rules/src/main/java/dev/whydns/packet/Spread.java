@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * that lead to the same value merge, which keeps forks from multiplying.
  */
 final class Spread<T> {
-  record Way(Share share, Steps steps) {}
+  record Way(Share share, StepChain steps) {}
 
   /** A value's own share, and the share of it that goes on to some later value. */
   private record Part(Way first, Way rest) {
@@ -30,7 +30,7 @@ final class Spread<T> {
   }
 
   static <T> Spread<T> of(T value) {
-    return new Spread<>(Map.of(value, new Way(Share.ALL, Steps.NONE)));
+    return new Spread<>(Map.of(value, new Way(Share.ALL, StepChain.NONE)));
   }
 
   static <T> Spread<T> chance(double probability, Spread<T> hit, Spread<T> miss) {
@@ -38,26 +38,26 @@ final class Spread<T> {
       return probability <= 0 ? miss : hit;
     }
     Map<Boolean, Way> sides = new LinkedHashMap<>();
-    sides.put(true, new Way(new Share(probability, probability), Steps.NONE));
-    sides.put(false, new Way(new Share(1 - probability, 1 - probability), Steps.NONE));
+    sides.put(true, new Way(new Share(probability, probability), StepChain.NONE));
+    sides.put(false, new Way(new Share(1 - probability, 1 - probability), StepChain.NONE));
     return new Spread<>(sides).then(side -> side ? hit : miss);
   }
 
   /** One of two holds, and nobody knows which. The doubt is noted where it makes a difference. */
   static <T> Spread<T> either(PacketStep doubt, Spread<T> first, Spread<T> second) {
-    Way never = new Way(Share.NONE, Steps.NONE);
+    Way never = new Way(Share.NONE, StepChain.NONE);
     Map<T, Way> ways = new LinkedHashMap<>();
     for (Spread<T> side : List.of(first, second)) {
       for (T value : side.values()) {
         Share a = first.ways.getOrDefault(value, never).share();
         Share b = second.ways.getOrDefault(value, never).share();
-        Steps steps =
+        StepChain steps =
             second.ways.getOrDefault(value, first.ways.getOrDefault(value, never)).steps();
         ways.put(
             value,
             new Way(
                 new Share(Math.min(a.least(), b.least()), Math.max(a.most(), b.most())),
-                a.equals(b) ? steps : Steps.of(doubt).then(steps)));
+                a.equals(b) ? steps : StepChain.of(doubt).then(steps)));
       }
     }
     return new Spread<>(ways);
@@ -81,11 +81,11 @@ final class Spread<T> {
   }
 
   Spread<T> after(PacketStep step) {
-    return after(Steps.of(step));
+    return after(StepChain.of(step));
   }
 
-  private Spread<T> after(Steps before) {
-    if (before.equals(Steps.NONE)) {
+  private Spread<T> after(StepChain before) {
+    if (before.equals(StepChain.NONE)) {
       return this;
     }
     Map<T, Way> longer = new LinkedHashMap<>();

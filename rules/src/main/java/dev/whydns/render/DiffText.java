@@ -1,9 +1,8 @@
 package dev.whydns.render;
 
-import com.google.common.collect.Multimaps;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Finding;
@@ -18,9 +17,7 @@ import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The text form of a diff. */
@@ -28,16 +25,15 @@ final class DiffText {
   private static final int MOST_PER_LINE = 8;
 
   private final Style style;
-  private final Blocks out;
+  private final TextBlocks out;
 
   DiffText(Style style) {
     this.style = style;
-    this.out = new Blocks(style);
+    this.out = new TextBlocks(style);
   }
 
   String write(Diff diff) {
-    Multimaps.asMap(Multimaps.index(diff.changes(), DiffText::responsible))
-        .forEach(this::changes);
+    Multimaps.asMap(Multimaps.index(diff.changes(), DiffText::responsible)).forEach(this::changes);
     diff.came().forEach(finding -> finding("new", finding.severity(), finding));
     ReportText.notDiagnosed(diff.newProblems(), diff.came())
         .forEach(problem -> out.problem(problem).line(""));

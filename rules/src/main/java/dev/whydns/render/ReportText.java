@@ -38,12 +38,12 @@ final class ReportText {
 
   private final Style style;
   private final Report report;
-  private final Blocks out;
+  private final TextBlocks out;
 
   ReportText(Style style, Report report) {
     this.style = style;
     this.report = report;
-    this.out = new Blocks(style);
+    this.out = new TextBlocks(style);
   }
 
   String write() {

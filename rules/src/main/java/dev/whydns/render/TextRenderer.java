@@ -45,7 +45,7 @@ public final class TextRenderer {
 
   /** Returns one problem with its source line. */
   public String render(Problem problem) {
-    return new Blocks(style).problem(problem).toString();
+    return new TextBlocks(style).problem(problem).toString();
   }
 
   /** Returns a line of text with its control characters spelt out. */

@@ -1,8 +1,8 @@
 package dev.whydns.render;
 
-import com.google.common.collect.Multimaps;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Multimaps;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.simulation.GivenResolvConf;
 import dev.whydns.source.Evidence;
@@ -17,7 +17,6 @@ import dev.whydns.trace.Trace;
 import dev.whydns.view.step.Undecided;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,7 +41,8 @@ final class TraceText {
 
   /** Gives one line for each client, and one tree for each result. */
   String compare(List<Trace> traces) {
-    Map<String, List<Trace>> byResult = Multimaps.asMap(Multimaps.index(traces, trace -> result(trace)));
+    Map<String, List<Trace>> byResult =
+        Multimaps.asMap(Multimaps.index(traces, trace -> result(trace)));
     byResult
         .values()
         .forEach(

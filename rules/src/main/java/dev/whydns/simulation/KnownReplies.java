@@ -1,9 +1,9 @@
 package dev.whydns.simulation;
 
-import com.google.common.collect.Lists;
-import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.DomainName;
@@ -19,8 +19,6 @@ import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.step.LeavesModel;
 import dev.whydns.zone.DnsRecord;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,9 +49,7 @@ final class KnownReplies {
           lookup
               .server()
               .or(() -> firstNameserver(model, place))
-              .ifPresent(
-                  server ->
-                      seen.put(server, new Seen(place, lookup)));
+              .ifPresent(server -> seen.put(server, new Seen(place, lookup)));
         }
       }
     }
@@ -117,7 +113,10 @@ final class KnownReplies {
     if (seen.isEmpty()) {
       return Optional.empty();
     }
-    List<Seen> here = Lists.reverse(seen).stream().filter(one -> !server.address().isSelf() || isFrom(one, sender)).toList();
+    List<Seen> here =
+        Lists.reverse(seen).stream()
+            .filter(one -> !server.address().isSelf() || isFrom(one, sender))
+            .toList();
     List<Seen> replies = here.stream().filter(one -> !isLost(one.lookup)).toList();
     List<Seen> forName =
         replies.stream().filter(one -> question.name().equals(nameOf(one.lookup))).toList();

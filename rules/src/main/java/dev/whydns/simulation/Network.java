@@ -14,7 +14,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Carries a query from a place to whatever takes it. */
 public final class Network {
@@ -28,7 +27,7 @@ public final class Network {
 
   Network(Walk walk) {
     this.walk = walk;
-this.known = new KnownReplies(walk);
+    this.known = new KnownReplies(walk);
   }
 
   /** Returns the place whose network namespace a place uses: its node's with host networking. */
@@ -50,7 +49,7 @@ this.known = new KnownReplies(walk);
     inFlight.push(server);
     Reply reply = carry(walk.model().layers(), sender, server.endpoint(), question);
     inFlight.pop();
-    return reply.isUnknown
+    return reply.isUnknown()
         ? known.seen(sender, server.endpoint(), question).orElse(reply)
         : reply;
   }
@@ -113,7 +112,7 @@ this.known = new KnownReplies(walk);
           host, new NoListener(sender, inFlight.element(), anyListens), anyListens.evidence());
       return Reply.of(Reply.Kind.UNREACHABLE);
     }
-    if (anyListens.isUnknown && local.address().isLoopback()) {
+    if (anyListens.isUnknown() && local.address().isLoopback()) {
       return walk.undecided(
           host,
           "it is not known whether anything listens on " + local,
@@ -141,7 +140,7 @@ this.known = new KnownReplies(walk);
             listening.evidence(),
             () -> {
               Reply own = server.answer(request, walk);
-              if (!own.isUnknown) {
+              if (!own.isUnknown()) {
                 walk.note(server.place(), own);
               }
               return own;
@@ -154,9 +153,6 @@ this.known = new KnownReplies(walk);
     return known
         .seen(sender, server, question)
         .orElseGet(
-            () ->
-                known.leave(sender, server, question, Reply.of(Reply.Kind.UPSTREAM), List.of()));
+            () -> known.leave(sender, server, question, Reply.of(Reply.Kind.UPSTREAM), List.of()));
   }
-
-  
 }

@@ -1,24 +1,19 @@
 package dev.whydns.parsers.assembly;
 
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Multiset;
-import com.google.common.collect.Multimaps;
-import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.ListMultimap;
-import static java.util.stream.Collectors.groupingBy;
-
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Multiset;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * A file that was given by itself.
@@ -64,8 +59,10 @@ record LooseFile(Source source, FileFormat format, FilePath path, String folder)
    * folder do, and rivals within a folder each stand alone.
    */
   static Map<String, List<LooseFile>> intoMachines(List<LooseFile> files) {
-    ListMultimap<String, LooseFile> machines = MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    Multiset<List<Object>> wanted = HashMultiset.create(files.stream().map(LooseFile::slot).toList());
+    ListMultimap<String, LooseFile> machines =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    Multiset<List<Object>> wanted =
+        HashMultiset.create(files.stream().map(LooseFile::slot).toList());
     for (LooseFile file : files) {
       boolean alone = wanted.count(file.slot()) > 1;
       String name =

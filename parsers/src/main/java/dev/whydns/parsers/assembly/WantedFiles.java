@@ -8,7 +8,7 @@ import dev.whydns.dnsmasq.DnsmasqOption;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,9 +1,9 @@
 package dev.whydns.parsers.cluster;
 
-import com.google.common.collect.HashMultimap;
-import com.google.common.collect.SetMultimap;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
 import dev.whydns.kubernetes.ClusterObject;
 import dev.whydns.kubernetes.Listing;
 import dev.whydns.kubernetes.Metadata;
@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -8,7 +8,7 @@ import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -19,7 +19,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.Symptom;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -12,7 +12,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
 import java.util.ArrayDeque;

@@ -21,7 +21,7 @@ import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,7 +6,7 @@ import dev.whydns.netconfig.ProfileBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.Optional;
 import java.util.regex.Pattern;
 

@@ -18,7 +18,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;

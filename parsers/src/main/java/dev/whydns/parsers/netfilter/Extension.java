@@ -32,7 +32,7 @@ final class Extension {
 
   void add(RuleOption option) {
     if (table.isPresent() && has(option.name())) {
-      throw new Refusal(option.span(), "--" + option.name() + " is given twice");
+      throw new RejectedLine(option.span(), "--" + option.name() + " is given twice");
     }
     options.add(option);
   }
@@ -55,12 +55,12 @@ final class Extension {
   }
 
   RuleOption required(String wanted) {
-    return option(wanted).orElseThrow(() -> new Refusal(span(), name + " needs --" + wanted));
+    return option(wanted).orElseThrow(() -> new RejectedLine(span(), name + " needs --" + wanted));
   }
 
   RuleOption first() {
     if (options.isEmpty()) {
-      throw new Refusal(span(), name + " needs an option");
+      throw new RejectedLine(span(), name + " needs an option");
     }
     return options.get(0);
   }

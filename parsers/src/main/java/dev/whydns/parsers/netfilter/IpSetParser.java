@@ -143,7 +143,7 @@ public final class IpSetParser {
         case "port" -> port(value);
         default -> new Match.Unknown(kind);
       };
-    } catch (Refusal unreadable) {
+    } catch (RejectedLine unreadable) {
       return new Match.Unknown(kind);
     }
   }

@@ -66,7 +66,7 @@ record ListedRow(boolean numbered, boolean verbose, String chain)
 
   private static Word next(Deque<Word> row, Span line) {
     if (row.isEmpty()) {
-      throw Refusal.of(Word.at(line), "a whole row of iptables -L");
+      throw RejectedLine.of(Word.at(line), "a whole row of iptables -L");
     }
     return row.removeFirst();
   }

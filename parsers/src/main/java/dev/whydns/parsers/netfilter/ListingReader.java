@@ -94,7 +94,7 @@ final class ListingReader {
         } else if (chain != null) {
           chain.partial = true;
         }
-      } catch (Refusal refusal) {
+      } catch (RejectedLine refusal) {
         ruleset.problems.add(refusal.problem());
         if (chain != null) {
           chain.partial = true;

@@ -171,7 +171,7 @@ final class Matches {
   private static Match protocol(RuleOption option) {
     Match protocol = Values.protocol(option.value());
     if (option.negated() && protocol.equals(new Match.Protocol(0))) {
-      throw new Refusal(option.span(), "no packet is outside all protocols");
+      throw new RejectedLine(option.span(), "no packet is outside all protocols");
     }
     return protocol;
   }
@@ -182,14 +182,14 @@ final class Matches {
       return Values.network(side, option.value());
     }
     if (option.negated()) {
-      throw new Refusal(option.span(), "'!' cannot go with a list of addresses");
+      throw new RejectedLine(option.span(), "'!' cannot go with a list of addresses");
     }
     return new Match.AnyOf(words.stream().map(word -> Values.network(side, word)).toList());
   }
 
   private static String interfaceName(Word word) {
     if (word.text().isEmpty() || word.text().length() > MAX_INTERFACE) {
-      throw Refusal.of(word, "an interface name of 1 to " + MAX_INTERFACE + " characters");
+      throw RejectedLine.of(word, "an interface name of 1 to " + MAX_INTERFACE + " characters");
     }
     return word.text();
   }
@@ -198,7 +198,7 @@ final class Matches {
     List<Word> ranges = Values.split(word, ',');
     if (ranges.stream().anyMatch(range -> range.text().isEmpty())
         || ranges.size() + word.text().chars().filter(c -> c == ':').count() > MAX_MULTIPORT) {
-      throw Refusal.of(
+      throw RejectedLine.of(
           word, "a list of up to " + MAX_MULTIPORT + " ports, in which a range counts as two");
     }
     return ports(side, ranges);
@@ -231,7 +231,7 @@ final class Matches {
       } else if (name.equals("ALL")) {
         bits |= 0x3f;
       } else if (!name.equals("NONE")) {
-        throw Refusal.of(word, "a TCP flag");
+        throw RejectedLine.of(word, "a TCP flag");
       }
     }
     return bits;
@@ -253,7 +253,7 @@ final class Matches {
                     switch (word.text()) {
                       case "src" -> Side.SOURCE;
                       case "dst" -> Side.DESTINATION;
-                      default -> throw Refusal.of(word, "src or dst");
+                      default -> throw RejectedLine.of(word, "src or dst");
                     })
             .toList());
   }
@@ -270,7 +270,7 @@ final class Matches {
   private static Match statistic(Extension module) {
     Word mode = module.required("mode").value();
     if (!mode.is("random") && !mode.is("nth")) {
-      throw Refusal.of(mode, "random or nth");
+      throw RejectedLine.of(mode, "random or nth");
     }
     RuleOption option = module.required(mode.is("nth") ? "every" : "probability");
     if (option.hasPlaceholder()) {
@@ -286,7 +286,8 @@ final class Matches {
       share = Double.NaN;
     }
     if (!(share >= 0 && share <= 1)) {
-      throw Refusal.of(option.value(), mode.is("nth") ? "1 or more" : "a probability from 0 to 1");
+      throw RejectedLine.of(
+          option.value(), mode.is("nth") ? "1 or more" : "a probability from 0 to 1");
     }
     return new Match.Chance(option.negated() ? 1 - share : share);
   }
@@ -306,7 +307,7 @@ final class Matches {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new Refusal(
+                    new RejectedLine(
                         module.span(), "recent needs --set, --rcheck, --update or --remove"));
     return action.signed(
         new Match.Recent(

@@ -52,10 +52,10 @@ final class Placement {
     } else if (target instanceof Target.NoTrack || target instanceof Target.Track) {
       require(TableKind.RAW, table, span);
     } else if (target == Target.Standard.DROP && table == TableKind.NAT) {
-      throw new Refusal(span, "the nat table does not allow DROP");
+      throw new RejectedLine(span, "the nat table does not allow DROP");
     }
     if (ports.isPresent() && !hasProtocol) {
-      throw new Refusal(span, "a port in the target needs -p tcp or -p udp");
+      throw new RejectedLine(span, "a port in the target needs -p tcp or -p udp");
     }
   }
 
@@ -71,14 +71,14 @@ final class Placement {
 
   private static void require(TableKind needed, TableKind table, Span span) {
     if (table != needed) {
-      throw new Refusal(
+      throw new RejectedLine(
           span, "this target works only in the " + needed + " table, not in " + table);
     }
   }
 
   private static void forbid(Optional<Hook> hook, Span span, String what, Hook... forbidden) {
     if (hook.isPresent() && List.of(forbidden).contains(hook.get())) {
-      throw new Refusal(span, what + " is not allowed in " + hook.get());
+      throw new RejectedLine(span, what + " is not allowed in " + hook.get());
     }
   }
 }

@@ -70,7 +70,7 @@ final class RuleLineReader {
   private void attempt(Runnable reading) {
     try {
       reading.run();
-    } catch (Refusal refusal) {
+    } catch (RejectedLine refusal) {
       problems.add(refusal.problem());
       matches.add(new Located<>(new Match.Unknown("unreadable"), refusal.problem().span()));
     }
@@ -89,7 +89,7 @@ final class RuleLineReader {
     Span span = jump.span().through(target.span());
     try {
       return Optional.of(new Located<>(Targets.of(target, jump.value()), span));
-    } catch (Refusal refusal) {
+    } catch (RejectedLine refusal) {
       problems.add(refusal.problem());
       return Optional.of(new Located<>(new Target.Unknown(target.name()), span));
     }
@@ -97,14 +97,14 @@ final class RuleLineReader {
 
   private void readOptions() {
     if (words.size() > MAX_WORDS) {
-      throw new Refusal(
+      throw new RejectedLine(
           words.get(MAX_WORDS).span(), "a rule may have at most " + MAX_WORDS + " words");
     }
     if (!words.isEmpty() && words.get(0).text().startsWith("[")) {
       Word word = words.get(at++);
       counters = Values.counters(word.text());
       if (!word.text().endsWith("]") || !word.text().contains(":")) {
-        throw Refusal.of(word, "a pair of counters such as [0:0]");
+        throw RejectedLine.of(word, "a pair of counters such as [0:0]");
       }
     }
     while (at < words.size()) {
@@ -116,7 +116,7 @@ final class RuleLineReader {
       } else if (Values.isPlaceholder(flag)) {
         matches.add(flag.holding(new Match.Unknown("placeholder")));
       } else {
-        throw Refusal.of(
+        throw RejectedLine.of(
             flag,
             flag.text().startsWith("#")
                 ? "allowed here: a comment must start its line"
@@ -139,7 +139,7 @@ final class RuleLineReader {
             : new Owned(
                 OptionTable.BASE
                     .exact(text.substring(1, 2))
-                    .orElseThrow(() -> Refusal.of(flag, "an option of iptables")),
+                    .orElseThrow(() -> RejectedLine.of(flag, "an option of iptables")),
                 base);
     OptionTable.Entry entry = owned.entry();
     List<Word> values = new ArrayList<>(2);
@@ -160,11 +160,11 @@ final class RuleLineReader {
       negated = true;
     }
     if (negated && !entry.negatable()) {
-      throw new Refusal(start.through(flag.span()), "'!' cannot go with " + Prose.quote(flag));
+      throw new RejectedLine(start.through(flag.span()), "'!' cannot go with " + Prose.quote(flag));
     }
     while (values.size() < entry.values()) {
       if (at == words.size()) {
-        throw new Refusal(flag.span(), Prose.quote(flag) + " needs a value");
+        throw new RejectedLine(flag.span(), Prose.quote(flag) + " needs a value");
       }
       values.add(words.get(at++));
     }
@@ -209,7 +209,7 @@ final class RuleLineReader {
       case "match" -> load(option.value());
       case "jump", "goto" -> {
         if (jump != null) {
-          throw new Refusal(option.span(), "a rule may have only one target");
+          throw new RejectedLine(option.span(), "a rule may have only one target");
         }
         jump = option;
         if (option.name().equals("jump")) {
@@ -223,7 +223,7 @@ final class RuleLineReader {
         counters = Values.counters(pair.get(0).text(), pair.get(pair.size() - 1).text());
       }
       case "table" ->
-          throw new Refusal(
+          throw new RejectedLine(
               option.span(), "a rules file names its table in a line such as *nat, not with -t");
       case "verbose" -> {}
       case "protocol",
@@ -237,7 +237,7 @@ final class RuleLineReader {
           base.add(option);
       default -> {
         if (command != null) {
-          throw new Refusal(option.span(), "a line may have only one command");
+          throw new RejectedLine(option.span(), "a line may have only one command");
         }
         command = option;
       }
@@ -293,7 +293,7 @@ final class RuleLineReader {
     if (untyped != null) {
       return new Owned(new OptionTable.Entry(name, 0, true), untyped);
     }
-    throw Refusal.of(
+    throw RejectedLine.of(
         flag,
         abbreviated.isEmpty()
             ? "an option of this rule's protocol, modules or target"
@@ -335,7 +335,7 @@ final class RuleLineReader {
           || (!name.equals("multiport")
               && !protocol.get().hasPlaceholder()
               && !moduleOf(protocol.get().value()).equals(name))) {
-        throw new Refusal(
+        throw new RejectedLine(
             module.span(),
             "the "
                 + name

@@ -7,7 +7,7 @@ import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +50,7 @@ final class SaveReader {
         if (line.length() > 0) {
           read(line, raw);
         }
-      } catch (Refusal refusal) {
+      } catch (RejectedLine refusal) {
         ruleset.problems.add(refusal.problem());
       }
     }
@@ -120,7 +120,7 @@ final class SaveReader {
         loseLines();
       }
     }
-    throw Refusal.of(
+    throw RejectedLine.of(
         Word.at(line),
         "a table, chain, rule or COMMIT"
             + Prose.suggestion(line.text(), List.of("COMMIT"))
@@ -148,7 +148,7 @@ final class SaveReader {
     TableKind kind =
         TableKind.named(name.text())
             .orElseThrow(
-                () -> Refusal.of(name, "a table: raw, mangle, nat, filter and security are"));
+                () -> RejectedLine.of(name, "a table: raw, mangle, nat, filter and security are"));
     skipping = false;
     headless = false;
     table = new TableDraft(kind, line, output.filtered, ruleset.problems);
@@ -199,7 +199,8 @@ final class SaveReader {
     List<Word> words = Placeholders.join(line.part(1, line.length()).words());
     if (words.size() < 2) {
       words.forEach(name -> draft.declare(name, line));
-      throw new Refusal(line, "a chain's line needs a name and a policy or '-'" + lookalike(line));
+      throw new RejectedLine(
+          line, "a chain's line needs a name and a policy or '-'" + lookalike(line));
     }
     ChainDraft chain = draft.declare(words.get(0), line);
     // The nft backend passes over a policy on a user's chain.
@@ -208,7 +209,7 @@ final class SaveReader {
       if (words.size() > 2) {
         chain.counters = Values.counters(words.get(2).text());
         if (chain.counters.isEmpty()) {
-          throw Refusal.of(words.get(2), "a pair of counters such as [0:0]");
+          throw RejectedLine.of(words.get(2), "a pair of counters such as [0:0]");
         }
       }
     } else if (!words.get(1).is("-")) {
@@ -248,7 +249,7 @@ final class SaveReader {
         shape.ifPresent(sound -> draft.learn(sound, read));
       }
     } else if (read.problems().isEmpty()) {
-      throw new Refusal(line, "a rule needs a command such as -A");
+      throw new RejectedLine(line, "a rule needs a command such as -A");
     }
   }
 

@@ -80,7 +80,7 @@ final class TableDraft {
     if (Values.isPlaceholder(policy)) {
       chain.partial = true;
     } else if (kind.hookOf(chain.name).isEmpty()) {
-      throw new Refusal(
+      throw new RejectedLine(
           policy.span(),
           Prose.quote(chain.name)
               + " is not built into the "
@@ -89,7 +89,7 @@ final class TableDraft {
     } else if (policy.is("ACCEPT") || policy.is("DROP")) {
       chain.policy = Optional.of(new Located<>(Target.Standard.valueOf(policy.text()), line));
     } else {
-      throw Refusal.of(policy, "a policy: only ACCEPT and DROP are");
+      throw RejectedLine.of(policy, "a policy: only ACCEPT and DROP are");
     }
   }
 
@@ -149,10 +149,10 @@ final class TableDraft {
 
   private ChainDraft create(Word name, Span line) {
     if (Targets.isExtension(name.text())) {
-      throw Refusal.of(name, "free as a chain's name: a target has it");
+      throw RejectedLine.of(name, "free as a chain's name: a target has it");
     }
     if (kind.hookOf(name.text()).isPresent() || (chains.containsKey(name.text()) && !partial)) {
-      throw new Refusal(name.span(), "the chain " + Prose.quote(name) + " exists already");
+      throw new RejectedLine(name.span(), "the chain " + Prose.quote(name) + " exists already");
     }
     return declare(name, line);
   }
@@ -165,7 +165,7 @@ final class TableDraft {
 
   private static Word second(RuleOption command) {
     if (command.values().size() < 2) {
-      throw new Refusal(command.span(), "--" + command.name() + " needs a second value");
+      throw new RejectedLine(command.span(), "--" + command.name() + " needs a second value");
     }
     return command.values().get(1);
   }
@@ -173,7 +173,7 @@ final class TableDraft {
   private static int position(Word number, int most) {
     return Numbers.decimal(number.text(), most)
             .filter(position -> position > 0)
-            .orElseThrow(() -> Refusal.of(number, "a position in this chain"))
+            .orElseThrow(() -> RejectedLine.of(number, "a position in this chain"))
         - 1;
   }
 
@@ -190,7 +190,7 @@ final class TableDraft {
                         .equals(wanted.target().map(Located::value))
                     && Set.copyOf(Located.values(chain.rules.get(index).matches())).equals(matches))
         .findFirst()
-        .orElseThrow(() -> new Refusal(line, "the chain has no such rule to delete"));
+        .orElseThrow(() -> new RejectedLine(line, "the chain has no such rule to delete"));
   }
 
   /** Notes that a line had no problem, if that holds for all lines of its shape. */
@@ -241,7 +241,7 @@ final class TableDraft {
             .flatMap(target -> callee(target.value()).map(name -> new Word(name, target.span())));
     if (callee.isPresent()) {
       if (kind.hookOf(callee.get().text()).isPresent()) {
-        throw new Refusal(
+        throw new RejectedLine(
             callee.get().span(), "a rule cannot lead to the built-in chain " + callee.get().text());
       }
       chain.calls.add(new ChainDraft.Call(rule, existing(callee.get(), rule.span())));

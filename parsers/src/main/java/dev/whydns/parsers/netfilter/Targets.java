@@ -133,7 +133,7 @@ final class Targets {
         .findFirst()
         .orElseThrow(
             () ->
-                Refusal.of(
+                RejectedLine.of(
                     word, "a kind of rejection" + Prose.suggestion(word.text(), REJECTIONS)));
   }
 

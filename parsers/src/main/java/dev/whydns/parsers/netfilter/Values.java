@@ -7,8 +7,8 @@ import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.PortRange;
 import dev.whydns.parsers.names.WellKnown;
 import dev.whydns.source.Word;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Numbers;
-import dev.whydns.text.Placeholders;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -52,14 +52,14 @@ final class Values {
   private static List<Word> oneOrTwo(Word word, char separator, String expected) {
     List<Word> parts = split(word, separator);
     if (parts.size() > 2) {
-      throw Refusal.of(word, expected);
+      throw RejectedLine.of(word, expected);
     }
     return parts;
   }
 
   static int number(Word word, long max) {
     return Numbers.cStyle(word.text(), max)
-        .orElseThrow(() -> Refusal.of(word, "a number from 0 to " + max))
+        .orElseThrow(() -> RejectedLine.of(word, "a number from 0 to " + max))
         .intValue();
   }
 
@@ -95,7 +95,7 @@ final class Values {
       return Optional.empty();
     }
     if (first.get() > last.get()) {
-      throw Refusal.of(word, "a port range: it ends before it starts");
+      throw RejectedLine.of(word, "a port range: it ends before it starts");
     }
     return Optional.of(new PortRange(first.get(), last.get()));
   }
@@ -106,7 +106,7 @@ final class Values {
     }
     Optional<Integer> number = Numbers.cStyle(word.text(), Endpoint.MAX_PORT).map(Long::intValue);
     if (number.isEmpty() && !isName(word)) {
-      throw Refusal.of(word, "a port");
+      throw RejectedLine.of(word, "a port");
     }
     return number.or(() -> WellKnown.port(word.text()));
   }
@@ -116,7 +116,7 @@ final class Values {
     Optional<IpAddress> parsed = shortAddress(parts.get(0));
     if (parsed.isEmpty()) {
       if (!isName(parts.get(0))) {
-        throw Refusal.of(word, "an address or network");
+        throw RejectedLine.of(word, "an address or network");
       }
       return new Match.Unknown("host name");
     }
@@ -131,7 +131,7 @@ final class Values {
                   () ->
                       IpAddress.parse(length.text())
                           .filter(dotted -> dotted.isV6() == address.isV6()))
-              .orElseThrow(() -> Refusal.of(length, "a netmask"));
+              .orElseThrow(() -> RejectedLine.of(length, "a netmask"));
     }
     return new Match.Address(side, address.and(mask), mask);
   }
@@ -149,7 +149,7 @@ final class Values {
   }
 
   static IpAddress address(Word word) {
-    return shortAddress(word).orElseThrow(() -> Refusal.of(word, "an address"));
+    return shortAddress(word).orElseThrow(() -> RejectedLine.of(word, "an address"));
   }
 
   static Match.AddressRange range(Match.Side side, Word word) {
@@ -166,7 +166,7 @@ final class Values {
           Stream.of(type.getEnumConstants())
               .filter(constant -> !name.isEmpty() && constant.name().startsWith(name))
               .findFirst()
-              .orElseThrow(() -> Refusal.of(part, expected)));
+              .orElseThrow(() -> RejectedLine.of(part, expected)));
     }
     return found;
   }

@@ -1,7 +1,7 @@
 package dev.whydns.parsers.nftables;
 
 import dev.whydns.netfilter.Match;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.Optional;
 
 /**

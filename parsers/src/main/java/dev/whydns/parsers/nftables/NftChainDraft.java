@@ -55,14 +55,14 @@ final class NftChainDraft {
 
   private final NftFamily family;
   private final Span span;
-  private final Reading reading;
+  private final NftReading reading;
   private final List<List<Lexeme>> rules = new ArrayList<>();
   private final List<String> devices = new ArrayList<>();
   private Optional<Attachment> base = Optional.empty();
   private Optional<Located<Target.Standard>> policy = Optional.empty();
   private boolean whole = true;
 
-  NftChainDraft(NftFamily family, Span span, Reading reading) {
+  NftChainDraft(NftFamily family, Span span, NftReading reading) {
     this.family = family;
     this.span = span;
     this.reading = reading;

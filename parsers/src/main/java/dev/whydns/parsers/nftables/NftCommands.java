@@ -35,14 +35,14 @@ final class NftCommands {
   private static final Set<String> QUERIES =
       Set.of("list", "get", "reset", "describe", "monitor", "export", "import");
 
-  private final Reading reading;
+  private final NftReading reading;
   private final Preprocessor script;
   private final Map<TableName, NftTableDraft> tables = new LinkedHashMap<>();
   private boolean flushed;
   private boolean whole;
   private boolean hasGap;
 
-  NftCommands(Reading reading) {
+  NftCommands(NftReading reading) {
     this.reading = reading;
     script = new Preprocessor(reading);
     whole = reading.options().extent == Extent.RULESET;

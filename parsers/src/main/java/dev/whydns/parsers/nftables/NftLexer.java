@@ -36,10 +36,10 @@ final class NftLexer {
 
   private final Source source;
   private final String text;
-  private final Reading reading;
+  private final NftReading reading;
   private int at;
 
-  private NftLexer(Source source, Reading reading) {
+  private NftLexer(Source source, NftReading reading) {
     this.source = source;
     this.reading = reading;
     text = source.text();
@@ -50,7 +50,7 @@ final class NftLexer {
    *
    * @param depth how many braces and includes are open around it
    */
-  static List<List<Lexeme>> read(Source source, int depth, Reading reading) {
+  static List<List<Lexeme>> read(Source source, int depth, NftReading reading) {
     NftLexer lexer = new NftLexer(source, reading);
     List<List<Lexeme>> lines = lexer.lines(depth);
     while (lexer.at < lexer.text.length()) {

@@ -16,11 +16,11 @@ final class NftSetDraft {
 
   private final String name;
   private final Span span;
-  private final Reading reading;
+  private final NftReading reading;
   private final Map<Term, Term.Element> elements = new LinkedHashMap<>();
   private boolean whole;
 
-  NftSetDraft(String name, Span span, Reading reading) {
+  NftSetDraft(String name, Span span, NftReading reading) {
     this.name = name;
     this.span = span;
     this.reading = reading;

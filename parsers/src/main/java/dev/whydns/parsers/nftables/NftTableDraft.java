@@ -54,7 +54,7 @@ final class NftTableDraft {
   private final String name;
   private final Span span;
   private final Preprocessor script;
-  private final Reading reading;
+  private final NftReading reading;
   private final Map<String, NftChainDraft> chains = new LinkedHashMap<>();
   private final Map<String, NftSetDraft> sets = new LinkedHashMap<>();
   private final Set<String> changedSets = new HashSet<>();
@@ -62,7 +62,7 @@ final class NftTableDraft {
   private boolean whole;
   private boolean hasGap;
 
-  NftTableDraft(NftFamily family, String name, Span span, Preprocessor script, Reading reading) {
+  NftTableDraft(NftFamily family, String name, Span span, Preprocessor script, NftReading reading) {
     this.family = family;
     this.name = name;
     this.span = span;

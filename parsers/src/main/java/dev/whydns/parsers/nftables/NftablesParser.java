@@ -16,11 +16,11 @@ public final class NftablesParser {
 
   /** Reads a file with those that it includes, or what {@code nft list} printed. */
   public static Parsed<NftRuleset> parse(Source source, NftOptions options) {
-    Reading reading = new Reading(options);
+    NftReading reading = new NftReading(options);
     try {
       NftRuleset ruleset = new NftCommands(reading).read(source);
       return new Parsed<>(ruleset, reading.problems());
-    } catch (Reading.PastLimit refusal) {
+    } catch (NftReading.PastLimit refusal) {
       return new Parsed<>(
           new NftCommands.Tables(source, List.of(), false, List.of()), List.of(refusal.problem()));
     }

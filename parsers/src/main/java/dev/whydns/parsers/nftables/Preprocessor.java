@@ -19,13 +19,13 @@ final class Preprocessor {
   private static final FilePath INCLUDE_FOLDER = FilePath.of("/etc");
   private static final int DEEPEST_INCLUDE = 16;
 
-  private final Reading reading;
+  private final NftReading reading;
   private final Deque<Map<String, List<Lexeme>>> scopes = new ArrayDeque<>();
   private final List<Located<FilePath>> includes = new ArrayList<>();
   private int openIncludes;
   private boolean missedText;
 
-  Preprocessor(Reading reading) {
+  Preprocessor(NftReading reading) {
     this.reading = reading;
   }
 

@@ -25,7 +25,7 @@ final class TableScope {
   private final Set<String> chains;
   private final Map<String, NftSetDraft> sets;
   private final boolean closed;
-  private final Reading reading;
+  private final NftReading reading;
   private final Map<Use, Match> memberships = new HashMap<>();
 
   /** In a closed scope, a name that the table lacks is an error. */
@@ -34,7 +34,7 @@ final class TableScope {
       Set<String> chains,
       Map<String, NftSetDraft> sets,
       boolean closed,
-      Reading reading) {
+      NftReading reading) {
     this.family = family;
     this.chains = chains;
     this.sets = sets;
@@ -42,7 +42,7 @@ final class TableScope {
     this.reading = reading;
   }
 
-  Reading reading() {
+  NftReading reading() {
     return reading;
   }
 

@@ -30,14 +30,14 @@ final class TermReader {
           "continue", new Target.Passive("continue"));
 
   private final Phrase phrase;
-  private final Reading reading;
+  private final NftReading reading;
   private int depth;
 
-  TermReader(Phrase phrase, Reading reading) {
+  TermReader(Phrase phrase, NftReading reading) {
     this(phrase, reading, 0);
   }
 
-  private TermReader(Phrase phrase, Reading reading, int depth) {
+  private TermReader(Phrase phrase, NftReading reading, int depth) {
     this.phrase = phrase;
     this.reading = reading;
     this.depth = depth;

@@ -13,7 +13,7 @@ import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import dev.whydns.text.StrayCharacters;
 import java.util.ArrayList;

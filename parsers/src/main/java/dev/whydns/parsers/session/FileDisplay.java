@@ -32,7 +32,7 @@ final class FileDisplay {
 
   private FileDisplay() {}
 
-  private static List<String> filesOf(Step step) {
+  private static List<String> filesOf(PlayedCommand step) {
     Command command = step.command();
     boolean shows = WHOLE.contains(command.program()) || PART.contains(command.program());
     return Grep.of(command)
@@ -48,13 +48,13 @@ final class FileDisplay {
   }
 
   /** Returns the file that a step shows, if it shows exactly one. */
-  static Optional<String> fileOf(Step step) {
+  static Optional<String> fileOf(PlayedCommand step) {
     List<String> files = filesOf(step);
     return files.size() == 1 ? Optional.of(files.get(0)) : Optional.empty();
   }
 
   /** {@code cat a b} is {@code cat a; cat b}. The other programs name each file in their output. */
-  static List<Step> oneForEachFile(Step step) {
+  static List<PlayedCommand> oneForEachFile(PlayedCommand step) {
     List<String> files = filesOf(step);
     if (!step.program().equals("cat")
         || files.size() < 2
@@ -64,7 +64,7 @@ final class FileDisplay {
     return files.stream()
         .map(
             file ->
-                new Step(
+                new PlayedCommand(
                     Command.of(List.of("cat", file)),
                     step.shell(),
                     step.root(),
@@ -74,7 +74,7 @@ final class FileDisplay {
   }
 
   /** Whether a line says that one of the step's files could not be read. */
-  static boolean isComplaint(Step step, String line) {
+  static boolean isComplaint(PlayedCommand step, String line) {
     return line.contains(": ")
         && COMPLAINT.matcher(line).find()
         && filesOf(step).stream().anyMatch(line::contains)
@@ -82,7 +82,7 @@ final class FileDisplay {
   }
 
   /** Reads the output, and tells whether the step is one that shows files. */
-  static boolean read(Step step, Source output, List<Span> lines, SnapshotDraft snapshot) {
+  static boolean read(PlayedCommand step, Source output, List<Span> lines, SnapshotDraft snapshot) {
     List<String> files = filesOf(step);
     if (files.isEmpty()) {
       return false;
@@ -114,7 +114,7 @@ final class FileDisplay {
     return true;
   }
 
-  private static Plumbing plumbingOf(Step step, int lineCount) {
+  private static Plumbing plumbingOf(PlayedCommand step, int lineCount) {
     Arguments arguments = Arguments.parse(step.command().args(), "-n", "-c");
     boolean counted = arguments.flags().stream().allMatch("-n"::equals);
     int limit = arguments.value("-n").map(Numbers::leading).orElse(DEFAULT_LINES);
@@ -129,7 +129,8 @@ final class FileDisplay {
         : step.plumbing().through(step.command());
   }
 
-  private static Map<String, List<Span>> byFile(Step step, List<String> files, List<Span> lines) {
+  private static Map<String, List<Span>> byFile(
+      PlayedCommand step, List<String> files, List<Span> lines) {
     Map<String, List<Span>> parts = new LinkedHashMap<>();
     boolean greps = Grep.of(step.command()).isPresent();
     String current = files.size() == 1 ? files.get(0) : null;

@@ -32,18 +32,18 @@ final class FileEdits {
   /** Each append reads the file again, so past this size its earlier lines become unknown. */
   private static final int MOST_LINES_REREAD = 200;
 
-  private final Step step;
+  private final PlayedCommand step;
   private final PlaceDraft place;
   private final SnapshotDraft snapshot;
 
-  private FileEdits(Step step, SnapshotDraft snapshot) {
+  private FileEdits(PlayedCommand step, SnapshotDraft snapshot) {
     this.step = step;
     this.place = step.place();
     this.snapshot = snapshot;
   }
 
   /** Applies the step, and tells whether it is one that changes files. */
-  static boolean apply(Step step, Source output, SnapshotDraft snapshot) {
+  static boolean apply(PlayedCommand step, Source output, SnapshotDraft snapshot) {
     Optional<Runnable> edit = new FileEdits(step, snapshot).editOf(output);
     edit.filter(any -> !FAILED.matcher(output.text()).find()).ifPresent(Runnable::run);
     return edit.isPresent();

@@ -22,7 +22,7 @@ final class FileScreen {
 
   private FileScreen() {}
 
-  static Source undecorate(Step step, Source screen) {
+  static Source undecorate(PlayedCommand step, Source screen) {
     boolean spelt =
         step.program().equals("cat")
             && Arguments.parse(step.command().args()).has("-A", "-e", "-E", "-v", "-t", "-T");

@@ -76,12 +76,13 @@ final class OutputSplitter {
   }
 
   /** Returns the lines of each step, for as many steps as can be told apart. */
-  static List<List<Span>> split(List<Step> steps, List<Span> lines, SnapshotDraft snapshot) {
+  static List<List<Span>> split(
+      List<PlayedCommand> steps, List<Span> lines, SnapshotDraft snapshot) {
     List<List<Span>> shares = new ArrayList<>();
     int at = 0;
     for (int i = 0; i < steps.size(); i++) {
-      Step step = steps.get(i);
-      Optional<Step> next =
+      PlayedCommand step = steps.get(i);
+      Optional<PlayedCommand> next =
           steps.subList(i + 1, steps.size()).stream().filter(later -> !isSilent(later)).findFirst();
       int end;
       if (isSilent(step) && (next.isPresent() || i + 1 < steps.size())) {
@@ -100,7 +101,7 @@ final class OutputSplitter {
     return shares;
   }
 
-  private static boolean isSilent(Step step) {
+  private static boolean isSilent(PlayedCommand step) {
     return SILENT.contains(step.program())
         || step.plumbing().redirect().isPresent()
         || (step.program().equals("echo") && step.command().args().isEmpty())
@@ -111,7 +112,7 @@ final class OutputSplitter {
   }
 
   private static int endOf(
-      Step step, Step next, List<Span> lines, int start, SnapshotDraft snapshot) {
+      PlayedCommand step, PlayedCommand next, List<Span> lines, int start, SnapshotDraft snapshot) {
     if (step.program().equals("echo") && step.plumbing().input().isPresent()) {
       return Math.min(lines.size(), start + step.plumbing().input().get().lines().size());
     }
@@ -137,7 +138,7 @@ final class OutputSplitter {
     return -1;
   }
 
-  private static Predicate<String> opens(Step step, SnapshotDraft snapshot) {
+  private static Predicate<String> opens(PlayedCommand step, SnapshotDraft snapshot) {
     Optional<String> file = FileDisplay.fileOf(step);
     if (file.isPresent()) {
       Optional<FileFormat> format = snapshot.formatAt(FilePath.of(file.get()));

@@ -47,7 +47,7 @@ final class Outputs {
   }
 
   /** Whether all that the output says is that the command needs more rights. */
-  static boolean saysDenied(Step step, List<Span> lines) {
+  static boolean saysDenied(PlayedCommand step, List<Span> lines) {
     return lines.size() <= 2
         && lines.stream()
             .map(Span::text)

@@ -153,7 +153,7 @@ public final class SessionReader {
       search(output, shell.place());
       return;
     }
-    List<Step> steps = Steps.of(line, entry, shell, places, snapshot);
+    List<PlayedCommand> steps = Steps.of(line, entry, shell, places, snapshot);
     if (steps.size() > MOST_STEPS) {
       search(output, shell.place());
       snapshot.skip(
@@ -171,7 +171,7 @@ public final class SessionReader {
       run(steps.get(i), output, shares.get(i));
     }
     if (shares.size() < steps.size()) {
-      Step first = steps.get(shares.size());
+      PlayedCommand first = steps.get(shares.size());
       snapshot.skip(
           Problem.warning(
               line.span(),
@@ -183,7 +183,7 @@ public final class SessionReader {
     }
   }
 
-  private void run(Step step, Source wholeOutput, List<Span> lines) {
+  private void run(PlayedCommand step, Source wholeOutput, List<Span> lines) {
     used.add(step.place());
     Source output = Outputs.join(wholeOutput, lines, step.plumbing());
     Invocation invocation = step.invocation(output);
@@ -211,7 +211,7 @@ public final class SessionReader {
         .anyMatch(HostInputs.RESOLVER_VARIABLES::contains)) {
       skip(step, output, "this ran with resolver settings of its own, so it was skipped");
       return;
-    } else if (step.program().equals(Step.ENTRY_POINT)) {
+    } else if (step.program().equals(PlayedCommand.ENTRY_POINT)) {
       readAnything |= snapshot.readText(output, step.place());
       return;
     } else if (IDLE.contains(step.program())) {
@@ -229,7 +229,7 @@ public final class SessionReader {
     }
   }
 
-  private void readOutput(Step step, Invocation invocation) {
+  private void readOutput(PlayedCommand step, Invocation invocation) {
     Source output = invocation.output();
     changes.compare(step, output);
     List<InputFamily> readers = snapshot.readCommand(invocation);
@@ -247,7 +247,7 @@ public final class SessionReader {
   }
 
   /** Any program may print manifests, as helm does, or fail to look a name up. */
-  private boolean readUnknown(Step step, Source output) {
+  private boolean readUnknown(PlayedCommand step, Source output) {
     if (step.command().argv().stream().anyMatch(RUNS_ELSEWHERE::contains)
         && !BUILD_TOOLS.contains(step.program())) {
       return FailureSearch.findsAnyIn(output)
@@ -263,7 +263,7 @@ public final class SessionReader {
     return snapshot.readText(output, step.place());
   }
 
-  private void skip(Step step, Source output, String reason) {
+  private void skip(PlayedCommand step, Source output, String reason) {
     snapshot.report(Problem.info(step.span(), reason));
     search(output, step.place());
   }

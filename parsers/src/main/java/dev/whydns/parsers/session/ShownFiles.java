@@ -28,7 +28,7 @@ final class ShownFiles {
   private final boolean root;
   private final SnapshotDraft snapshot;
 
-  ShownFiles(Step step, SnapshotDraft snapshot) {
+  ShownFiles(PlayedCommand step, SnapshotDraft snapshot) {
     this(step.shell(), step.root(), snapshot);
   }
 

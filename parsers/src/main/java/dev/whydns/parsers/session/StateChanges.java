@@ -21,7 +21,7 @@ final class StateChanges {
 
   private final Map<List<Object>, Source> shown = new HashMap<>();
 
-  void compare(Step step, Source output) {
+  void compare(PlayedCommand step, Source output) {
     String command = String.join(" ", step.command().argv());
     if (SHOWS_SETTINGS.matcher(command).matches() && !output.text().contains("Permission denied")) {
       Source before = shown.put(List.of(step.place(), command, step.span().text()), output);

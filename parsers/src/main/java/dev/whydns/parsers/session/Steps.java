@@ -28,7 +28,7 @@ final class Steps {
   private final SnapshotDraft snapshot;
   private final Whereabouts places;
   private final Span span;
-  private final List<Step> steps = new ArrayList<>();
+  private final List<PlayedCommand> steps = new ArrayList<>();
 
   private Steps(SnapshotDraft snapshot, Whereabouts places, Span span) {
     this.snapshot = snapshot;
@@ -37,7 +37,7 @@ final class Steps {
   }
 
   /** Returns the steps, and on the way follows {@code cd}, {@code exit} and shells that open. */
-  static List<Step> of(
+  static List<PlayedCommand> of(
       Word line, Transcript.Entry entry, Shell shell, Whereabouts places, SnapshotDraft snapshot) {
     Steps reader = new Steps(snapshot, places, line.span());
     Plumbing plumbing =
@@ -65,7 +65,7 @@ final class Steps {
 
   private void add(Command command, Shell shell, boolean outerRoot, Plumbing plumbing, int depth) {
     boolean root = outerRoot || command.elevated();
-    Step step = new Step(command, shell, root, plumbing, span);
+    PlayedCommand step = new PlayedCommand(command, shell, root, plumbing, span);
     String program = command.program();
     Optional<Launch> launch =
         depth < DEEPEST ? Launch.of(command, span, shell, places, snapshot) : Optional.empty();
@@ -94,7 +94,7 @@ final class Steps {
     }
   }
 
-  private void addLaunched(Launch launch, Step step, int depth) {
+  private void addLaunched(Launch launch, PlayedCommand step, int depth) {
     Shell there = new Shell(launch::place, launch.root());
     if (launch.creates()) {
       Source nothing =
@@ -115,8 +115,8 @@ final class Steps {
       } else if (launch.creates()) {
         // The image's own command runs, and what follows is its log.
         steps.add(
-            new Step(
-                Command.of(List.of(Step.ENTRY_POINT)),
+            new PlayedCommand(
+                Command.of(List.of(PlayedCommand.ENTRY_POINT)),
                 there,
                 launch.root(),
                 step.plumbing(),

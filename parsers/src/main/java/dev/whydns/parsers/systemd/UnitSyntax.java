@@ -4,7 +4,7 @@ import dev.whydns.resolved.Assignment;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -9,7 +9,6 @@ import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.windows.WindowsResolver;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

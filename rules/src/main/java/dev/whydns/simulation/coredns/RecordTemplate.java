@@ -4,7 +4,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Map;

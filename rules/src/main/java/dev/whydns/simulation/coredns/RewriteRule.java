@@ -7,7 +7,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import dev.whydns.view.SampleNames;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -17,7 +17,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -25,7 +25,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;

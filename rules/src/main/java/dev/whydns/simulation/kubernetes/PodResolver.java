@@ -23,7 +23,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

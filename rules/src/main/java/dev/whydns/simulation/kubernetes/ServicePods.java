@@ -13,7 +13,7 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,7 +1,7 @@
 package dev.whydns.simulation.policy;
 
 import dev.whydns.kubernetes.LabelSelector;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.Map;
 
 /**

@@ -3,12 +3,12 @@ package dev.whydns.simulation.suspects;
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
-import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
-import static dev.whydns.simulation.suspects.Ending.DENIAL;
-import static dev.whydns.simulation.suspects.Ending.REFUSAL;
-import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
-import static dev.whydns.simulation.suspects.Ending.SILENCE;
-import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
+import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
+import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
+import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
+import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 
 import dev.whydns.clue.NameShape;

@@ -4,12 +4,12 @@ import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
-import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
-import static dev.whydns.simulation.suspects.Ending.DENIAL;
-import static dev.whydns.simulation.suspects.Ending.REFUSAL;
-import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
-import static dev.whydns.simulation.suspects.Ending.SILENCE;
-import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
+import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
+import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
+import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
+import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 
 import dev.whydns.clue.ContainerName;
@@ -21,7 +21,7 @@ final class ContainerSuspects {
   static final String HOST = "on the container's host";
 
   /** The engine passes on a name that is none of its own, and the upstream may do anything. */
-  private static final Ending[] PASSED_ON = {DENIAL, SERVFAIL};
+  private static final FailureKind[] PASSED_ON = {DENIAL, SERVFAIL};
 
   private static final IpAddress EMBEDDED = IpAddress.of("127.0.0.11");
 

@@ -3,12 +3,12 @@ package dev.whydns.simulation.suspects;
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
-import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
-import static dev.whydns.simulation.suspects.Ending.DENIAL;
-import static dev.whydns.simulation.suspects.Ending.REFUSAL;
-import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
-import static dev.whydns.simulation.suspects.Ending.SILENCE;
-import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
+import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
+import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
+import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
+import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 
 import dev.whydns.clue.NameShape;
@@ -25,7 +25,7 @@ import java.util.Optional;
 final class HostSuspects {
   static final IpAddress STUB = IpAddress.of("127.0.0.53");
 
-  private static final Ending[] NO_ANSWER = {SERVFAIL, REFUSAL, CLOSED_PORT, SILENCE, UNSENT};
+  private static final FailureKind[] NO_ANSWER = {SERVFAIL, REFUSAL, CLOSED_PORT, SILENCE, UNSENT};
   private static final String FILE_MODE = "ls -l /etc/resolv.conf";
   private static final String SOCKETS = "ss -lntup";
   private static final String LINKS = "resolvectl status";
@@ -149,7 +149,7 @@ final class HostSuspects {
   }
 
   /** A forwarder turns the silence of its upstream into SERVFAIL. */
-  private void network(Optional<IpAddress> target, Ending loss) {
+  private void network(Optional<IpAddress> target, FailureKind loss) {
     String whom = target.map(IpAddress::toString).orElse("the nameserver");
     String ip = target.filter(IpAddress::isV6).isPresent() ? "ip -6" : "ip";
     lineup

@@ -42,7 +42,7 @@ final class Lineup {
    *     always, and 0 means that the input has ruled it out
    * @param endings what it does to a query
    */
-  Entry add(String id, double usual, Ending... endings) {
+  Entry add(String id, double usual, FailureKind... endings) {
     double fit =
         Stream.of(endings)
             .mapToDouble(ending -> ending.fit(scene.result(), scene.gotReply()))

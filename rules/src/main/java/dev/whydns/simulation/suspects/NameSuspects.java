@@ -4,10 +4,10 @@ import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
 import static dev.whydns.clue.Clue.Circumstance.PROXY;
 import static dev.whydns.clue.Clue.Circumstance.URL_AS_HOST;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
-import static dev.whydns.simulation.suspects.Ending.DENIAL;
-import static dev.whydns.simulation.suspects.Ending.REFUSAL;
-import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
-import static dev.whydns.simulation.suspects.Ending.SILENCE;
+import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
+import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
+import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
+import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;

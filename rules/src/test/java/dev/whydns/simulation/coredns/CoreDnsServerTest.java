@@ -1,6 +1,5 @@
 package dev.whydns.simulation.coredns;
 
-import dev.whydns.testing.Checks;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

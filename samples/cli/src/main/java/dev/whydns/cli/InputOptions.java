@@ -78,7 +78,7 @@ final class InputOptions {
   }
 
   Loaded load(List<String> paths, Terminal terminal) {
-    try (Progress progress = Progress.on(terminal)) {
+    try (ProgressLine progress = ProgressLine.on(terminal)) {
       Loader loader =
           Refusal.unlessRejected(() -> gather(paths, new Loader(progress, limits()), terminal));
       progress.stage("parsing");

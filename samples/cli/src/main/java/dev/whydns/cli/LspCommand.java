@@ -1,6 +1,6 @@
 package dev.whydns.cli;
 
-import dev.whydns.lsp.Server;
+import dev.whydns.lsp.LspServer;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.concurrent.Callable;
@@ -25,6 +25,6 @@ final class LspCommand implements Callable<Integer> {
   /** The protocol asks for status 1 after an exit with no shutdown. */
   @Override
   public Integer call() throws InterruptedException {
-    return Server.serve(in, out) ? 0 : 1;
+    return LspServer.serve(in, out) ? 0 : 1;
   }
 }

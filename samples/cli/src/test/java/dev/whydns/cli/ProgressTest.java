@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class ProgressTest {
   private final StringWriter screen = new StringWriter();
   private final AtomicLong now = new AtomicLong();
-  private final Progress progress = new Progress(new PrintWriter(screen), now::get);
+  private final ProgressLine progress = new ProgressLine(new PrintWriter(screen), now::get);
 
   @Test
   void shortRunShowsNothing() {

@@ -38,7 +38,8 @@ public final class ResolverAudit {
       snapshot.add(Source.of(file.toString(), Files.readString(file)));
     }
     return WhyDns.checker()
-        .with(new UnapprovedResolver(DomainName.ROOT, approved)).with(new HighNdots()).with(new OpenDnsPort())
+        .with(new UnapprovedResolver(DomainName.ROOT, approved))
+        .with(new HighNdots())
         .check(snapshot.build());
   }
 }

@@ -1,8 +1,10 @@
 package dev.whydns.embedding;
 
+import static dev.whydns.assertions.WhyDnsAssertions.assertThat;
+
 import dev.whydns.diagnosis.Rule;
 import org.junit.jupiter.api.Test;
-import static dev.whydns.assertions.WhyDnsAssertions.assertThat;
+
 class HighNdotsTest {
   private static final Rule RULE = new HighNdots();
   private static final String POD =
@@ -36,6 +38,8 @@ class HighNdotsTest {
 
   @Test
   void machineIsNoPod() {
-    assertThat(RULE).on("resolv.conf", "nameserver 10.0.0.2\noptions ndots:5\n").hasNo("high-ndots");
+    assertThat(RULE)
+        .on("resolv.conf", "nameserver 10.0.0.2\noptions ndots:5\n")
+        .hasNo("high-ndots");
   }
 }

@@ -1,19 +1,24 @@
 package dev.whydns.embedding;
 
-import dev.whydns.net.Cidr;
-import dev.whydns.net.DomainName;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
+import dev.whydns.net.Cidr;
+import dev.whydns.net.DomainName;
 import dev.whydns.source.Source;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.whydns.WhyDns;
-class UnapprovedResolverTest {
-  private static final Rule RULE = new UnapprovedResolver(DomainName.of("corp.example"), Cidr.parse("10.0.0.0/8").orElseThrow());
 
-  private static final String STUB = "$ cat /etc/resolv.conf\nnameserver 127.0.0.53\n$ resolvectl status\nGlobal\n";
-  private static final String DNSMASQ = "$ cat /etc/resolv.conf\nnameserver 127.0.0.1\n$ cat /etc/dnsmasq.conf\nno-resolv\n";
+class UnapprovedResolverTest {
+  private static final Rule RULE =
+      new UnapprovedResolver(DomainName.of("corp.example"), Cidr.parse("10.0.0.0/8").orElseThrow());
+
+  private static final String STUB =
+      "$ cat /etc/resolv.conf\nnameserver 127.0.0.53\n$ resolvectl status\nGlobal\n";
+  private static final String DNSMASQ =
+      "$ cat /etc/resolv.conf\nnameserver 127.0.0.1\n$ cat /etc/dnsmasq.conf\nno-resolv\n";
 
   private static Report check(String name, String text) {
     Report report = WhyDns.check(WhyDns.read(Source.of(name, text)), List.of(RULE));
@@ -22,7 +27,9 @@ class UnapprovedResolverTest {
   }
 
   private static List<String> blamed(String name, String text) {
-    return check(name, text).findings().stream().map(finding -> finding.diagnosis().evidence().get(0).span().text()).toList();
+    return check(name, text).findings().stream()
+        .map(finding -> finding.diagnosis().evidence().get(0).span().text())
+        .toList();
   }
 
   @Test
@@ -35,14 +42,16 @@ class UnapprovedResolverTest {
 
   @Test
   void laterNameserversCountUpToTheThird() {
-    String file = "nameserver 10.0.0.2\nnameserver 192.0.2.2\nnameserver 192.0.2.3\nnameserver 192.0.2.4\n";
+    String file =
+        "nameserver 10.0.0.2\nnameserver 192.0.2.2\nnameserver 192.0.2.3\nnameserver 192.0.2.4\n";
 
     assertThat(blamed("resolv.conf", file)).containsExactly("192.0.2.2", "192.0.2.3");
   }
 
   @Test
   void rotationCounts() {
-    assertThat(blamed("resolv.conf", "nameserver 10.0.0.2\nnameserver 192.0.2.1\noptions rotate\n")).containsExactly("192.0.2.1");
+    assertThat(blamed("resolv.conf", "nameserver 10.0.0.2\nnameserver 192.0.2.1\noptions rotate\n"))
+        .containsExactly("192.0.2.1");
   }
 
   @Test
@@ -75,25 +84,34 @@ class UnapprovedResolverTest {
                 DNS Domain: ~corp.example
         """;
 
-    assertThat(blamed("paste.txt", STUB + links.formatted("corp.example"))).containsExactly("192.0.2.1");
+    assertThat(blamed("paste.txt", STUB + links.formatted("corp.example")))
+        .containsExactly("192.0.2.1");
     assertThat(blamed("paste.txt", STUB + links.formatted("."))).isEmpty();
   }
 
   @Test
   void forwarderMayUseAnyServerForOtherZones() {
-    assertThat(blamed("paste.txt", DNSMASQ + "server=192.0.2.1\nserver=/corp.example/10.0.0.2\n")).isEmpty();
+    assertThat(blamed("paste.txt", DNSMASQ + "server=192.0.2.1\nserver=/corp.example/10.0.0.2\n"))
+        .isEmpty();
   }
 
   @Test
   void subzoneWithAServerOfItsOwnCounts() {
     String servers = "server=10.0.0.2\nserver=/eu.corp.example/192.0.2.1\n";
 
-    assertThat(blamed("paste.txt", DNSMASQ + servers)).singleElement().asString().contains("192.0.2.1");
+    assertThat(blamed("paste.txt", DNSMASQ + servers))
+        .singleElement()
+        .asString()
+        .contains("192.0.2.1");
   }
 
   @Test
   void secondUpstreamOfCoreDnsCounts() {
-    assertThat(blamed("Corefile", ". {\n  forward . 10.0.0.2 192.0.2.1 {\n    policy sequential\n  }\n}\n")).containsExactly("192.0.2.1");
+    assertThat(
+            blamed(
+                "Corefile",
+                ". {\n  forward . 10.0.0.2 192.0.2.1 {\n    policy sequential\n  }\n}\n"))
+        .containsExactly("192.0.2.1");
   }
 
   @Test

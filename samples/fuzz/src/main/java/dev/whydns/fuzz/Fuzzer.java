@@ -7,12 +7,12 @@ import java.util.Locale;
 
 /** Jazzer's entry point. */
 public final class Fuzzer {
-  private static Target target = Target.CHECK;
+  private static FuzzTarget target = FuzzTarget.CHECK;
 
   private Fuzzer() {}
 
   public static void fuzzerInitialize(String[] arguments) {
-    target = Target.valueOf(arguments[0].toUpperCase(Locale.ROOT).replace('-', '_'));
+    target = FuzzTarget.valueOf(arguments[0].toUpperCase(Locale.ROOT).replace('-', '_'));
   }
 
   public static void fuzzerTestOneInput(byte[] input) {

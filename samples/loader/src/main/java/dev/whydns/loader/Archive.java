@@ -73,11 +73,11 @@ final class Archive implements FileTree {
 
   private boolean note(String member, Entry entry, Optional<String> sameAs) throws IOException {
     if (Math.max(position, index.size() - 1) >= limits.get(Limit.ARCHIVE_ENTRIES)) {
-      throw new Failures.TooLarge(
+      throw new ReadFailures.TooLarge(
           name + " has more than " + limits.describe(Limit.ARCHIVE_ENTRIES) + " members");
     }
     if (Math.max(member.length(), entry.target().length()) > LONGEST_NAME) {
-      throw new Failures.TooLarge(
+      throw new ReadFailures.TooLarge(
           name + " has a name that is longer than the limit of " + LONGEST_NAME + " characters");
     }
     FilePath path = FilePath.of(member);
@@ -131,7 +131,7 @@ final class Archive implements FileTree {
             return !wanted.isEmpty();
           });
     } catch (IOException failure) {
-      throw Failures.of(name, failure);
+      throw ReadFailures.of(name, failure);
     }
     return read;
   }

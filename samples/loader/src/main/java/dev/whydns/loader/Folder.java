@@ -98,7 +98,7 @@ final class Folder implements FileTree {
     try (Stream<Path> children = Files.list(onDisk(folder))) {
       return children.map(child -> child.getFileName().toString()).toList();
     } catch (IOException failure) {
-      throw Failures.of(nameOf(folder), failure);
+      throw ReadFailures.of(nameOf(folder), failure);
     }
   }
 
@@ -116,8 +116,8 @@ final class Folder implements FileTree {
                 : texts.read(nameOf(path), file, LinkOption.NOFOLLOW_LINKS);
         onRead.accept(text, file);
         read.put(path, text);
-      } catch (Failures.TooLarge tooLarge) {
-        throw Failures.of(nameOf(path), tooLarge);
+      } catch (ReadFailures.TooLarge tooLarge) {
+        throw ReadFailures.of(nameOf(path), tooLarge);
       } catch (IOException unreadable) {
         // The builder reports each file that it asked for and did not get.
       }

@@ -126,7 +126,7 @@ public final class Loader {
     try {
       return work.get();
     } catch (IOException failure) {
-      throw Failures.of(name, failure);
+      throw ReadFailures.of(name, failure);
     }
   }
 

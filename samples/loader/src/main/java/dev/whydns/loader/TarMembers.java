@@ -86,7 +86,7 @@ record TarMembers(String name, IOSupplier<SeekableByteChannel> bytes) implements
   }
 
   private IOException bomb() {
-    return new Failures.TooLarge(
+    return new ReadFailures.TooLarge(
         name
             + " unpacks to more than "
             + GREATEST_RATIO

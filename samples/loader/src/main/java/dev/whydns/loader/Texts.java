@@ -26,10 +26,10 @@ final class Texts {
   }
 
   /** Counts a file against the tree's limit, before it is read. */
-  void reserve(long size) throws Failures.TooLarge {
+  void reserve(long size) throws ReadFailures.TooLarge {
     total += size;
     if (total > 2L * limits.get(Limit.SOURCE_SIZE)) {
-      throw new Failures.TooLarge(
+      throw new ReadFailures.TooLarge(
           tree
               + " has more than twice "
               + limits.describe(Limit.SOURCE_SIZE)
@@ -67,9 +67,9 @@ final class Texts {
     }
   }
 
-  private void requireWithinLimit(String name, long size) throws Failures.TooLarge {
+  private void requireWithinLimit(String name, long size) throws ReadFailures.TooLarge {
     if (size > limits.get(Limit.SOURCE_SIZE)) {
-      throw new Failures.TooLarge(
+      throw new ReadFailures.TooLarge(
           name + " is longer than " + limits.describe(Limit.SOURCE_SIZE) + " bytes");
     }
   }

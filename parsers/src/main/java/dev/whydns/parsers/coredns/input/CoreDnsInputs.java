@@ -10,7 +10,7 @@ import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

@@ -9,7 +9,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
-import dev.whydns.text.Placeholders;
+import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 
 /** The problems that one parse has found, and the work that its limits still allow. */
-final class Reading {
+final class NftReading {
   /** Ends a parse that has passed a limit. */
   static final class PastLimit extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -29,7 +29,7 @@ final class Reading {
   private long words;
   private int includes;
 
-  Reading(NftOptions options) {
+  NftReading(NftOptions options) {
     this.options = options;
   }
 

@@ -9,8 +9,8 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** Words a failure to read as one sentence that names the input. */
-final class Failures {
-  private Failures() {}
+final class ReadFailures {
+  private ReadFailures() {}
 
   /** Input that is past a limit. The message is a whole sentence. */
   static final class TooLarge extends IOException {

@@ -22,11 +22,11 @@ import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 
 /** Runs every benchmark with its peers, and prints the figures. */
-public final class Main {
+public final class Benchmarks {
   private static final Path WORK = Path.of("samples/benchmarks/target");
   private static final String WHYDNS = "samples/whydns";
 
-  private Main() {}
+  private Benchmarks() {}
 
   public static void main(String[] arguments)
       throws IOException, InterruptedException, RunnerException {
@@ -66,7 +66,7 @@ public final class Main {
     // A namespace of its own keeps this machine's rules out of reach, and out of the figure.
     millis.put(
         "process: iptables-restore --test",
-        Processes.millis(
+        ChildProcesses.millis(
             0,
             new ProcessBuilder(
                 "unshare",
@@ -75,22 +75,22 @@ public final class Main {
                 "iptables-restore",
                 "--test",
                 rules.toString())));
-    millis.put("process: whydns check, large node", Processes.millis(0, large));
+    millis.put("process: whydns check, large node", ChildProcesses.millis(0, large));
     millis.put(
         "process: one line from Java",
-        Processes.millis(
+        ChildProcesses.millis(
             0,
             new ProcessBuilder(
                 java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName())));
     millis.put(
         "process: whydns check, typical node",
-        Processes.millis(
+        ChildProcesses.millis(
             1, new ProcessBuilder(WHYDNS, "check", Workloads.TYPICAL_NODE.toString())));
     return millis;
   }
 
   private static String nameOf(BenchmarkParams benchmark) {
-    return benchmark.getBenchmark().substring(Main.class.getPackageName().length() + 1)
+    return benchmark.getBenchmark().substring(Benchmarks.class.getPackageName().length() + 1)
         + benchmark.getParamsKeys().stream()
             .map(key -> " " + benchmark.getParam(key))
             .collect(joining());

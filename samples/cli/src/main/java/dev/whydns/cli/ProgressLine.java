@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /** Shows what is being read on one line of a terminal, once a run has turned out to be long. */
-final class Progress implements Consumer<String>, AutoCloseable {
+final class ProgressLine implements Consumer<String>, AutoCloseable {
   private static final Duration QUIET_START = Duration.ofMillis(500);
   private static final Duration INTERVAL = Duration.ofMillis(100);
   private static final String ERASE_LINE = "\r\u001b[K";
@@ -20,15 +20,15 @@ final class Progress implements Consumer<String>, AutoCloseable {
   private long count;
   private boolean shown;
 
-  Progress(PrintWriter terminal, LongSupplier nanoTime) {
+  ProgressLine(PrintWriter terminal, LongSupplier nanoTime) {
     this.terminal = terminal;
     this.nanoTime = nanoTime;
     this.due = nanoTime.getAsLong() + QUIET_START.toNanos();
   }
 
   /** Java cannot ask whether standard error is a terminal, so the launcher does. */
-  static Progress on(Terminal terminal) {
-    return new Progress(
+  static ProgressLine on(Terminal terminal) {
+    return new ProgressLine(
         Boolean.getBoolean("whydns.progress")
             ? terminal.err()
             : new PrintWriter(Writer.nullWriter()),

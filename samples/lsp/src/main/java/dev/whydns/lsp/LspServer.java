@@ -31,17 +31,17 @@ import org.eclipse.lsp4j.services.WorkspaceService;
 import org.jspecify.annotations.Nullable;
 
 /** A language server for the files that decide how names resolve. */
-public final class Server implements LanguageServer, WorkspaceService {
+public final class LspServer implements LanguageServer, WorkspaceService {
   private final Workspace workspace = new Workspace();
   private final Documents documents = new Documents(workspace);
   private volatile boolean shutDown;
   private volatile @Nullable Future<?> listening;
 
-  private Server() {}
+  private LspServer() {}
 
   /** Serves one editor until it leaves, and tells whether it asked to shut down first. */
   public static boolean serve(InputStream in, OutputStream out) throws InterruptedException {
-    Server server = new Server();
+    LspServer server = new LspServer();
     Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(server, in, out);
     server.documents.connect(launcher.getRemoteProxy());
     Future<?> listening = launcher.startListening();

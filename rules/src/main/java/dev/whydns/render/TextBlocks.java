@@ -7,15 +7,15 @@ import dev.whydns.source.Span;
 import java.util.List;
 
 /** Lays out a heading, the source lines under it, and remarks. */
-final class Blocks {
+final class TextBlocks {
   private final Style style;
   private final StringBuilder out = new StringBuilder();
 
-  Blocks(Style style) {
+  TextBlocks(Style style) {
     this.style = style;
   }
 
-  Blocks problem(Problem problem) {
+  TextBlocks problem(Problem problem) {
     heading(problem.severity(), problem.severity().toString(), problem.message());
     Span span = problem.span();
     // An empty span at the very start stands for the source as a whole.
@@ -25,11 +25,11 @@ final class Blocks {
     return lines(problem.severity(), List.of(new Evidence(span, "")));
   }
 
-  Blocks heading(Severity severity, String label, String message) {
+  TextBlocks heading(Severity severity, String label, String message) {
     return line(style.of(severity, label) + style.bold(": " + message));
   }
 
-  Blocks lines(Severity severity, List<Evidence> evidence) {
+  TextBlocks lines(Severity severity, List<Evidence> evidence) {
     List<Excerpt> excerpts = evidence.stream().map(line -> Excerpt.of(line.span())).toList();
     int width =
         Math.max(
@@ -59,11 +59,11 @@ final class Blocks {
     return this;
   }
 
-  Blocks remark(String label, String text) {
+  TextBlocks remark(String label, String text) {
     return line("  " + style.bold(label + ":") + " " + style.plain(text));
   }
 
-  Blocks line(String styled) {
+  TextBlocks line(String styled) {
     out.append(styled).append('\n');
     return this;
   }

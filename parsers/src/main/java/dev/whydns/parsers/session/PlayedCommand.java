@@ -12,7 +12,7 @@ import dev.whydns.source.Span;
  * @param plumbing what happens to its input and output
  * @param span the whole command line
  */
-record Step(Command command, Shell shell, boolean root, Plumbing plumbing, Span span) {
+record PlayedCommand(Command command, Shell shell, boolean root, Plumbing plumbing, Span span) {
   /** Stands for the command that an image runs when it is given none. */
   static final String ENTRY_POINT = "(entry point)";
 

@@ -1,4 +1,4 @@
-package dev.whydns.text;
+package dev.whydns.template;
 
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;

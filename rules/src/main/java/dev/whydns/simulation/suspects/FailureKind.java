@@ -3,7 +3,7 @@ package dev.whydns.simulation.suspects;
 import dev.whydns.symptom.SeenLookup.Result;
 
 /** What became of a query. A program's message often fits several of these. */
-enum Ending {
+enum FailureKind {
   /** NXDOMAIN, or an empty answer. */
   DENIAL,
   SERVFAIL,
@@ -35,7 +35,7 @@ enum Ending {
     };
   }
 
-  private double only(Ending ending) {
+  private double only(FailureKind ending) {
     return this == ending ? 1 : 0;
   }
 }

@@ -5,10 +5,10 @@ import java.lang.ProcessBuilder.Redirect;
 import java.util.Arrays;
 
 /** Times whole processes. */
-final class Processes {
+final class ChildProcesses {
   private static final int RUNS = 9;
 
-  private Processes() {}
+  private ChildProcesses() {}
 
   /** Returns the median wall time in milliseconds, after one run that fills the caches. */
   static double millis(int expectedStatus, ProcessBuilder command)

@@ -27,26 +27,26 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What can be fuzzed. An input is a finding if it throws, hangs or fills the heap. */
-enum Target {
+enum FuzzTarget {
   RESOLV(source -> locate(ResolvConfParser.parse(source))),
   NSSWITCH(source -> locate(NsswitchParser.parse(source))),
   RESOLVED(source -> locate(ResolvedConfParser.parse(source))),
   COREFILE(source -> locate(CorefileParser.parse(source))),
-  HOSTS(Target::hosts),
-  IPTABLES(Target::iptables),
+  HOSTS(FuzzTarget::hosts),
+  IPTABLES(FuzzTarget::iptables),
   TRANSCRIPT(source -> locate(TranscriptParser.parse(source))),
   MANIFESTS(source -> locate(KubernetesParser.parse(source))),
   /** The parser of every other kind of file; the first character picks it. */
-  OTHER_FILES(Target::anyKind),
+  OTHER_FILES(FuzzTarget::anyKind),
   /** Everything, with the readers of commands' output: read, check, verify, explain and render. */
-  CHECK(Target::check);
+  CHECK(FuzzTarget::check);
 
   private static final Pattern ACTS_ON_A_TERMINAL = Pattern.compile("[\\p{Cc}&&[^\\n]]");
 
   @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
   final Consumer<Source> action;
 
-  Target(Consumer<Source> action) {
+  FuzzTarget(Consumer<Source> action) {
     this.action = action;
   }
 
