@@ -18,16 +18,7 @@ class CasesTest {
   @TestFactory
   Stream<DynamicContainer> behaviour() throws IOException {
     if (files.isEmpty()) {
-      if (Boolean.getBoolean("whydns.rewrite")) {
-        for (CaseFile file : CaseFile.all()) {
-          file.rewrite();
-        }
-      }
-      if (Boolean.getBoolean("whydns.cut")) {
-        for (CaseFile file : CaseFile.all()) {
-          file.cut();
-        }
-      }
+      
       files = CaseFile.all();
     }
     assertThat(files).isNotEmpty();

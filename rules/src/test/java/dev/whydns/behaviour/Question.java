@@ -29,21 +29,7 @@ record Question(Request request, Input before, Input input, int line, List<Strin
     return Stream.of("text", "coloured", "mermaid", "compare").anyMatch(request::has);
   }
 
-  boolean isStated() {
-    return !expected.isEmpty() && expected.get(0).startsWith("= ");
-  }
-
-  List<Claim> stated() {
-    List<Claim> claims = new ArrayList<>();
-    for (String text : expected) {
-      if (text.startsWith("= ")) {
-        claims.add(new Claim(text.substring("= ".length())));
-      } else {
-        claims.get(claims.size() - 1).details().add(text.strip());
-      }
-    }
-    return claims;
-  }
+  
 
   List<Claim> claims() {
     Snapshot snapshot = input.read();
@@ -54,65 +40,25 @@ record Question(Request request, Input before, Input input, int line, List<Strin
           case "clients" -> TraceClaims.ofClients(snapshot, lookup(), request);
           case "diff" -> ReportClaims.of(WhyDns.diff(before.read(), snapshot));
           case "start" -> refusals(snapshot);
-          case "packet" -> packetClaims(PacketOutline.of(snapshot, request));
+          case "packet" -> PacketClaims.of(snapshot, request);
           default -> throw new IllegalArgumentException("no such question: " + request.text());
         };
     return claims.isEmpty() ? List.of(Claim.NOTHING) : claims;
   }
 
-  private static List<Claim> packetClaims(List<String> outline) {
-    List<Claim> claims = new ArrayList<>();
-    for (String text : outline) {
-      if (text.startsWith(" ")) {
-        claims.get(claims.size() - 1).with("step", text.strip());
-      } else {
-        claims.add(new Claim(text));
-      }
-    }
-    return claims;
-  }
+  String rendered() {
+Snapshot snapshot = input.read();
+TextRenderer renderer = request.has("coloured") ? TextRenderer.coloured() : TextRenderer.plain();
+String text = switch (request.word(0)) {
+case "check" -> renderer.render(WhyDns.verify(Checks.check(snapshot), 3));
+case "explain" -> request.has("mermaid") ? MermaidRenderer.render(WhyDns.explain(snapshot, lookup())) : renderer.render(WhyDns.explain(snapshot, lookup()));
+case "compare" -> renderer.render(WhyDns.explainForEachClient(snapshot, lookup()));
+case "diff" -> renderer.render(WhyDns.diff(before.read(), snapshot));
+default -> throw new IllegalArgumentException("nothing renders " + request.text());
+};
+return text.replace("\u001b", "ESC"); }
 
-  private static List<Claim> refusals(Snapshot snapshot) {
-    return startUpFaults(snapshot).stream()
-        .skip(1)
-        .map(text -> text.strip().split("(?<=`) ", 2))
-        .map(parts -> new Claim("refuses " + parts[0]).with("says", parts[1]))
-        .toList();
-  }
-
-  List<String> answer() {
-    Snapshot snapshot = input.read();
-    TextRenderer renderer =
-        request.has("coloured") ? TextRenderer.coloured() : TextRenderer.plain();
-    boolean asText = request.has("text") || request.has("coloured");
-    return switch (request.word(0)) {
-      case "check", "verify" -> {
-        Report report = Checks.check(snapshot);
-        yield asText
-            ? printed(renderer.render(WhyDns.verify(report, 3)))
-            : new ReportOutline(report, request).lines();
-      }
-      case "explain" -> {
-        Trace trace = WhyDns.explain(snapshot, lookup());
-        yield asText
-            ? printed(renderer.render(trace))
-            : request.has("mermaid")
-                ? printed(MermaidRenderer.render(trace))
-                : TraceOutline.of(trace);
-      }
-      case "clients" -> ClientsOutline.of(snapshot, lookup(), request);
-      case "compare" -> printed(renderer.render(WhyDns.explainForEachClient(snapshot, lookup())));
-      case "diff" -> {
-        Diff diff = WhyDns.diff(before.read(), snapshot);
-        yield printed(renderer.render(diff));
-      }
-      case "start" -> startUpFaults(snapshot);
-      case "packet" -> PacketOutline.of(snapshot, request);
-      default -> throw new IllegalArgumentException("no such question: " + request.text());
-    };
-  }
-
-  private Lookup lookup() {
+private Lookup lookup() {
     Lookup lookup = Lookup.of(request.word(1));
     lookup = request.option("from").map(lookup::from).orElse(lookup);
     lookup =
@@ -132,21 +78,10 @@ record Question(Request request, Input before, Input input, int line, List<Strin
     return request.has("root") ? lookup.asRoot() : lookup;
   }
 
-  private static List<String> printed(String text) {
-    return text.replace("\u001b", "ESC").lines().toList();
-  }
+  
 
   /** What CoreDNS refuses, a line each. The lines that it accepts are not listed. */
-  private static List<String> startUpFaults(Snapshot snapshot) {
-    Stream<String> faults =
-        CoreDnsServer.distinct(snapshot).stream()
-            .flatMap(server -> server.startUp().faults().stream())
-            .map(
-                fault ->
-                    "  "
-                        + TraceOutline.quoted(fault.word().span().wholeLine())
-                        + " "
-                        + fault.complaint());
-    return Stream.concat(Stream.of("refuses:"), faults).toList();
-  }
+  private static List<Claim> refusals(Snapshot snapshot) {
+return CoreDnsServer.distinct(snapshot).stream().flatMap(server -> server.startUp().faults().stream())
+.map(fault -> new Claim("refuses " + Claim.quoted(fault.word().span().wholeLine())).with("says", fault.complaint())).toList(); }
 }

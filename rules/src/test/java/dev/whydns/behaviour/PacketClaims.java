@@ -20,19 +20,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** A packet's trace through the first place's rules, on the machine that a request describes. */
-final class PacketOutline {
-  private PacketOutline() {}
+final class PacketClaims {
+  private PacketClaims() {}
 
-  static List<String> of(Snapshot snapshot, Request request) {
+  static List<Claim> of(Snapshot snapshot, Request request) {
     Place place = snapshot.places().get(0);
     PacketTracer tracer = PacketTracer.of(LoadedRules.at(place)).on(machine(place, request));
     PacketTrace trace =
         (request.has("strict") ? tracer : tracer.assumingUnseenTablesAreEmpty())
             .trace(packet(request));
-    List<String> lines = new ArrayList<>(List.of(trace.verdict().toString()));
+    List<Claim> claims = new ArrayList<>(List.of(new Claim(trace.verdict().toString())));
     for (Outcome outcome : trace.outcomes()) {
-      lines.add(
-          outcome.share()
+      Claim claim = new Claim(outcome.share()
               + " "
               + outcome.fate()
               + " at "
@@ -45,19 +44,18 @@ final class PacketOutline {
                   .map(peer -> ", which sees " + peer.addresses() + " ports " + peer.ports())
                   .orElse("")
               + outcome.serverSeenAs().map(peer -> ", seen as " + peer).orElse(""));
-      outcome.steps().stream()
+      claims.add(claim);
+outcome.steps().stream()
           .distinct()
           .filter(
               step ->
                   step.kind() != PacketStep.Kind.POLICY || outcome.stop().equals(Optional.of(step)))
           .forEach(
               step ->
-                  lines.add(
-                      "  "
-                          + step.toString().replaceFirst(TraceOutline.POSITION, "")
-                          + step.span().map(span -> " " + TraceOutline.quoted(span)).orElse("")));
+                  claim.with("step", step.toString().replaceFirst(TraceClaims.POSITION, "")
+                          + step.span().map(span -> " " + Claim.quoted(span)).orElse("")));
     }
-    return lines;
+    return claims;
   }
 
   private static Packet packet(Request request) {
