@@ -1,7 +1,8 @@
 package dev.whydns.behaviour;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 
 /** One behaviour: questions about an input that changes between them, and the answers expected. */
 record Case(String title, List<Question> questions) {
@@ -9,7 +10,9 @@ record Case(String title, List<Question> questions) {
     for (Question question : questions) {
       String where = title + ", line " + (question.line() + 1);
       if (question.isAboutRendering()) {
-        assertThat(question.rendered().lines().map(String::stripTrailing)).as(where).containsExactlyElementsOf(question.expected());
+        assertThat(question.rendered().lines().map(String::stripTrailing))
+            .as(where)
+            .containsExactlyElementsOf(question.expected());
       } else {
         Claim.verify(Claim.statedIn(question.expected()), question.claims(), where);
       }

@@ -18,7 +18,7 @@ class CasesTest {
   @TestFactory
   Stream<DynamicContainer> behaviour() throws IOException {
     if (files.isEmpty()) {
-      
+
       files = CaseFile.all();
     }
     assertThat(files).isNotEmpty();

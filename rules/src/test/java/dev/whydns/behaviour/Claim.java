@@ -43,15 +43,20 @@ record Claim(String head, List<String> details) {
   }
 
   /** Reads an answer: a line that starts with "= " is a head, and the others are its details. */
-static List<Claim> statedIn(List<String> lines) {
-List<Claim> claims = new ArrayList<>();
-for (String line : lines) {
-if (line.startsWith("= ")) { claims.add(new Claim(line.substring("= ".length()))); } else {
-assertThat(claims).as("a head above '%s'", line).isNotEmpty();
-claims.get(claims.size() - 1).details.add(line.strip()); } }
-return claims; }
+  static List<Claim> statedIn(List<String> lines) {
+    List<Claim> claims = new ArrayList<>();
+    for (String line : lines) {
+      if (line.startsWith("= ")) {
+        claims.add(new Claim(line.substring("= ".length())));
+      } else {
+        assertThat(claims).as("a head above '%s'", line).isNotEmpty();
+        claims.get(claims.size() - 1).details.add(line.strip());
+      }
+    }
+    return claims;
+  }
 
-Claim with(String keyword, Object text) {
+  Claim with(String keyword, Object text) {
     details.add(keyword + " " + text);
     return this;
   }

@@ -31,28 +31,32 @@ final class PacketClaims {
             .trace(packet(request));
     List<Claim> claims = new ArrayList<>(List.of(new Claim(trace.verdict().toString())));
     for (Outcome outcome : trace.outcomes()) {
-      Claim claim = new Claim(outcome.share()
-              + " "
-              + outcome.fate()
-              + " at "
-              + outcome.server().addresses()
-              + " ports "
-              + outcome.server().ports()
-              + (outcome.server().isMachine() ? " (own)" : "")
-              + outcome
-                  .clientSeenAs()
-                  .map(peer -> ", which sees " + peer.addresses() + " ports " + peer.ports())
-                  .orElse("")
-              + outcome.serverSeenAs().map(peer -> ", seen as " + peer).orElse(""));
+      Claim claim =
+          new Claim(
+              outcome.share()
+                  + " "
+                  + outcome.fate()
+                  + " at "
+                  + outcome.server().addresses()
+                  + " ports "
+                  + outcome.server().ports()
+                  + (outcome.server().isMachine() ? " (own)" : "")
+                  + outcome
+                      .clientSeenAs()
+                      .map(peer -> ", which sees " + peer.addresses() + " ports " + peer.ports())
+                      .orElse("")
+                  + outcome.serverSeenAs().map(peer -> ", seen as " + peer).orElse(""));
       claims.add(claim);
-outcome.steps().stream()
+      outcome.steps().stream()
           .distinct()
           .filter(
               step ->
                   step.kind() != PacketStep.Kind.POLICY || outcome.stop().equals(Optional.of(step)))
           .forEach(
               step ->
-                  claim.with("step", step.toString().replaceFirst(TraceClaims.POSITION, "")
+                  claim.with(
+                      "step",
+                      step.toString().replaceFirst(TraceClaims.POSITION, "")
                           + step.span().map(span -> " " + Claim.quoted(span)).orElse("")));
     }
     return claims;

@@ -1,8 +1,6 @@
 package dev.whydns.behaviour;
 
 import dev.whydns.WhyDns;
-import dev.whydns.diagnosis.Diff;
-import dev.whydns.diagnosis.Report;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
 import dev.whydns.render.MermaidRenderer;
@@ -12,8 +10,6 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.testing.Checks;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
-import dev.whydns.trace.Trace;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -28,8 +24,6 @@ record Question(Request request, Input before, Input input, int line, List<Strin
   boolean isAboutRendering() {
     return Stream.of("text", "coloured", "mermaid", "compare").anyMatch(request::has);
   }
-
-  
 
   List<Claim> claims() {
     Snapshot snapshot = input.read();
@@ -47,18 +41,24 @@ record Question(Request request, Input before, Input input, int line, List<Strin
   }
 
   String rendered() {
-Snapshot snapshot = input.read();
-TextRenderer renderer = request.has("coloured") ? TextRenderer.coloured() : TextRenderer.plain();
-String text = switch (request.word(0)) {
-case "check" -> renderer.render(WhyDns.verify(Checks.check(snapshot), 3));
-case "explain" -> request.has("mermaid") ? MermaidRenderer.render(WhyDns.explain(snapshot, lookup())) : renderer.render(WhyDns.explain(snapshot, lookup()));
-case "compare" -> renderer.render(WhyDns.explainForEachClient(snapshot, lookup()));
-case "diff" -> renderer.render(WhyDns.diff(before.read(), snapshot));
-default -> throw new IllegalArgumentException("nothing renders " + request.text());
-};
-return text.replace("\u001b", "ESC"); }
+    Snapshot snapshot = input.read();
+    TextRenderer renderer =
+        request.has("coloured") ? TextRenderer.coloured() : TextRenderer.plain();
+    String text =
+        switch (request.word(0)) {
+          case "check" -> renderer.render(WhyDns.verify(Checks.check(snapshot), 3));
+          case "explain" ->
+              request.has("mermaid")
+                  ? MermaidRenderer.render(WhyDns.explain(snapshot, lookup()))
+                  : renderer.render(WhyDns.explain(snapshot, lookup()));
+          case "compare" -> renderer.render(WhyDns.explainForEachClient(snapshot, lookup()));
+          case "diff" -> renderer.render(WhyDns.diff(before.read(), snapshot));
+          default -> throw new IllegalArgumentException("nothing renders " + request.text());
+        };
+    return text.replace("\u001b", "ESC");
+  }
 
-private Lookup lookup() {
+  private Lookup lookup() {
     Lookup lookup = Lookup.of(request.word(1));
     lookup = request.option("from").map(lookup::from).orElse(lookup);
     lookup =
@@ -78,10 +78,14 @@ private Lookup lookup() {
     return request.has("root") ? lookup.asRoot() : lookup;
   }
 
-  
-
   /** What CoreDNS refuses, a line each. The lines that it accepts are not listed. */
   private static List<Claim> refusals(Snapshot snapshot) {
-return CoreDnsServer.distinct(snapshot).stream().flatMap(server -> server.startUp().faults().stream())
-.map(fault -> new Claim("refuses " + Claim.quoted(fault.word().span().wholeLine())).with("says", fault.complaint())).toList(); }
+    return CoreDnsServer.distinct(snapshot).stream()
+        .flatMap(server -> server.startUp().faults().stream())
+        .map(
+            fault ->
+                new Claim("refuses " + Claim.quoted(fault.word().span().wholeLine()))
+                    .with("says", fault.complaint()))
+        .toList();
+  }
 }
