@@ -17,6 +17,7 @@ import dev.whydns.trace.Client;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the tools that ask the machine's own resolver: getent, hostname and resolvectl. */
@@ -28,7 +29,22 @@ final class SystemLookups {
   private static final Pattern REJECTED =
       Pattern.compile("DNSSEC validation failed(?: for question \\S++ IN \\w++)?: ([a-z-]++)");
 
+  private static final Pattern STOPPED =
+      Pattern.compile("(?m)^whydns: stopped this lookup after \\S++ seconds");
+
   private SystemLookups() {}
+
+  /** Reads a lookup that the collect script gave up on, unless it had its answer by then. */
+  static boolean readStopped(Invocation command) {
+    Matcher remark = STOPPED.matcher(command.output().text());
+    if (!remark.find() || command.args().isEmpty() || command.output().text().contains("Name:")) {
+      return false;
+    }
+    LookupDraft lookup = new LookupDraft(command.program(), command.root());
+    lookup.name(command.args().get(command.args().size() - 1));
+    lookup.fail(Result.TIMED_OUT, command.output().span(remark.start(), remark.end()));
+    return lookup.recordAt(command.place());
+  }
 
   static boolean readGetent(Invocation getent) {
     Arguments arguments = getent.arguments("-s", "--service");
@@ -37,6 +53,9 @@ final class SystemLookups {
         || arguments.operands().size() != 2
         || arguments.has("-s", "--service")) {
       return false;
+    }
+    if (readStopped(getent)) {
+      return true;
     }
     LookupDraft lookup = new LookupDraft("getent", getent.root());
     lookup.name(arguments.operand(1));

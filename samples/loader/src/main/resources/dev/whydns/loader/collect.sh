@@ -3,7 +3,7 @@
 # It changes nothing, and reads no Secret. Run it as root to include the firewall and the kubelet.
 
 PATH=$PATH:/usr/sbin:/sbin
-export LC_ALL=C SYSTEMD_PAGER='' SYSTEMD_COLORS=0
+export LC_ALL=C SYSTEMD_PAGER='' SYSTEMD_COLORS=0 WG_HIDE_KEYS=always
 seconds=${WHYDNS_SECONDS:-20}
 
 has() { command -v "$1" >/dev/null; }
@@ -22,7 +22,7 @@ typed() {
   for word; do
     case $word in
       jsonpath=*) printf ' jsonpath=FIELDS' ;;
-      *[!-A-Za-z0-9_=:,./]*) printf " '%s'" "$word" ;;
+      *[!-A-Za-z0-9_=:,./+]*) printf " '%s'" "$word" ;;
       *) printf ' %s' "$word" ;;
     esac
   done
@@ -63,9 +63,16 @@ resolver() {
   files /etc/os-release /etc/host.conf /etc/mdns.allow
   show uname -n
   show getconf GNU_LIBC_VERSION 2>/dev/null
-  show ip addr
-  show ip route
   show ss -lntup || show netstat -lntup 2>/dev/null || show netstat -lntu
+}
+
+routing() {
+  show ip addr
+  show ip -4 route show table all 2>/dev/null || show ip route
+  show ip rule
+  [ -d /proc/sys/net/ipv6 ] || return
+  show ip -6 route show table all
+  show ip -6 rule
 }
 
 daemons() {
@@ -95,14 +102,30 @@ daemons() {
 }
 
 kernel() {
-  files /proc/sys/net/ipv4/ip_forward /proc/sys/net/bridge/bridge-nf-call-iptables \
+  files /proc/sys/net/ipv4/ip_forward /proc/sys/net/ipv6/conf/all/forwarding \
+    /proc/sys/net/ipv4/conf/all/route_localnet /proc/sys/net/bridge/bridge-nf-call-ip*tables \
     /proc/sys/net/netfilter/nf_conntrack_count /proc/sys/net/netfilter/nf_conntrack_max
+  show sysctl -a -r '[.](rp_filter|src_valid_mark)$' 2>/dev/null ||
+    show grep -H . /proc/sys/net/ipv4/conf/*/rp_filter /proc/sys/net/ipv4/conf/*/src_valid_mark
   [ ! -f /proc/modules ] || show lsmod
   [ ! -f /proc/sys/net/netfilter/nf_conntrack_count ] || show conntrack -S
+  [ -z "$(limited wg show interfaces 2>/dev/null)" ] || show wg show
+  for kind in vxlan geneve ipip; do
+    # BusyBox ignores the type, but does not print it either.
+    limited ip -d -o link show up type $kind 2>/dev/null | sed -n "s/^[0-9]*: \([^:@]*\).* $kind .*/\1/p" 2>/dev/null |
+      while read -r device; do show ethtool -k "$device"; done
+  done
+}
+
+firewall() {
   for tables in iptables ip6tables; do
     if has $tables-nft-save; then show $tables-nft-save; show $tables-legacy-save; else show $tables-save; fi
   done
   [ ! -d /sys/module/ip_set ] || show ipset save
+  # The file alone would pass for the rules in force.
+  show nft list ruleset && files /etc/nftables.conf
+  if limited pgrep firewalld >/dev/null 2>&1; then show firewall-cmd --list-all-zones; fi
+  show ufw status verbose
 }
 
 # Prints only these fields of each pod. Its environment is not among them.
@@ -155,19 +178,39 @@ cluster() {
   show kubectl -n kube-system logs -l k8s-app=kube-dns --tail=40
 }
 
+# A lookup that runs out of time is kept, as that is the failure.
+look_up() {
+  has "$1" || return
+  output=$(limited "$@" 2>&1); status=$?
+  [ $status -le 4 ] || [ $status = 137 ] || { typed true; return 1; }
+  typed "$@"
+  [ -z "$output" ] || printf '%s\n' "$output"
+  [ $status != 137 ] || echo "whydns: stopped this lookup after $seconds seconds"
+  return $status
+}
+
+lookups() {
+  for name; do
+    if has getent; then look_up getent ahosts "$name"; else look_up nslookup "$name"; fi && continue
+    # A reply of at most 512 bytes fits every link, and says whether the whole answer is larger.
+    run 9 dig +search +tries=1 +time=2 +bufsize=512 +ignore -q "$name"
+  done
+  # These show what became of the lookups' packets.
+  show ip neigh
+  show ip -s link 2>/dev/null
+}
+
 main() {
   host=$(uname -n 2>/dev/null) || read -r host </proc/sys/kernel/hostname
   if [ "$(id -u 2>/dev/null)" = 0 ]; then prompt="root@$host:~#"; else prompt="user@$host:~\$"; fi
   if grep -qs '^# Kubernetes-managed hosts file' /etc/hosts && [ ! -d /run/systemd/system ]; then
     namespace=$(sed -n 's/^search \([^ .]*\)\.svc\..*/\1/p' /etc/resolv.conf 2>/dev/null)
     echo "\$ kubectl exec -it -n ${namespace:-default} $host -- sh"
-    resolver
+    resolver; routing
   else
-    resolver; daemons; kernel; cluster
+    resolver; routing; daemons; kernel; firewall; cluster
   fi
-  for name; do
-    if has getent; then show_even_failing getent ahosts "$name"; else show_even_failing nslookup "$name"; fi
-  done
+  lookups "$@"
   return 0
 }
 

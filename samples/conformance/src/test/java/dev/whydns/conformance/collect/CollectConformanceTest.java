@@ -2,6 +2,7 @@ package dev.whydns.conformance.collect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.whydns.WhyDns;
 import dev.whydns.conformance.Execution;
@@ -18,6 +19,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
+import dev.whydns.symptom.SeenLookup;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.util.List;
@@ -145,6 +147,26 @@ class CollectConformanceTest {
 
     assertThat(run.err()).contains("took too long (status 137): ss");
     assertThat(run.out()).doesNotContain("State Recv-Q").contains("# netstat -lntu");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"getent"})
+  void lookupThatHangsIsAFailure(String tool) {
+    String hang =
+        """
+        rm -f /run/bin/TOOL
+        printf '#!/bin/sh\\nexec sleep 600\\n' >/run/bin/TOOL
+        chmod +x /run/bin/TOOL
+        export WHYDNS_SECONDS=3
+        """;
+
+    Report report =
+        check(collect(ONLY_BUSYBOX + hang.replace("TOOL", tool), "/usr/bin/dash", "db.corp.test"));
+
+    assertThat(report.hasErrors()).isTrue();
+    assertThat(report.snapshot().place("sandbox").orElseThrow().all(SeenLookup.class))
+        .map(SeenLookup::name, SeenLookup::result)
+        .containsExactly(tuple("db.corp.test", SeenLookup.Result.TIMED_OUT));
   }
 
   @Test
