@@ -16,6 +16,11 @@ public final class Programs {
     return installed("systemd");
   }
 
+  /** The root under which the programs of the drills are unpacked. */
+  public static Path machine() {
+    return installed("machine");
+  }
+
   private static Path installed(String name) {
     String usual = System.getProperty("user.home") + "/.cache/whydns-conformance";
     Path path = Path.of(System.getenv().getOrDefault("WHYDNS_PROGRAMS", usual), name);
