@@ -100,7 +100,10 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     } else if (match instanceof Match.ReversePath) {
       return hasRouteBack(new Match.RouteBack(true, false), flight);
     } else if (match instanceof Match.RouteBack back) {
-      return hasRouteBack(back, flight);
+      // In this IPv6 lookup, some kernels take a throw route for the lack of one.
+      End source = flight.header().source();
+      boolean thrown = source.isV6() && machine.routes().hasThrowFor(source.addresses());
+      return hasRouteBack(back, flight).and(thrown ? Truth.MAYBE : Truth.YES);
     } else if (match instanceof Match.PacketType type) {
       boolean multicast = flight.header().destination().isMulticast();
       return Truth.of(

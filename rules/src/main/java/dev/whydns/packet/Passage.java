@@ -27,7 +27,11 @@ record Passage(
   Spread<Progress> send(Flight flight, Optional<Hop> chosen) {
     Supplier<Spread<Hop>> lookup =
         () -> chosen.map(Spread::of).orElseGet(() -> lookUp(RouteLookup.ofSent(flight, user())));
-    return route(flight, lookup, () -> output(flight.via(Hop.LOOPBACK)), this::output);
+    return route(
+        flight,
+        lookup,
+        () -> output(flight.via(Hop.LOOPBACK)),
+        routed -> fromOwnAddress(routed, () -> output(routed)));
   }
 
   /** Later chains of the hook still see the interface that was chosen first. */
@@ -55,13 +59,16 @@ record Passage(
     RouteLookup lookup = RouteLookup.ofSent(changed, user());
     Supplier<Spread<Hop>> hops = () -> lookUp(from.isV6() ? lookup.withoutPorts() : lookup);
     Function<Flight, Spread<Progress>> away =
-        routed ->
-            from.isV6()
-                ? Progress.goesOn(routed)
-                : acrossLoopback(routed, from, () -> Progress.goesOn(routed));
+        routed -> fromOwnAddress(routed, () -> Progress.goesOn(routed));
     return moved
         ? route(changed, hops, () -> Progress.goesOn(changed.via(Hop.LOOPBACK)), away)
         : follow(changed, hops.get(), away);
+  }
+
+  /** IPv4 gives a packet from a loopback address no route out, even if it would be translated. */
+  private Spread<Progress> fromOwnAddress(Flight routed, Supplier<Spread<Progress>> allowed) {
+    End from = routed.header().source();
+    return from.isV6() ? allowed.get() : acrossLoopback(routed, from, allowed);
   }
 
   private Spread<Progress> leave(Flight flight) {
@@ -203,7 +210,7 @@ record Passage(
         new Crossing(leg, Hook.POSTROUTING, shown, flight.out(), false, port, bridged);
     Spread<Progress> way =
         bridged == Truth.YES
-            ? hooks.crossBridge(bridged, leg, flight, Hook.FORWARD, Hook.POSTROUTING)
+            ? hooks.crossBridge(bridged, leg, flight, Hook.FORWARD)
             : hooks.crossBridge(machine.mayBeBridge(in), leg, flight, Hook.INPUT);
     way =
         Progress.then(
@@ -211,6 +218,9 @@ record Passage(
             next ->
                 hooks.cross(
                     new Crossing(leg, Hook.FORWARD, in, flight.out(), false, port, bridged), next));
+    if (bridged == Truth.YES) {
+      way = Progress.then(way, next -> hooks.crossBridge(bridged, leg, next, Hook.POSTROUTING));
+    }
     way = Progress.then(way, next -> hooks.cross(leaving, next));
     return bridged == Truth.YES ? way : Progress.then(way, next -> transmit(leaving, next));
   }

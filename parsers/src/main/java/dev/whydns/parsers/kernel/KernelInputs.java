@@ -3,6 +3,7 @@ package dev.whydns.parsers.kernel;
 import dev.whydns.kernel.BridgeModule;
 import dev.whydns.kernel.FailedInserts;
 import dev.whydns.kernel.IpvsTable;
+import dev.whydns.kernel.LinkSetting;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.kernel.TrackedFlow;
 import dev.whydns.netfilter.state.LoadedNftables;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 public final class KernelInputs implements InputFamily {
   @Override
   public List<FileFormat> formats() {
-    return List.of(Sysctls.CONF, Sysctls.PROC, Modules.FORMAT, Conntrack.FORMAT);
+    return List.of(Sysctls.CONF, Sysctls.PROC, LinkSettings.PROC, Modules.FORMAT, Conntrack.FORMAT);
   }
 
   @Override
@@ -36,6 +37,7 @@ public final class KernelInputs implements InputFamily {
       case "reboot" ->
           Stream.of(
                   Sysctl.Reading.class,
+                  LinkSetting.class,
                   BridgeModule.class,
                   TrackedFlow.Listing.class,
                   FailedInserts.class,

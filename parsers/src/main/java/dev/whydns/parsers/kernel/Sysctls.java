@@ -2,6 +2,7 @@ package dev.whydns.parsers.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.whydns.kernel.LinkSetting;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.FileFormat;
@@ -85,6 +86,7 @@ final class Sysctls {
     if (arguments.has("-p", "--load", "--system")) {
       if (printed.isBlank()) {
         place.forget(Sysctl.Reading.class);
+        place.forget(LinkSetting.class);
       }
       place.changed();
     }
@@ -122,7 +124,7 @@ final class Sysctls {
                                       text.span(found.start(), found.end())))));
     }
     readings.forEach(reading -> record(reading, place));
-    return !readings.isEmpty();
+    return LinkSettings.readText(text, place) || !readings.isEmpty();
   }
 
   /** The warnings speak of the node, even where they stand in a container's output. */

@@ -9,7 +9,6 @@ import dev.whydns.packet.Machine;
 import dev.whydns.packet.Outcome;
 import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.PacketTracer;
-import dev.whydns.parsers.netfilter.IpSetParser;
 import dev.whydns.parsers.netfilter.IptablesOutput;
 import dev.whydns.parsers.netfilter.IptablesParser;
 import dev.whydns.source.Problem;
@@ -57,8 +56,7 @@ final class Comparison {
   private Comparison(Backend backend) throws IOException {
     lab = new Lab(backend);
     output = IptablesOutput.any().backend(backend);
-    Lab.run(MatchGenerator.sets(), "ipset", "restore");
-    sets = IpSetParser.parse(Source.of("ipset save", Lab.run("", "ipset", "save"))).value();
+    sets = MatchGenerator.loadSets();
   }
 
   /** Takes the backend and the number of pairs. */
@@ -125,7 +123,7 @@ final class Comparison {
       if (!wrong.isEmpty()) {
         System.out.printf(
             "%s with %s%n%s%n%s%n%s%n%s%n",
-            DISAGREEMENT, wrong, node, query, real, describe(trace, dump));
+            DISAGREEMENT, wrong, node, query, real, describe(trace, Map.of(Lab.DUMP, dump)));
       }
       Stream.of(Fault.values())
           .filter(fault -> !real.isForetoldBy(broken.get(fault).trace(query.packet()), true))
@@ -147,22 +145,25 @@ final class Comparison {
   }
 
   private static Ruleset read(String text, IptablesOutput output) {
-    return IptablesParser.parse(Source.of("rules", text), output).value();
+    return IptablesParser.parse(Source.of(Lab.DUMP, text), output).value();
   }
 
   private void count(Object what) {
     tally.merge(what.toString(), 1, Integer::sum);
   }
 
-  private static String describe(PacketTrace trace, String dump) {
+  static String describe(PacketTrace trace, Map<String, String> listings) {
     StringBuilder text = new StringBuilder();
     for (Outcome outcome : trace.outcomes()) {
-      text.append("traced " + outcome + " " + Observation.counted(outcome) + "\n");
+      text.append("traced " + outcome + "\n");
       outcome.steps().forEach(step -> text.append("  " + step + "\n"));
     }
-    List<String> lines = dump.lines().toList();
-    IntStream.range(0, lines.size())
-        .forEach(at -> text.append((at + 1) + " " + lines.get(at) + "\n"));
+    listings.forEach(
+        (name, listing) -> {
+          List<String> lines = listing.lines().toList();
+          IntStream.range(0, lines.size())
+              .forEach(at -> text.append(name + ":" + (at + 1) + " " + lines.get(at) + "\n"));
+        });
     return text.toString();
   }
 }

@@ -1,6 +1,10 @@
 package dev.whydns.conformance.netfilter;
 
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.ObjectArrays;
 import dev.whydns.conformance.Execution;
+import dev.whydns.conformance.Programs;
 import dev.whydns.conformance.Sandbox;
 import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.Hook;
@@ -16,22 +20,33 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The hosts of network.sh in this sandbox, with the node's rules in one backend. */
+/** The hosts of network.sh in this sandbox, and the rules and routes of its node. */
 final class Lab {
+  static final String DUMP = "rules";
+  static final String NFTABLES = "nftables";
+
   private static final Duration LIMIT = Duration.ofMinutes(2);
   private static final int MOST_TRIES = 100;
   private static final String PROBE = "/run/exchange";
   private static final String BYSTANDER = "bystander";
-  private static final Pattern COUNTER = Pattern.compile("\\[(\\d+):\\d+]");
+  private static final Pattern COUNTER =
+      Pattern.compile(
+          "(?:\\[|counter packets )(\\d+)(?::\\d+]| bytes .*" + NftGenerator.COUNTED + ")");
 
   private final Backend backend;
   private IpFamily family = IpFamily.IPV4;
-  private String dump = "";
+  private final Map<String, Integer> settings = new TreeMap<>();
+
+  /** The commands whose counters are watched, and what each printed last. */
+  private final Map<String, Supplier<String>> watched = new TreeMap<>();
+
+  private Map<String, String> listings = Map.of();
 
   Lab(Backend backend) throws IOException {
     Sandbox.requireInside();
@@ -41,6 +56,7 @@ final class Lab {
     for (IpFamily each : IpFamily.values()) {
       awaitLinks(Node.healthy(each));
     }
+    run(resource("neighbours.sh"), "sh");
   }
 
   /** A new link takes a moment to carry packets. */
@@ -59,10 +75,92 @@ final class Lab {
 
   /** Replaces the node's settings and rules, and returns the whole rules file. */
   String load(Node node, String rules) throws IOException {
+    setUp(node);
+    String file = restore(backend, rules);
+    watched.put(DUMP, () -> save(backend));
+    listAgain();
+    return file;
+  }
+
+  /** Replaces the node's settings, the rules of both backends, and its own nftables. */
+  void loadAll(Node node, Map<Backend, String> iptables, String nftables) throws IOException {
+    setUp(node);
+    nft("flush ruleset\n" + nftables, "-f", "-");
+    watched.clear();
+    iptables.forEach(
+        (each, rules) -> {
+          restore(each, rules);
+          watched.put(each.name(), () -> save(each));
+        });
+    watched.put(NFTABLES, () -> nft("", "list", "ruleset"));
+    listAgain();
+  }
+
+  /** Replaces the routing rules and all routes but those to the node's own subnets. */
+  void route(String commands) {
+    StringBuilder clear = new StringBuilder("route flush proto boot\nroute flush proto static\n");
+    // Flushing a table that was never used is an error.
+    for (String table : List.of("100", "200")) {
+      clear.append(
+          "route replace blackhole default table %1$s\nroute flush table %1$s\n".formatted(table));
+    }
+    ip("", "rule")
+        .lines()
+        .map(line -> line.substring(0, line.indexOf(':')))
+        .filter(priority -> priority.length() == 2 || priority.length() == 3)
+        .forEach(priority -> clear.append("rule del priority " + priority + "\n"));
+    ip(clear.toString(), "-batch", "-");
+
+    ip(commands, "-batch", "-");
+  }
+
+  /** Writes a file under /proc/sys/net. */
+  void set(String file, int value) throws IOException {
+    Files.writeString(Path.of("/proc/sys/net", file), "" + value);
+    settings.put(file, value);
+  }
+
+  Map<String, Integer> settings() {
+    return settings;
+  }
+
+  Map<String, String> listings() {
+    return listings;
+  }
+
+  String ip(String input, String... arguments) {
+    return run(
+        input,
+        ObjectArrays.concat(
+            new String[] {"ip", family == IpFamily.IPV4 ? "-4" : "-6"}, arguments, String.class));
+  }
+
+  private static String nft(String input, String... arguments) {
+    Path usr = Programs.systemd().resolveSibling("machine").resolve("usr");
+    String libraries =
+        "LD_LIBRARY_PATH="
+            + usr.resolve(
+                "lib/"
+                    + (System.getProperty("os.arch").equals("amd64")
+                        ? "x86_64"
+                        : System.getProperty("os.arch"))
+                    + "-linux-gnu");
+    String[] program = {"env", libraries, usr.resolve("sbin/nft").toString()};
+    return run(input, ObjectArrays.concat(program, arguments, String.class));
+  }
+
+  private void setUp(Node node) throws IOException {
     family = node.family();
     for (Map.Entry<String, Boolean> sysctl : node.sysctls().entrySet()) {
-      Files.writeString(Path.of("/proc/sys/net", sysctl.getKey()), sysctl.getValue() ? "1" : "0");
+      set(sysctl.getKey(), sysctl.getValue() ? 1 : 0);
     }
+  }
+
+  private void listAgain() {
+    listings = ImmutableMap.copyOf(Maps.transformValues(watched, Supplier::get));
+  }
+
+  private String restore(Backend into, String rules) {
     StringBuilder file = new StringBuilder();
     for (TableKind table : TableKind.values()) {
       String header = "*" + table + "\n";
@@ -76,8 +174,7 @@ final class Lab {
                   : rules.substring(start + header.length(), rules.indexOf("COMMIT", start)))
           .append("COMMIT\n");
     }
-    run(file.toString(), iptables() + "-restore");
-    dump = save();
+    run(file.toString(), iptables(into) + "-restore");
     return file.toString();
   }
 
@@ -104,13 +201,13 @@ final class Lab {
 
   /** Returns the output of iptables-save, to whose lines the counters refer. */
   String dump() {
-    return dump;
+    return listings.get(DUMP);
   }
 
   String list(TableKind table, String... options) {
     return run(
         "",
-        Stream.concat(Stream.of(iptables(), "-t", table.toString()), Stream.of(options))
+        Stream.concat(Stream.of(iptables(backend), "-t", table.toString()), Stream.of(options))
             .toArray(String[]::new));
   }
 
@@ -120,7 +217,7 @@ final class Lab {
    */
   Observation send(Query query) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-      List<String> before = dump.lines().toList();
+      Map<String, String> before = listings;
       String printed =
           run(
               "",
@@ -130,22 +227,27 @@ final class Lab {
               "" + query.user(),
               "" + query.port(),
               query.to().toString());
-      dump = save();
+      listAgain();
       if (!printed.contains("slow")) {
-        return Observation.of(query, printed, counted(before, dump.lines().toList()));
+        return Observation.of(query, printed, countedSince(before));
       }
     }
     throw new IllegalStateException("the machine is too busy for " + query);
   }
 
-  private static Map<Integer, Long> counted(List<String> before, List<String> after) {
-    Map<Integer, Long> counted = new TreeMap<>();
-    for (int at = 0; at < after.size(); at++) {
-      long packets = packets(after.get(at)) - packets(before.get(at));
-      if (packets != 0 && !after.get(at).contains(BYSTANDER)) {
-        counted.put(at + 1, packets);
-      }
-    }
+  private Map<String, Long> countedSince(Map<String, String> earlier) {
+    Map<String, Long> counted = new TreeMap<>();
+    listings.forEach(
+        (name, listing) -> {
+          List<String> before = earlier.get(name).lines().toList();
+          List<String> after = listing.lines().toList();
+          for (int at = 0; at < after.size(); at++) {
+            long packets = packets(after.get(at)) - packets(before.get(at));
+            if (packets != 0 && !after.get(at).contains(BYSTANDER)) {
+              counted.put(name + ":" + (at + 1), packets);
+            }
+          }
+        });
     return counted;
   }
 
@@ -154,12 +256,12 @@ final class Lab {
     return counter.find() ? Long.parseLong(counter.group(1)) : 0;
   }
 
-  private String save() {
-    return run("", iptables() + "-save", "--counters");
+  private String save(Backend of) {
+    return run("", iptables(of) + "-save", "--counters");
   }
 
-  private String iptables() {
-    return (family == IpFamily.IPV4 ? "iptables-" : "ip6tables-") + backend;
+  private String iptables(Backend of) {
+    return (family == IpFamily.IPV4 ? "iptables-" : "ip6tables-") + of;
   }
 
   static String run(String input, String... command) {

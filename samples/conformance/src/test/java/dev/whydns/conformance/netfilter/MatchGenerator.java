@@ -2,7 +2,10 @@ package dev.whydns.conformance.netfilter;
 
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.IpFamily;
+import dev.whydns.netfilter.IpSet;
 import dev.whydns.netfilter.TableKind;
+import dev.whydns.parsers.netfilter.IpSetParser;
+import dev.whydns.source.Source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,8 +23,13 @@ record MatchGenerator(Dice dice, Node node) {
           "198.51.100.53",
           "10.96.0.10");
 
-  /** Returns the input of {@code ipset restore} for the sets that the rules name. */
-  static String sets() {
+  /** Makes the sets that the rules name, and returns them as the kernel lists them. */
+  static List<IpSet> loadSets() {
+    Lab.run(sets(), "ipset", "restore");
+    return IpSetParser.parse(Source.of("ipset save", Lab.run("", "ipset", "save"))).value();
+  }
+
+  private static String sets() {
     StringBuilder text = new StringBuilder();
     for (IpFamily family : IpFamily.values()) {
       Node node = Node.healthy(family);

@@ -47,14 +47,20 @@ record Node(IpFamily family, boolean forwarding, boolean bridgeNetfilter, boolea
 
   /** Returns the same facts, as the tracer takes them. */
   Machine machine() {
+    return unrouted()
+        .withRoute(new Cidr(address("0.0.0.0"), 0), "eth0", address("192.0.2.1"))
+        .withNoOtherRoutes();
+  }
+
+  Machine unrouted() {
     return Machine.unknown()
         .withAddress("cni0", address("10.244.0.1"), length(24))
         .withBridge("cni0")
         .withAddress("cali1", address("10.244.1.1"), length(24))
         .withAddress("eth0", address("192.0.2.2"), length(24))
-        .withRoute(new Cidr(address("0.0.0.0"), 0), "eth0", address("192.0.2.1"))
+        .withAddress("wg0", address("172.16.9.2"), length(24))
+        .withAddress("unplugged", address("172.16.8.2"), length(24))
         .withNoOtherAddresses()
-        .withNoOtherRoutes()
         .withForwarding(forwarding)
         .withBridgeNetfilter(bridgeNetfilter)
         .withRouteLocalnet(routeLocalnet);

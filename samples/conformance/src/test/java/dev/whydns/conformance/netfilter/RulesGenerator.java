@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /** Writes a ruleset that the kernel accepts, and queries to send through it. */
 final class RulesGenerator {
   private static final int DEEPEST = 3;
-  private static final List<String> SERVERS =
+  static final List<String> SERVERS =
       List.of("10.244.0.2", "10.244.0.2", "10.244.1.2", "198.51.100.53", "10.244.0.1", "192.0.2.2");
 
   /** A user's chain, and the hooks from which it may be reached. */
@@ -60,7 +60,17 @@ final class RulesGenerator {
   }
 
   String rules() {
-    for (TableKind table : TableKind.values()) {
+    return rules(List.of(TableKind.values()));
+  }
+
+  /** Leaves some tables empty, so that more packets get as far as the rules of other tools. */
+  String someTables() {
+    return rules(Stream.of(TableKind.values()).filter(table -> dice.oneIn(2)).toList());
+  }
+
+  private String rules(List<TableKind> tables) {
+    text.setLength(0);
+    for (TableKind table : tables) {
       finished.clear();
       text.append("*" + table + "\n");
       for (Hook hook : hooks(table)) {

@@ -22,11 +22,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#define HOSTS 6
+#define HOSTS 7
 #define PORTS 4
 #define REPLY_BIT 0x80
 
-static const char *hosts[HOSTS] = {"node", "pod", "dns-pod", "routed-pod", "upstream", "neighbour"};
+static const char *hosts[HOSTS] = {"node", "pod", "dns-pod", "routed-pod", "upstream", "neighbour", "vpn"};
 static const char *ports[PORTS] = {"53", "851", "852", "853"};
 /* "a.test. IN A", after the two bytes of length that TCP needs. */
 static const char query[] = "\0\30\0\1\1\0\0\1\0\0\0\0\0\0\1a\4test\0\0\1\0\1";

@@ -1,7 +1,7 @@
 # Builds hosts around this namespace, which is the node. Each IPv4 address has a twin in fd00::/96.
 #
 #   pod, dns-pod --- cni0 (bridge) --- node --- eth0 --- upstream, neighbour
-#                     routed-pod --- cali1 -'
+#                     routed-pod --- cali1 -' `--- wg0 --- vpn
 set -e
 
 settings='for family in ipv4 ipv6; do
@@ -10,7 +10,7 @@ settings='for family in ipv4 ipv6; do
   done
 done'
 sh -c "$settings"
-for host in pod dns-pod routed-pod upstream neighbour idle; do
+for host in pod dns-pod routed-pod upstream neighbour vpn idle; do
   ip netns add $host
   ip netns exec $host sh -c "$settings"
   ip -n $host link set lo up
@@ -59,3 +59,13 @@ address upstream lan 10.96.0.10 32
 gateway node 192.0.2.1
 gateway neighbour 192.0.2.2
 gateway upstream 192.0.2.2
+
+# A second way to the outside servers, and a link with no carrier.
+cable node wg0 vpn
+address node wg0 172.16.9.2 24
+address vpn eth0 172.16.9.1 24
+address vpn eth0 198.51.100.53 32
+address vpn eth0 10.96.0.10 32
+gateway vpn 172.16.9.2
+cable node unplugged idle
+address node unplugged 172.16.8.2 24
