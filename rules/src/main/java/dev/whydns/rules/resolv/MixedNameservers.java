@@ -15,7 +15,7 @@ import java.util.List;
 public final class MixedNameservers extends Diagnosis {
   static final Rule RULE =
       HostTopics.EFFECTIVE_RESOLV_CONF.ruleAtEachOrigin(
-          "resolv-mixed-nameservers", here -> SplitView.at(here).map(MixedNameservers::new));
+          "resolv-mixed-nameservers", here -> SplitViews.at(here).map(MixedNameservers::new));
 
   private final DomainName name;
   private final IpAddress holder;

@@ -41,7 +41,7 @@ public final class RotateSplitView extends Diagnosis {
   }
 
   private static Optional<RotateSplitView> find(PlaceView here) {
-    return SplitView.at(here)
+    return SplitViews.at(here)
         .filter(split -> split.doubt().isEmpty() || !split.failures().isEmpty())
         .flatMap(split -> split.rotation().map(rotate -> new RotateSplitView(split, rotate)));
   }

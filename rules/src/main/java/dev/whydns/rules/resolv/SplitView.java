@@ -1,12 +1,10 @@
 package dev.whydns.rules.resolv;
 
 import static java.lang.String.format;
-import static java.util.Comparator.comparing;
 
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.net.DomainName;
-import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverFlag;
 import dev.whydns.snapshot.Need;
@@ -15,14 +13,8 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
-import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
-import dev.whydns.trace.Outcome;
-import dev.whydns.trace.Trace;
-import dev.whydns.view.DnsAnswer;
-import dev.whydns.view.NameKinds;
 import dev.whydns.view.PlaceView;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,135 +32,8 @@ record SplitView(
     Located<IpAddress> lacker,
     List<Evidence> proof,
     Optional<Need> doubt) {
-  private static final int MOST_NAMES = 50;
   private static final Set<Result> DENIALS =
       Set.of(Result.NXDOMAIN, Result.NO_DATA, Result.NOT_FOUND, Result.FAILED);
-
-  /** Every home network has one of these, whether or not anybody uses its names. */
-  private static final Set<String> HANDED_OUT_BY_ROUTERS =
-      Set.of("lan", "home", "local", "home.arpa");
-
-  /** Returns the best proven split of a place's servers. */
-  static Optional<SplitView> at(PlaceView here) {
-    if (here.nameservers().size() < 2) {
-      return Optional.empty();
-    }
-    List<SplitView> found = new ArrayList<>();
-    for (DomainName name : namesInUse(here)) {
-      for (Located<IpAddress> holder : here.nameservers()) {
-        for (Located<IpAddress> other : here.nameservers()) {
-          compare(here, name, holder, other).ifPresent(found::add);
-        }
-      }
-    }
-    return found.stream()
-        .min(comparing(split -> split.doubt.isPresent()))
-        .or(() -> suspect(here))
-        .filter(split -> here.usesResolvConf() || !split.failures().isEmpty());
-  }
-
-  private static List<DomainName> namesInUse(PlaceView here) {
-    List<DomainName> names = new ArrayList<>();
-    for (DomainName name : here.seen().map(SeenLookup::answeredAs).toList()) {
-      if (name.labelCount() > 1) {
-        names.add(name);
-      } else {
-        here.searchList().forEach(domain -> names.add(name.under(domain.value())));
-      }
-    }
-    here.plannedTraces()
-        .forEach(trace -> trace.queries().forEach(query -> names.add(query.name())));
-    return names.stream().distinct().limit(MOST_NAMES).toList();
-  }
-
-  private static Optional<SplitView> compare(
-      PlaceView here, DomainName name, Located<IpAddress> holder, Located<IpAddress> other) {
-    DnsAnswer answer = DnsAnswer.in(name, ask(here, name, holder)).orElse(null);
-    if (answer == null || other.value().equals(holder.value())) {
-      return Optional.empty();
-    }
-    Trace reply = ask(here, name, other);
-    boolean inside = answer.addresses().stream().anyMatch(IpAddress::isPrivate);
-    boolean publicInstead =
-        inside
-            && reply.outcome() == Outcome.ANSWERED
-            && reply.addresses().stream().noneMatch(IpAddress::isPrivate);
-    boolean differs = publicInstead || reply.outcome() == Outcome.DENIED;
-    List<Evidence> denial =
-        differs ? reply.lastEvidence() : blankReplies(here, name, other.value());
-    if (differs || !denial.isEmpty()) {
-      List<Evidence> proof = Stream.concat(answer.evidence().stream(), denial.stream()).toList();
-      return Optional.of(new SplitView(here, name, holder, other, proof, Optional.empty()));
-    }
-    SplitView split = new SplitView(here, name, holder, other, answer.evidence(), dig(other, name));
-    boolean likely = split.lackerIsOutsider() && (inside || NameKinds.looksPrivate(name));
-    return !reply.outcome().isKnown() && (likely || !split.failures().isEmpty())
-        ? Optional.of(split)
-        : Optional.empty();
-  }
-
-  /** dig +short prints nothing for a denial, so the model does not learn which kind it was. */
-  private static List<Evidence> blankReplies(PlaceView here, DomainName name, IpAddress server) {
-    IpAddress first = here.nameservers().get(0).value();
-    return here.seenLines(
-        seen ->
-            seen.isDirect()
-                && seen.result() == Result.FAILED
-                && seen.domainName().equals(name)
-                && seen.server().map(Endpoint::address).orElse(first).equals(server));
-  }
-
-  /**
-   * With no reply shown, a private and a public server are suspect where private names are used.
-   */
-  private static Optional<SplitView> suspect(PlaceView here) {
-    Optional<DomainName> denied = deniedPrivateName(here);
-    Optional<Located<DomainName>> domain =
-        here.searchList().stream()
-            .filter(entry -> NameKinds.looksPrivate(entry.value()))
-            .filter(entry -> !HANDED_OUT_BY_ROUTERS.contains(entry.value().toString()))
-            .findFirst();
-    DomainName name = denied.or(() -> domain.map(Located::value)).orElse(null);
-    // A public IPv6 server beside a private one is usually the same home router.
-    Located<IpAddress> lacker =
-        here.nameservers().stream()
-            .filter(server -> isPublic(server) && (!server.value().isV6() || denied.isPresent()))
-            .findFirst()
-            .orElse(null);
-    if (name == null || lacker == null || ask(here, name, lacker).outcome() == Outcome.ANSWERED) {
-      return Optional.empty();
-    }
-    List<Evidence> sign =
-        domain.stream()
-            .map(entry -> new Evidence(entry.span(), "private names are in use"))
-            .toList();
-    for (Located<IpAddress> holder : here.nameservers()) {
-      if (!isPublic(holder) && !ask(here, name, holder).outcome().isFailure()) {
-        Optional<Need> doubt = dig(denied.isPresent() ? holder : lacker, name);
-        return Optional.of(new SplitView(here, name, holder, lacker, sign, doubt));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Optional<DomainName> deniedPrivateName(PlaceView here) {
-    List<DomainName> search =
-        Located.values(here.searchList()).stream().filter(domain -> !domain.isRoot()).toList();
-    for (SeenLookup seen : here.seen().filter(SplitView::isDenied).toList()) {
-      DomainName name = seen.domainName();
-      if (here.isOwnName(name)) {
-        continue;
-      }
-      if (name.labelCount() == 1 && !search.isEmpty()) {
-        return Optional.of(name.under(search.get(0)));
-      }
-      if (name.labelCount() > 1
-          && (NameKinds.looksPrivate(name) || search.stream().anyMatch(name::isIn))) {
-        return Optional.of(name);
-      }
-    }
-    return Optional.empty();
-  }
 
   /** Returns the option rotate, if it is in effect. */
   Optional<Span> rotation() {
@@ -188,7 +53,7 @@ record SplitView(
     return here.nameservers().indexOf(lacker) < here.nameservers().indexOf(holder);
   }
 
-  private boolean lackerIsOutsider() {
+  boolean lackerIsOutsider() {
     return isPublic(lacker) && !isPublic(holder);
   }
 
@@ -235,19 +100,11 @@ record SplitView(
     return Fix.of(fix + holder).costing("one more service to run");
   }
 
-  private static boolean isDenied(SeenLookup seen) {
+  static boolean isDenied(SeenLookup seen) {
     return DENIALS.contains(seen.result()) && !seen.serverChosen();
   }
 
-  private static boolean isPublic(Located<IpAddress> server) {
+  static boolean isPublic(Located<IpAddress> server) {
     return !server.value().isPrivate() && !server.value().isSelf();
-  }
-
-  private static Trace ask(PlaceView here, DomainName name, Located<IpAddress> server) {
-    return here.ask(name, Endpoint.dns(server.value()));
-  }
-
-  private static Optional<Need> dig(Located<IpAddress> server, DomainName name) {
-    return Optional.of(new Need("dig @" + server + " -q " + Printable.shellWord(name.absolute())));
   }
 }

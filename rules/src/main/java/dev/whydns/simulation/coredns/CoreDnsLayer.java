@@ -1,6 +1,5 @@
 package dev.whydns.simulation.coredns;
 
-import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
@@ -10,16 +9,13 @@ import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.Network;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
-import dev.whydns.view.coredns.CoreDns;
 import dev.whydns.view.server.Server;
 import java.util.List;
 import java.util.Optional;
@@ -104,11 +100,5 @@ public final class CoreDnsLayer implements Layer {
   @Override
   public Stream<Lookup> plan(Snapshot snapshot) {
     return CoreDnsServer.distinct(snapshot).stream().flatMap(server -> server.probes().stream());
-  }
-
-  @Override
-  public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    boolean noCorefile = symptom instanceof LogEntry && CoreDnsServer.distinct(snapshot).isEmpty();
-    return noCorefile ? Stream.of(CoreDns.COREFILE) : Stream.empty();
   }
 }

@@ -8,21 +8,17 @@ import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.ResolvedConf;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.StubListener;
-import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Layer;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.SampleNames;
-import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.server.Server;
 import java.util.List;
 import java.util.Optional;
@@ -106,15 +102,6 @@ public final class ResolvedLayer implements Layer {
                                             host.place(),
                                             SampleNames.under(domain),
                                             listener.endpoint()))));
-  }
-
-  @Override
-  public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    return Stream.of(Resolved.STATUS)
-        .filter(
-            unused ->
-                Activity.of(place, Program.RESOLVED).is(true)
-                    && place.latest(ResolvedStatus.class).isEmpty());
   }
 
   /** Returns the lookup that asks one server for exactly one name. */
