@@ -160,6 +160,16 @@ public final class Assumption {
           "rules-file-loaded",
           "the rules in the kernel are those of the rules file",
           "iptables-save");
+  public static final Assumption NFTABLES_FILE_LOADED =
+      guess(
+          "nftables-file-loaded",
+          "the nftables rules in the kernel are those of the file",
+          "nft list ruleset");
+  public static final Assumption MAIN_TABLE_ONLY =
+      guess(
+          "main-table-only",
+          "no routing rule sends the query to another table",
+          "ip rule; ip route show table all");
   public static final Assumption NO_UNSEEN_NAT =
       guess("no-unseen-nat", "no nat rule that is not shown diverts the query", "iptables-save");
   public static final Assumption SERVER_ELSEWHERE =

@@ -1,10 +1,12 @@
 package dev.whydns.view;
 
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import java.util.List;
 import java.util.Set;
 
 /** A lookup that the input shows, and the model's trace of the same lookup. */
@@ -53,5 +55,16 @@ public final class Sighting {
         seen.result().provesReply(seen.server().isPresent())
             && Set.of(Result.NXDOMAIN, Result.NO_DATA, Result.NOT_FOUND).contains(seen.result());
     return seen.isFailure() && !(denied && trace.outcome() == Outcome.FAILED);
+  }
+
+  /**
+   * Tells whether the model has its own reason to fail it, and does not merely repeat what was
+   * seen.
+   */
+  public boolean isPredictedToFail() {
+    Trace trace = trace();
+    List<Span> lookups = place.all(SeenLookup.class).stream().map(SeenLookup::span).toList();
+    return trace.outcome().isFailure()
+        && trace.lastEvidence().stream().noneMatch(line -> lookups.contains(line.span()));
   }
 }

@@ -71,11 +71,12 @@ class FixEditsTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "dns-packet-dropped | -A OUTPUT -p udp --dport 53 -j DROP | -A OUTPUT -p udp --dport 53 -j"
+        "dns-packet-dropped | -A OUTPUT -p udp --dport 53 -j DROP | -A OUTPUT -d 10.0.0.2 -p udp"
+            + " --dport 53 -j ACCEPT",
+        "dns-tcp-blocked | -A OUTPUT -p tcp -j REJECT | -A OUTPUT -d 10.0.0.2 -p tcp --dport 53 -j"
             + " ACCEPT",
-        "dns-tcp-blocked | -A OUTPUT -p tcp -j REJECT | -A OUTPUT -p tcp --dport 53 -j ACCEPT",
-        "dns-packet-dropped | -A INPUT -j DROP | -A INPUT -m conntrack --ctstate"
-            + " ESTABLISHED,RELATED -j ACCEPT"
+        "dns-packet-dropped | -A INPUT -p udp -j DROP | -A INPUT -s 10.0.0.2 -p udp --sport 53 -m"
+            + " conntrack --ctstate ESTABLISHED -j ACCEPT"
       })
   void rulesFileGetsAnAcceptThatAPersonMustChoose(String id, String drop, String accept) {
     String text =

@@ -2,6 +2,7 @@ package dev.whydns.parsers.kernel;
 
 import dev.whydns.kernel.FirewalldZone;
 import dev.whydns.kernel.UfwStatus;
+import dev.whydns.netfilter.state.LoadedNftables;
 import dev.whydns.netfilter.state.LoadedRules;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
@@ -34,7 +35,8 @@ public final class FirewallManagerInputs implements InputFamily {
     }
     PlaceDraft place = invocation.place();
     if (changesRules(invocation)) {
-      Stream.of(LoadedRules.class, FirewalldZone.class, UfwStatus.class).forEach(place::forget);
+      Stream.of(LoadedRules.class, LoadedNftables.class, FirewalldZone.class, UfwStatus.class)
+          .forEach(place::forget);
       place.changed();
     } else if (invocation.runs("ufw")) {
       readUfw(invocation.output(), place);

@@ -6,14 +6,17 @@ import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.FirewallRule;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.Table;
+import dev.whydns.netfilter.state.NftablesFile;
 import dev.whydns.netfilter.state.RulesFile;
+import dev.whydns.nftables.NftRule;
+import dev.whydns.nftables.NftTable;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
 import java.util.List;
 import java.util.Optional;
 
-/** Edits of an iptables rules file. What a command printed of the kernel's rules gets none. */
+/** Edits of a rules file. What a command printed of the kernel's rules gets none. */
 public final class FirewallEdits {
   private FirewallEdits() {}
 
@@ -41,5 +44,20 @@ public final class FirewallEdits {
         .flatMap(rules -> rules.stream().findFirst())
         .map(FirewallRule::span)
         .or(table::commit);
+  }
+
+  /**
+   * Adds rules at the head of a chain of an nftables file, if its first rule has a line of its own.
+   */
+  public static List<Edit> addFirst(Place node, NftTable table, String chain, List<String> rules) {
+    if (NftablesFile.at(node).stream().noneMatch(file -> file.tables().contains(table))) {
+      return List.of();
+    }
+    return table.chain(chain).stream()
+        .flatMap(shown -> shown.rules().stream().limit(1))
+        .map(NftRule::span)
+        .filter(first -> first.wholeLine().trim().start() == first.start())
+        .map(first -> Edit.addLinesBefore(first, String.join("\n", rules)))
+        .toList();
   }
 }

@@ -90,7 +90,9 @@ final class Loss {
 
   private static List<Object> cause(Witness witness) {
     Optional<Span> blamed = witness.way.cause().stream().map(Evidence::span).findFirst();
-    return List.of(witness.flow.transit().kernel(), blamed);
+    return List.of(
+        witness.flow.transit().kernel(),
+        blamed.isPresent() ? blamed.get() : witness.flow.transit().asked());
   }
 
   Flow flow() {
@@ -152,12 +154,17 @@ final class Loss {
   }
 
   Diagnosis.Draft draft(Severity severity, String message) {
+    return draft(severity, message, way().cause());
+  }
+
+  Diagnosis.Draft draft(Severity severity, String message, List<Evidence> cause) {
     Diagnosis.Draft draft =
         Diagnosis.draft(severity, message)
             .at(kernel().place())
-            .citing(way().cause())
+            .citing(cause)
             .citing(way().diversion().stream().toList())
             .citing(flow().why().stream().limit(1).toList())
+            .citing(transit().captured())
             .assuming(best.guesses());
     best.doubt.ifPresent(draft::toBeConfirmedBy);
     witnesses.forEach(witness -> draft.explaining(witness.flow.symptoms()));

@@ -83,12 +83,14 @@ public final class MasqueradeMissing extends Diagnosis {
   }
 
   private static Draft mend(Draft draft, Loss loss, Cidr range) {
-    return draft
-        .fix(
-            loss.transit().sender().isPod()
-                ? "have the CNI plugin masquerade the range that the pods really use"
-                : "restart Docker, with \"iptables\" and \"ip-masq\" left on, so that it writes its"
-                    + " rules again")
-        .fix(FirewallFixes.masquerade(loss, range));
+    String bridge = loss.kernel().bridgeOf(range).map(Bridge::name).orElse("");
+    if (loss.transit().sender().isPod()) {
+      draft.fix("have the CNI plugin masquerade the range that the pods really use");
+    } else if (bridge.startsWith("docker") || bridge.startsWith("br-")) {
+      draft.fix(
+          "restart Docker, with \"iptables\" and \"ip-masq\" left on, so that it writes its rules"
+              + " again");
+    }
+    return draft.fix(FirewallFixes.masquerade(loss.kernel(), range));
   }
 }

@@ -23,7 +23,6 @@ import java.util.Set;
 /** A firewall's rule or policy drops or rejects a query, or its reply. */
 public final class PacketDropped extends Diagnosis {
   static final Rule RULE = DatapathTopics.DROPS.rule("dns-packet-dropped", PacketDropped::find);
-  private static final Need COUNTERS = new Need("iptables-save -c; ipset save; ip route");
 
   private final boolean reply;
 
@@ -43,7 +42,9 @@ public final class PacketDropped extends Diagnosis {
     Set<Place> traced = new HashSet<>();
     for (Loss loss : losses(datapath)) {
       FirewallStop stop = loss.way().stop().orElseThrow();
-      found.add(new PacketDropped(FirewallFixes.open(describe(loss, stop), loss), stop.isReply()));
+      found.add(
+          new PacketDropped(
+              new FirewallFixes(datapath, loss).open(describe(loss, stop)), stop.isReply()));
       traced.add(loss.kernel().place());
     }
     for (Place node : context.snapshot().places()) {
@@ -65,7 +66,14 @@ public final class PacketDropped extends Diagnosis {
     return flow.transit().ways().stream()
         .filter(way -> way.ending() == Ending.DROPPED && way.stop().orElseThrow().namesDnsPort())
         .findFirst()
-        .map(way -> new Loss.Witness(flow, way, Optional.of(COUNTERS)));
+        .map(way -> new Loss.Witness(flow, way, Optional.of(counters(way.stop().orElseThrow()))));
+  }
+
+  private static Need counters(FirewallStop stop) {
+    return new Need(
+        stop.nftTable().isPresent()
+            ? "nft list ruleset; ip route"
+            : "iptables-save -c; ipset save; ip route");
   }
 
   /** Any machine gets stray queries, so a logged one to it counts only beside a lost lookup. */
@@ -83,11 +91,20 @@ public final class PacketDropped extends Diagnosis {
     return loss.draft(
         "%s on %s %s %s%s"
             .formatted(
-                stop.isPolicy() ? "the " + stop.hook() + " policy" : "a rule under " + stop.hook(),
+                culprit(stop),
                 loss.node(),
                 stop.rejects() ? "rejects" : "drops",
                 stop.isReply() ? "the replies to " : "",
                 loss.queries()));
+  }
+
+  private static String culprit(FirewallStop stop) {
+    String table =
+        stop.nftTable().map(nft -> " of table " + nft.family() + " " + nft.name()).orElse("");
+    return (stop.isPolicy()
+            ? "the " + stop.baseChain() + " policy"
+            : "a rule under " + stop.baseChain())
+        + table;
   }
 
   private static Draft describe(Place node, LoggedDrop drop, List<Evidence> lost) {

@@ -25,6 +25,12 @@ public final class PacketRules {
         BackendSplit.RULE,
         TableFull.RULE,
         InsertRace.RULE,
-        StaleEntry.RULE);
+        StaleEntry.RULE,
+        NoRoute.RULE,
+        NameserverCaptured.RULE,
+        ReversePathDrop.RULE,
+        NeighbourDiscoveryDropped.RULE,
+        ReplyTooLarge.RULE,
+        OverlayChecksum.RULE);
   }
 }

@@ -7,11 +7,14 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
+import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.datapath.Datapath;
 import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.Flow;
 import dev.whydns.view.kernel.ServiceFailure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Nothing turns a service's address into that of an endpoint. */
 public final class ServiceNotTranslated extends Diagnosis {
@@ -33,10 +36,15 @@ public final class ServiceNotTranslated extends Diagnosis {
   private static List<ServiceNotTranslated> find(Context context) {
     Datapath datapath = Datapath.of(context.view());
     List<ServiceNotTranslated> found = new ArrayList<>();
-    for (Loss loss :
-        Loss.find(TcpBlocked.withoutTcpOnly(datapath.flows()), Ending.NOT_TRANSLATED)) {
+    List<Flow> flows = TcpBlocked.withoutTcpOnly(datapath.flows());
+    for (Loss loss : Loss.find(flows, Ending.NOT_TRANSLATED)) {
       IpAddress service = loss.transit().asked().address();
       found.add(new ServiceNotTranslated(describe(loss, service), service));
+    }
+    for (Loss loss : Loss.find(flows, Ending.NO_ENDPOINTS)) {
+      if (!clusterShowsOutage(ClusterView.of(context.view()))) {
+        found.add(new ServiceNotTranslated(describeEmpty(loss), loss.transit().asked().address()));
+      }
     }
     for (ServiceFailure failure : datapath.serviceFailures()) {
       if (found.isEmpty() && failure.likelyEnding() == Ending.NOT_TRANSLATED) {
@@ -44,6 +52,18 @@ public final class ServiceNotTranslated extends Diagnosis {
       }
     }
     return found;
+  }
+
+  /** The rule for a service without endpoints then says why it has none. */
+  private static boolean clusterShowsOutage(ClusterView cluster) {
+    return Stream.concat(cluster.dns().services().stream(), cluster.dns().impliedService().stream())
+        .anyMatch(service -> service.dnsOutage().isPresent());
+  }
+
+  private static Draft describeEmpty(Loss loss) {
+    String message = "kube-proxy on %s knows no endpoint of the service, so it rejects %s";
+    return loss.draft(message.formatted(loss.node(), loss.queries()))
+        .fix("see that the service's pods are ready: kubectl get pods,endpointslices -A");
   }
 
   private static Draft describe(Loss loss, IpAddress service) {

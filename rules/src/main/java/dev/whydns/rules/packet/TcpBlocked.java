@@ -50,9 +50,10 @@ public final class TcpBlocked extends Diagnosis {
   }
 
   private static List<TcpBlocked> find(Context context) {
+    Datapath datapath = Datapath.of(context.view());
     List<TcpBlocked> found = new ArrayList<>();
-    for (Loss loss : Loss.find(Datapath.of(context.view()).flowsOverTcp(), TcpBlocked::witness)) {
-      found.add(new TcpBlocked(mend(describe(loss), loss), loss.transit().asked()));
+    for (Loss loss : Loss.find(datapath.flowsOverTcp(), TcpBlocked::witness)) {
+      found.add(new TcpBlocked(mend(describe(loss), datapath, loss), loss.transit().asked()));
     }
     return found.isEmpty()
         ? context.places().flatMap(place -> fromLookups(place).stream()).toList()
@@ -109,9 +110,9 @@ public final class TcpBlocked extends Diagnosis {
                 .formatted(server.address()));
   }
 
-  private static Draft mend(Draft draft, Loss loss) {
+  private static Draft mend(Draft draft, Datapath datapath, Loss loss) {
     return loss.way().ending() == Ending.DROPPED
-        ? FirewallFixes.open(draft, loss)
+        ? new FirewallFixes(datapath, loss).open(draft)
         : draft.fix("give the DNS service a TCP port 53 with ready endpoints");
   }
 }

@@ -3,12 +3,21 @@ package dev.whydns.rules.topic;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.kernel.BlockedPacket;
 import dev.whydns.kernel.BridgeModule;
+import dev.whydns.kernel.ChecksumOffload;
 import dev.whydns.kernel.FailedInserts;
 import dev.whydns.kernel.IpvsTable;
+import dev.whydns.kernel.LargeReply;
+import dev.whydns.kernel.LinkSetting;
+import dev.whydns.kernel.NetworkDevice;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.kernel.TableOverflow;
 import dev.whydns.kernel.TrackedFlow;
+import dev.whydns.kernel.WireGuardPeers;
+import dev.whydns.machine.AddressTable;
+import dev.whydns.machine.RouteTable;
+import dev.whydns.netfilter.state.LoadedNftables;
 import dev.whydns.netfilter.state.LoadedRules;
+import dev.whydns.netfilter.state.NftablesFile;
 import dev.whydns.netfilter.state.RulesFile;
 import dev.whydns.snapshot.Place;
 import dev.whydns.symptom.SeenLookup;
@@ -17,7 +26,14 @@ import java.util.function.Predicate;
 
 /** What the rules about a packet's way look at. */
 public final class DatapathTopics {
-  public static final Topic FIREWALL = Topic.of(LoadedRules.class, RulesFile.class);
+  public static final Topic FIREWALL =
+      Topic.of(LoadedRules.class, RulesFile.class, LoadedNftables.class, NftablesFile.class);
+  public static final Topic ROUTES = Topic.of(RouteTable.class);
+  public static final Topic WAY_OUT =
+      Topic.of(RouteTable.class, AddressTable.class, WireGuardPeers.class);
+  public static final Topic REVERSE_PATH = Topic.of(LinkSetting.class);
+  public static final Topic CHECKSUMS = Topic.of(ChecksumOffload.class);
+  public static final Topic REPLY_SIZES = Topic.of(NetworkDevice.class, LargeReply.class);
   public static final Topic LISTED_IPTABLES = Topic.of(LoadedRules.class);
   public static final Topic RULES_FILES = Topic.of(RulesFile.class);
   public static final Topic DROPS = FIREWALL.or(Topic.of(BlockedPacket.class));

@@ -14,7 +14,6 @@ import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.view.kernel.Ending;
-import dev.whydns.view.kernel.Sender;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -28,25 +27,29 @@ final class Endings {
   private final Passing query;
   private final ModelledKernel kernel;
   private final IpAddress asked;
+  private final RouteEndings routes;
 
   Endings(Passing query) {
     this.query = query;
+    this.routes = new RouteEndings(query);
     this.kernel = query.kernel();
     this.asked = query.asked().address();
   }
 
   TracedWay of(Outcome outcome) {
-    if (outcome.fate() == Fate.UNKNOWN) {
-      return new TracedWay(query, outcome, Ending.UNKNOWN, List.of(), Optional.empty());
+    return routes.withoutAddress(outcome).orElseGet(() -> byFate(outcome));
+  }
+
+  private TracedWay byFate(Outcome outcome) {
+    if (outcome.fate() == Fate.UNKNOWN || isRefutedByCapture(outcome)) {
+      return query.unknown(outcome);
     }
     if (outcome.fate() == Fate.NOT_FORWARDED) {
       return failure(Ending.NOT_FORWARDED, outcome, kernel.forwards(query.family()).evidence());
     }
     Optional<TracedStop> stop = TracedStop.of(kernel, outcome);
-    if (query.toService()
-        && stop.isPresent()
-        && kernel.hints().isOfServiceProxy(stop.get().line())) {
-      return failure(Ending.NO_ENDPOINTS, outcome, List.of(stop.get().evidence()));
+    if (query.toService() && stop.isPresent() && stop.get().isOfServiceProxy()) {
+      return failure(Ending.NO_ENDPOINTS, outcome, stop.get().evidence());
     }
     if (query.toService() && isAsAsked(outcome)) {
       Optional<TracedWay> untranslated =
@@ -55,20 +58,24 @@ final class Endings {
         return untranslated.get();
       }
     }
-    return switch (outcome.fate()) {
-      case ANSWERED -> answered(outcome);
-      case REPLY_UNTRANSLATED -> untranslatedReply(outcome);
-      case UNROUTABLE -> failure(Ending.UNDELIVERABLE, outcome, List.of());
-      default -> dropped(outcome, stop.map(TracedStop::evidence).stream().toList());
-    };
+    // Routes and filters see a service's endpoint and kube-proxy's marks, which only nat shows.
+    boolean natUnseen = query.toService() && isAsAsked(outcome) && !outcome.server().isMachine();
+    TracedWay way =
+        switch (outcome.fate()) {
+          case ANSWERED -> routes.beyondRoutes(outcome).orElseGet(() -> answered(outcome));
+          case REPLY_UNTRANSLATED -> untranslatedReply(outcome);
+          case UNROUTABLE -> routes.unroutable(outcome);
+          default ->
+              stop.map(at -> failure(Ending.DROPPED, outcome, at.evidence()))
+                  .orElseGet(() -> query.unknown(outcome));
+        };
+    return natUnseen && way.ending().isFailure() ? way.unless(Firewalls.IPTABLES) : way;
   }
 
-  private TracedWay dropped(Outcome outcome, List<Evidence> cause) {
-    // The filter table sees a service's endpoint and kube-proxy's marks, which only nat shows.
-    boolean natUnseen = query.toService() && isAsAsked(outcome) && !outcome.server().isMachine();
-    return natUnseen
-        ? doubted(Ending.DROPPED, outcome, cause, Firewalls.IPTABLES)
-        : failure(Ending.DROPPED, outcome, cause);
+  /** A reply that was captured here proves that the query got out. */
+  private boolean isRefutedByCapture(Outcome outcome) {
+    return outcome.stop().filter(step -> !step.leg().isBackward()).isPresent()
+        && !query.captures().replies().isEmpty();
   }
 
   private TracedWay untranslatedReply(Outcome outcome) {
@@ -110,23 +117,35 @@ final class Endings {
     return Optional.of(
         kernel.hints().showServiceRules()
             ? notTranslated(outcome, cause)
-            : doubted(Ending.NOT_TRANSLATED, outcome, cause, OTHER_PROXIES));
+            : failure(Ending.NOT_TRANSLATED, outcome, cause).unless(OTHER_PROXIES));
   }
 
   private TracedWay notTranslated(Outcome outcome, List<Evidence> cause) {
-    return kernel.services().isNamed(asked)
-        ? failure(Ending.NOT_TRANSLATED, outcome, cause)
-        : doubted(Ending.NOT_TRANSLATED, outcome, cause, SERVICES);
+    TracedWay way = failure(Ending.NOT_TRANSLATED, outcome, cause);
+    return kernel.services().isNamed(asked) ? way : way.unless(SERVICES);
   }
 
   private TracedWay answered(Outcome outcome) {
-    if (!leavesWithGuestAddress(outcome) || isSparedOnPurpose()) {
-      return new TracedWay(query, outcome, Ending.ARRIVES, List.of(), Optional.empty());
+    if (!leavesWithGuestAddress(outcome)
+        || isSparedOnPurpose()
+        || !query.captures().replies().isEmpty()) {
+      return query.arrival(outcome);
     }
     Cidr source = query.sender().addresses().orElseThrow();
     List<Evidence> cause = new ArrayList<>(kernel.hints().masqueradeOfOthers(source));
+    if (cause.isEmpty()) {
+      kernel.bridgeOf(source).ifPresent(bridge -> cause.addAll(bridge.evidence()));
+    }
     if (query.sender().isPod()) {
       PodNetwork.of(kernel.snapshot()).podRanges().forEach(range -> cause.add(range.evidence()));
+    }
+    TracedWay way = failure(Ending.UNMASQUERADED, outcome, cause);
+    if (outcome.leavesBy().filter(query.captures()::leaveUnansweredBy).isPresent()) {
+      return way;
+    }
+    // nft does not list the legacy backend, where Docker may have put its rule.
+    if (kernel.iptables().isEmpty()) {
+      return way.unless(Firewalls.LEGACY);
     }
     // A private network may route the guests' range, as clouds do for pods, kubenet's included.
     boolean mayBeRouted =
@@ -136,9 +155,7 @@ final class Endings {
                 .bridgeOf(source)
                 .map(bridge -> bridge.name().startsWith("cbr"))
                 .orElse(true);
-    return mayBeRouted
-        ? doubted(Ending.UNMASQUERADED, outcome, cause, Assumption.NO_ROUTE_BACK.settledBy())
-        : failure(Ending.UNMASQUERADED, outcome, cause);
+    return mayBeRouted ? way.unless(Assumption.NO_ROUTE_BACK.settledBy()) : way;
   }
 
   private boolean leavesWithGuestAddress(Outcome outcome) {
@@ -177,16 +194,7 @@ final class Endings {
     return outcome.server().address().equals(Optional.of(asked));
   }
 
-  private TracedWay doubted(Ending ending, Outcome outcome, List<Evidence> cause, Need doubt) {
-    return new TracedWay(query, outcome, ending, cause, Optional.of(doubt));
-  }
-
   private TracedWay failure(Ending ending, Outcome outcome, List<Evidence> cause) {
-    Sender sender = query.sender();
-    // Docker and the CNI plugin add their rules to those of a file.
-    if (sender.isGuest() && kernel.firewalls().restOnFile()) {
-      sender = sender.unlessShownBy(Firewalls.IPTABLES);
-    }
-    return new TracedWay(query, outcome, ending, cause, sender.doubt());
+    return query.failure(ending, outcome, cause);
   }
 }

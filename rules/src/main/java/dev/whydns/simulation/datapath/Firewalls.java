@@ -2,15 +2,17 @@ package dev.whydns.simulation.datapath;
 
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.netfilter.Backend;
-import dev.whydns.netfilter.Chain;
-import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.TableKind;
+import dev.whydns.netfilter.state.LoadedNftables;
 import dev.whydns.netfilter.state.LoadedRules;
+import dev.whydns.netfilter.state.NftablesFile;
 import dev.whydns.netfilter.state.RulesFile;
+import dev.whydns.nftables.NftRuleset;
 import dev.whydns.packet.PacketTracer;
+import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
@@ -23,9 +25,8 @@ import java.util.stream.Stream;
 /** The rulesets in effect in one network namespace, and how much of the firewall they show. */
 final class Firewalls {
   static final Need IPTABLES = new Need("iptables-save");
-  static final Need NFTABLES = new Need("nft list ruleset");
+  static final Need LEGACY = new Need("iptables-legacy-save");
   private static final Need IP6TABLES = new Need("ip6tables-save");
-  private static final Need LEGACY = new Need("iptables-legacy-save");
 
   record Unseen(String what, Optional<Span> sign, Optional<Need> need) implements UnseenRules {
     static Unseen outsideModel(ForeignDatapath other) {
@@ -47,18 +48,24 @@ final class Firewalls {
 
   private final Place place;
   private final List<Ruleset> iptables;
-  private final boolean fromFile;
+  private final List<NftRuleset> nftables;
+  private final PacketTracer tracer;
 
   Firewalls(Place place) {
     this.place = place;
-    List<Ruleset> loaded = LoadedRules.at(place);
-    iptables = loaded.isEmpty() ? wholeFiles(place) : loaded;
-    fromFile = loaded.isEmpty() && !iptables.isEmpty();
+    iptables = areListed(place) ? LoadedRules.at(place) : wholeFiles(place);
+    nftables =
+        LoadedNftables.at(place).isEmpty() ? NftablesFile.at(place) : LoadedNftables.at(place);
+    tracer = PacketTracer.of(iptables).withNftables(nftables).assumingUnseenTablesAreEmpty();
   }
 
   /** Tells whether a command has listed rules at a place, even if it found none. */
   static boolean areListed(Place place) {
-    return !LoadedRules.at(place).isEmpty();
+    return !LoadedRules.at(place).isEmpty() || !LoadedNftables.at(place).isEmpty();
+  }
+
+  static boolean areShown(Place place) {
+    return areListed(place) || !NftablesFile.at(place).isEmpty() || !wholeFiles(place).isEmpty();
   }
 
   /** A file stands in for a dump if it loads whole. Those of ufw are only parts of its rules. */
@@ -78,37 +85,44 @@ final class Firewalls {
     return iptables;
   }
 
-  boolean areShown() {
-    return !iptables.isEmpty();
+  List<NftRuleset> nftables() {
+    return nftables;
   }
 
-  boolean restOnFile() {
-    return fromFile;
-  }
-
+  /** The tracers that are made from this one share what it has read of the rules. */
   PacketTracer tracer() {
-    return PacketTracer.of(iptables).assumingUnseenTablesAreEmpty();
+    return tracer;
   }
 
-  /** Tells whether every nat rule of iptables is shown for a family. */
+  /** Returns the assumption that a file is loaded, if one stands in for a listing. */
+  Optional<Assumption> fileLoaded() {
+    if (!nftables.isEmpty() && LoadedNftables.at(place).isEmpty()) {
+      return Optional.of(Assumption.NFTABLES_FILE_LOADED);
+    }
+    return iptables.isEmpty() || areListed(place)
+        ? Optional.empty()
+        : Optional.of(Assumption.RULES_FILE_LOADED);
+  }
+
+  /** Tells whether iptables shows its whole nat table, or nft all its tables. */
   boolean showNat(IpFamily family) {
-    return hiddenLegacy().isEmpty()
-        && of(family)
-            .flatMap(rules -> rules.table(TableKind.NAT).stream())
-            .anyMatch(Firewalls::isWhole);
+    boolean listed = of(family).anyMatch(rules -> rules.table(TableKind.NAT).isPresent());
+    if (listed && !showAllNftables()) {
+      return tracer.withNftables(List.of()).showsTranslation(family);
+    }
+    return showAllNftables() && tracer.showsTranslation(family);
   }
 
-  private static boolean isWhole(Table nat) {
-    return Stream.of(Hook.PREROUTING, Hook.POSTROUTING)
-        .allMatch(
-            hook -> nat.chain(hook.name()).map(Chain::showsAllRules).orElse(nat.showsAllChains()));
+  private boolean showAllNftables() {
+    return LoadedNftables.at(place).stream().anyMatch(NftRuleset::showsAllTables);
   }
 
   /** Tells whether the rules that are shown leave room for nat rules that are not. */
   boolean mayHideNat(IpFamily family) {
     return !showNat(family)
-        && iptables.stream()
-            .anyMatch(shown -> !shown.showsAllTables() || shown.legacyWarning().isPresent());
+        && (iptables.stream()
+                .anyMatch(shown -> !shown.showsAllTables() || shown.legacyWarning().isPresent())
+            || nftables.stream().anyMatch(shown -> !shown.showsAllTables()));
   }
 
   /** Returns the firewalls that a packet of a family may meet here, and that are not shown. */
@@ -122,13 +136,19 @@ final class Firewalls {
     if (hiddenLegacy().isPresent()) {
       unseen.add(Unseen.notShown("the legacy iptables tables", hiddenLegacy(), LEGACY));
     }
-    Optional<Span> nativeTable =
-        place.all(ForeignDatapath.class).stream()
-            .filter(other -> other.kind() == ForeignDatapath.Kind.NFTABLES)
-            .map(ForeignDatapath::span)
-            .findFirst();
-    unseen.add(Unseen.notShown("native nftables rules", nativeTable, NFTABLES));
+    if (!showAllNftables()) {
+      String rules = nftables.isEmpty() ? "native nftables rules" : "other nftables tables";
+      unseen.add(Unseen.notShown(rules, unlistedNftTable(), LoadedNftables.COMMAND));
+    }
     return unseen;
+  }
+
+  /** Returns the line that names a native table whose rules are not shown. */
+  Optional<Span> unlistedNftTable() {
+    return place.all(ForeignDatapath.class).stream()
+        .filter(other -> other.kind() == ForeignDatapath.Kind.NFTABLES)
+        .map(ForeignDatapath::span)
+        .findFirst();
   }
 
   /** Returns the warning that there are legacy tables, unless those are shown. */

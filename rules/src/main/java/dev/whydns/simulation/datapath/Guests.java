@@ -39,7 +39,7 @@ final class Guests {
   /** Returns the node of a pod or container, or else the one shown node that may be it. */
   static Optional<ModelledKernel> kernelUnder(Snapshot snapshot, Place guest) {
     Optional<Place> node = guest.node();
-    if (node.isPresent() && ModelledKernel.isShown(node.get())) {
+    if (node.isPresent() && ModelledKernel.showsWayOut(node.get())) {
       return Optional.of(ModelledKernel.of(snapshot, node.get()));
     }
     List<ModelledKernel> shown = ModelledKernel.shown(snapshot);

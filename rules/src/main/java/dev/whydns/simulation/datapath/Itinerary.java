@@ -17,6 +17,7 @@ import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.view.kernel.Egress;
 import dev.whydns.view.kernel.Ending;
 import dev.whydns.view.kernel.Sender;
 import java.util.ArrayList;
@@ -57,7 +58,7 @@ record Itinerary(
       }
     }
     Map<Endpoint, Optional<Cidr>> onward =
-        leaving.isEmpty()
+        leaving.stream().allMatch(Itinerary::leavesTranslationOpen)
             ? onwardFromUnseenNode(snapshot, own, server, tcp)
             : onward(leaving.get(leaving.size() - 1));
     Set<Place> crossed = Sets.newHashSet(own, own.node().orElse(own));
@@ -80,8 +81,8 @@ record Itinerary(
     IpFamily family = IpFamily.of(server.address());
     boolean guest = Guests.hasOwnNetwork(own);
     List<TracedTransit> transits = new ArrayList<>();
-    // A pod with a sidecar may have rules of its own.
-    if (guest ? Firewalls.areListed(own) : ModelledKernel.isShown(own)) {
+
+    if (ModelledKernel.showsWayOut(own)) {
       transits.add(ModelledKernel.of(snapshot, own).follow(Sender.machine(own), server, tcp));
     }
     boolean staysInside =
@@ -93,7 +94,46 @@ record Itinerary(
           .ifPresent(
               host -> transits.add(host.follow(Guests.sender(host, own, family), server, tcp)));
     }
+    if (!guest && !staysInside && !transits.isEmpty()) {
+      throughRouter(transits.get(0)).ifPresent(transits::add);
+    }
     return List.copyOf(transits);
+  }
+
+  /** A virtual machine's gateway is its host, and a LAN's router may be shown too. */
+  private static Optional<TracedTransit> throughRouter(TracedTransit own) {
+    Snapshot snapshot = own.kernel().snapshot();
+    Place client = own.kernel().place();
+    TracedWay way = own.tracedWays().get(0);
+    Optional<IpAddress> source = way.outcome().clientSeenAs().flatMap(Peer::address);
+    Optional<ModelledKernel> router =
+        way.egress()
+            .flatMap(Egress::gateway)
+            .flatMap(gateway -> kernelOfServer(snapshot, client, gateway));
+    if (router.isEmpty()
+        || source.isEmpty()
+        || own.ways().size() > 1
+        || way.diversion().isPresent()
+        || router.get().equals(own.kernel())) {
+      return Optional.empty();
+    }
+    boolean guest = router.get().wiring().bridgeOf(source.get()).isPresent();
+    Sender sender =
+        guest ? Sender.container(client.toString()) : Sender.outsider(client.toString());
+    return Optional.of(router.get().follow(sender.at(source.get()), own.asked(), own.isTcp()));
+  }
+
+  /**
+   * Tells whether a query passes unchanged, and may still be translated by rules that are not
+   * shown.
+   */
+  private static boolean leavesTranslationOpen(TracedTransit transit) {
+    ModelledKernel kernel = transit.kernel();
+    boolean natUnseen =
+        transit.isToService() && !kernel.showsTranslation(IpFamily.of(transit.asked().address()));
+    return (natUnseen || kernel.place().kind() != Place.Kind.NODE)
+        && !mayEndHere(transit)
+        && transit.ways().stream().allMatch(way -> way.diversion().isEmpty());
   }
 
   private static boolean mayEndHere(TracedTransit transit) {
@@ -115,7 +155,10 @@ record Itinerary(
     return servers;
   }
 
-  /** Where the sender's node is not shown, kube-proxy is taken to do its work there. */
+  /**
+   * Where the nat rules of the sender's node are not shown, kube-proxy is taken to do its work
+   * there.
+   */
   private static Map<Endpoint, Optional<Cidr>> onwardFromUnseenNode(
       Snapshot snapshot, Place own, Endpoint server, boolean tcp) {
     Optional<Cidr> source =

@@ -1,21 +1,26 @@
 package dev.whydns.simulation.datapath;
 
 import dev.whydns.kernel.BridgeModule;
+import dev.whydns.kernel.CapturedExchange;
+import dev.whydns.kernel.ChecksumOffload;
 import dev.whydns.kernel.ForeignDatapath;
 import dev.whydns.kernel.IpvsTable;
 import dev.whydns.kernel.Sysctl;
+import dev.whydns.kernel.WireGuardPeers;
 import dev.whydns.kubernetes.ClusterNode;
+import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.Memo;
+import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.state.LoadedSet;
+import dev.whydns.nftables.NftRuleset;
 import dev.whydns.packet.Machine;
 import dev.whydns.packet.Packet;
-import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.PacketTracer;
 import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.snapshot.Fact;
@@ -32,13 +37,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /** One network namespace's rules, routes and settings, ready to trace queries. */
 public final class ModelledKernel implements Kernel {
   /** Stands for a server on the internet that no rule mentions. */
   static final Endpoint ANY_SERVER = Endpoint.dns(IpAddress.of("198.51.100.153"));
 
+  /** Stands for the machine's own address where none is shown. */
+  private static final IpAddress ANY_OWN = IpAddress.of("198.51.100.154");
+
+  private static final Pattern OVERLAY = Pattern.compile("(?:.*[._])?(?:vxlan|flannel|genev).*");
   private static final Memo<List<ModelledKernel>> SHOWN = new Memo<>();
+  private static final Memo<Boolean> ANY_SHOWN = new Memo<>();
   private static final Memo<ModelledKernel> KERNELS = new Memo<>();
   private static final Memo<TracedTransit> TRANSITS = new Memo<>();
   private static final List<Class<?>> SETTINGS =
@@ -53,9 +64,6 @@ public final class ModelledKernel implements Kernel {
   private final Wiring wiring;
   private final NodeServices services;
 
-  /** The tracers that are made from this one share what it has read of the rules. */
-  private final PacketTracer bare;
-
   private final Map<Setup, PacketTracer> tracers = new ConcurrentHashMap<>();
 
   private ModelledKernel(Snapshot snapshot, Place place) {
@@ -65,10 +73,6 @@ public final class ModelledKernel implements Kernel {
     hints = new RuleHints(firewalls);
     wiring = new Wiring(snapshot, place, hints);
     services = new NodeServices(snapshot, this);
-    bare =
-        firewalls
-            .tracer()
-            .within(snapshot.shared(Limits.class).stream().findFirst().orElse(Limits.standard()));
   }
 
   /** Returns the kernel of a place, whether or not anything of it is shown. */
@@ -90,7 +94,21 @@ public final class ModelledKernel implements Kernel {
   static boolean isShown(Place place) {
     return SETTINGS.stream().anyMatch(type -> !place.all(type).isEmpty())
         || Sysctl.BRIDGE_IPTABLES.at(place).isAbsent()
-        || new Firewalls(place).areShown();
+        || Firewalls.areShown(place);
+  }
+
+  static boolean anyShowsWayOut(Snapshot snapshot) {
+    return ANY_SHOWN.in(
+        snapshot, () -> snapshot.places().stream().anyMatch(ModelledKernel::showsWayOut));
+  }
+
+  /** Tells whether enough is shown to follow a query out of a place, if only past its routes. */
+  static boolean showsWayOut(Place place) {
+    return Firewalls.areListed(place)
+        || place.latest(RouteTable.class).isPresent()
+        || AddressTable.isWholeAt(place)
+        || !place.all(WireGuardPeers.class).isEmpty()
+        || (place.kind() == Place.Kind.NODE && isShown(place));
   }
 
   Snapshot snapshot() {
@@ -125,8 +143,23 @@ public final class ModelledKernel implements Kernel {
   }
 
   @Override
+  public List<NftRuleset> nftables() {
+    return firewalls.nftables();
+  }
+
+  @Override
+  public Optional<Located<String>> offloadingOverlay() {
+    return place.all(ChecksumOffload.class).stream()
+        .filter(offload -> offload.on() && OVERLAY.matcher(offload.device()).matches())
+        .map(offload -> new Located<>(offload.device(), offload.span()))
+        .findFirst();
+  }
+
+  @Override
   public boolean showsTranslation(IpFamily family) {
-    return firewalls.showNat(family) && !firewalls.restOnFile() && !services.useUnseenNftables();
+    return firewalls.showNat(family)
+        && firewalls.fileLoaded().isEmpty()
+        && !services.useUnseenNftables();
   }
 
   @Override
@@ -175,12 +208,23 @@ public final class ModelledKernel implements Kernel {
 
   /** Tells whether an address is known to be this kernel's. */
   boolean owns(IpAddress address) {
-    return AddressOwners.hostOf(snapshot, place, address).equals(Optional.of(place));
+    return address.equals(ANY_OWN)
+        || AddressOwners.hostOf(snapshot, place, address).equals(Optional.of(place));
   }
 
   @Override
   public TracedTransit follow(Sender sender, Endpoint server) {
     return follow(sender, server, false);
+  }
+
+  @Override
+  public TracedTransit followToItself(Sender sender, int port) {
+    IpAddress own =
+        addresses().stream()
+            .filter(address -> !address.isV6() && !wiring.isOfGuests(address))
+            .findFirst()
+            .orElse(ANY_OWN);
+    return follow(sender, new Endpoint(own, port));
   }
 
   /** Each distinct query is followed once. */
@@ -193,19 +237,42 @@ public final class ModelledKernel implements Kernel {
     IpAddress address = asked.address();
     Cidr source = sender.addresses().orElse(new Cidr(address, 0));
     boolean cached = services.isCached(address);
-    boolean toService = !cached && !sender.isOutsider() && services.has(asked, sender);
+    boolean toService =
+        !cached && !sender.isOutsider() && mayProxyServices() && services.has(asked, sender);
     boolean own = cached || (toService && services.useIpvs()) || owns(address);
     Setup setup =
         new Setup(
             IpFamily.of(address),
             !sender.isGuest() || wiring.leadsStraightTo(source),
             own && !address.isSelf() ? Optional.of(address) : Optional.empty());
-    Packet packet = tcp ? Packet.tcp(asked) : Packet.udp(asked);
-    PacketTrace packets =
-        tracers
-            .computeIfAbsent(setup, this::tracer)
-            .trace(sender.isMachine() ? packet : packet.from(source));
-    return new TracedTransit(new Passing(this, sender, asked, tcp, toService, own), packets);
+    Passing query = new Passing(this, sender, asked, tcp, toService, own);
+    return new TracedTransit(
+        query, tracers.computeIfAbsent(setup, this::tracer).trace(packetOf(query, source)));
+  }
+
+  /** A pod's transcript may pass for a node's, but its resolv.conf gives it away. */
+  private boolean mayProxyServices() {
+    return place.kind() == Place.Kind.NODE
+        && (services.isPresent() || ClusterResolver.seenIn(place).isEmpty());
+  }
+
+  private static Packet packetOf(Passing query, Cidr source) {
+    Packet packet = query.tcp() ? Packet.tcp(query.asked()) : Packet.udp(query.asked());
+    if (query.sender().isMachine()) {
+      return packet;
+    }
+    // Another machine's query need not come by the link that leads back to it.
+    Optional<String> seenOn =
+        query.captures().queries().stream()
+            .findFirst()
+            .flatMap(CapturedExchange.Frame::device)
+            .filter(
+                link -> query.sender().isOutsider() && query.kernel().wiring().hasAddressOn(link));
+    return seenOn.map(packet::arrivingOn).orElse(packet).from(source);
+  }
+
+  PacketTracer tracerFor(IpFamily family) {
+    return tracers.computeIfAbsent(new Setup(family, true, Optional.empty()), this::tracer);
   }
 
   private PacketTracer tracer(Setup setup) {
@@ -223,7 +290,11 @@ public final class ModelledKernel implements Kernel {
     if (Sysctl.ROUTE_LOCALNET.at(place).is(1L)) {
       machine = machine.withRouteLocalnet(true);
     }
-    return bare.on(setup.alsoOwn.map(machine::withAddress).orElse(machine));
+    Limits limits = snapshot.shared(Limits.class).stream().findFirst().orElse(Limits.standard());
+    return firewalls
+        .tracer()
+        .within(limits)
+        .on(setup.alsoOwn.map(machine::withAddress).orElse(machine));
   }
 
   @Override

@@ -121,9 +121,8 @@ final class NodeServices implements ServiceProxy {
   }
 
   boolean useUnseenNftables() {
-    return mode(KubeProxy.Mode.NFTABLES).isPresent()
-        || node.all(ForeignDatapath.class).stream()
-            .anyMatch(other -> other.kind() == ForeignDatapath.Kind.NFTABLES);
+    return (mode(KubeProxy.Mode.NFTABLES).isPresent() && hints.proxyTables().isEmpty())
+        || kernel.firewalls().unlistedNftTable().isPresent();
   }
 
   /** Returns what takes the pods' packets past netfilter, as eBPF and Open vSwitch do. */

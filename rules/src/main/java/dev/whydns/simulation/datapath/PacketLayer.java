@@ -12,13 +12,11 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Assumption;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.view.kernel.Ending;
 import dev.whydns.view.kernel.Transit;
 import dev.whydns.view.kernel.UnseenRules;
@@ -27,20 +25,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Routing and netfilter, on each node whose kernel is shown. */
 public final class PacketLayer implements Layer {
   private static final int MOST_WAYS = 8;
   private static final int MOST_STEPS = 80;
-  private static final Set<SeenLookup.Result> LOST =
+  private static final Set<Ending> FAIL_AT_ONCE =
       Set.of(
-          SeenLookup.Result.TIMED_OUT, SeenLookup.Result.PORT_CLOSED, SeenLookup.Result.TRY_AGAIN);
+          Ending.NO_ROUTE, Ending.NO_ADDRESS, Ending.DISCARDED_BY_ROUTE, Ending.REFUSED_BY_TUNNEL);
 
   @Override
   public Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
     Snapshot snapshot = walk.snapshot();
-    if (ModelledKernel.shown(snapshot).isEmpty() && !Firewalls.areListed(sender)) {
+    if (!ModelledKernel.anyShowsWayOut(snapshot)) {
       return Optional.empty();
     }
     Itinerary itinerary = Itinerary.of(snapshot, sender, server, question.tcp());
@@ -98,7 +95,10 @@ public final class PacketLayer implements Layer {
               .isPresent();
       return clusterKnowsWhy ? Optional.empty() : Optional.of(Reply.of(Reply.Kind.UNREACHABLE));
     }
-    boolean told = way.stop().filter(stop -> stop.rejects() && !stop.isReply()).isPresent();
+    boolean told =
+        FAIL_AT_ONCE.contains(way.ending())
+            || (way.ending() == Ending.DROPPED
+                && way.stop().filter(stop -> stop.rejects() && !stop.isReply()).isPresent());
     return Optional.of(Reply.of(told ? Reply.Kind.UNREACHABLE : Reply.Kind.SILENCE));
   }
 
@@ -143,6 +143,7 @@ public final class PacketLayer implements Layer {
               .limit(MOST_WAYS)
               .forEachOrdered(
                   way -> walk.within(node, way, way.cause(), () -> noteSteps(way, node, walk)));
+          transit.captured().forEach(line -> walk.note(node, "in a capture, " + line.note(), line));
           if (!transit.stops()) {
             transit.unseen().forEach(unseen -> note(unseen, node, walk));
           }
@@ -161,29 +162,16 @@ public final class PacketLayer implements Layer {
             way.outcome().steps(),
             step -> step.kind() != PacketStep.Kind.POLICY || stop.equals(Optional.of(step)));
     for (PacketStep step : Iterables.limit(telling, MOST_STEPS)) {
+      // A route that merely leads on decides nothing.
+      boolean plainRoute = step.routing().isPresent() && !stop.equals(Optional.of(step));
+      Optional<Span> line = plainRoute ? Optional.empty() : step.span();
       walk.note(
-          node,
-          new Note(step.toString()),
-          evidence(step.span(), "the " + step.leg() + " meets this"));
+          node, new Note(step.toString()), evidence(line, "the " + step.leg() + " meets this"));
     }
     return way;
   }
 
   private static List<Evidence> evidence(Optional<Span> line, String note) {
     return line.map(span -> List.of(new Evidence(span, note))).orElse(List.of());
-  }
-
-  @Override
-  public Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    boolean lost = symptom instanceof SeenLookup seen && LOST.contains(seen.result());
-    if (!lost || Firewalls.areListed(place.node().orElse(place))) {
-      return Stream.empty();
-    }
-    return Stream.of(
-        place.kind() == Place.Kind.NODE
-            ? Firewalls.IPTABLES
-            : new Need(
-                "iptables-save; ip route; sysctl net.ipv4.ip_forward"
-                    + " net.bridge.bridge-nf-call-iptables"));
   }
 }

@@ -1,8 +1,18 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.kernel.CapturedExchange;
 import dev.whydns.net.Endpoint;
 import dev.whydns.netfilter.IpFamily;
+import dev.whydns.packet.Outcome;
+import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Need;
+import dev.whydns.source.Evidence;
+import dev.whydns.view.kernel.Bridge;
+import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.FirewallStop;
 import dev.whydns.view.kernel.Sender;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A query that is to cross a kernel.
@@ -19,5 +29,53 @@ record Passing(
     boolean toOwnAddress) {
   IpFamily family() {
     return IpFamily.of(asked.address());
+  }
+
+  boolean isToAnyServer() {
+    return asked.equals(ModelledKernel.ANY_SERVER);
+  }
+
+  Captures captures() {
+    return tcp ? new Captures(List.of()) : Captures.of(kernel.place(), sender, asked.address());
+  }
+
+  TracedWay arrival(Outcome outcome) {
+    return new TracedWay(
+        this, outcome, Ending.ARRIVES, List.of(), Optional.empty(), Optional.empty());
+  }
+
+  TracedWay unknown(Outcome outcome) {
+    return new TracedWay(
+        this, outcome, Ending.UNKNOWN, List.of(), Optional.empty(), Optional.empty());
+  }
+
+  TracedWay failure(Ending ending, Outcome outcome, List<Evidence> cause) {
+    Optional<Need> doubt = sender.doubt();
+    // Docker and the CNI plugin add their rules to those of a file.
+    if (doubt.isEmpty() && sender.isGuest()) {
+      doubt = kernel.firewalls().fileLoaded().map(Assumption::settledBy);
+    }
+    return new TracedWay(
+        this,
+        outcome,
+        ending,
+        cause,
+        doubt,
+        TracedStop.of(kernel, outcome).map(FirewallStop.class::cast));
+  }
+
+  /** Returns the link on which the last packet comes in: as captured, or else as it should. */
+  Optional<String> arrivalLink(Outcome outcome) {
+    boolean reply = outcome.stop().map(step -> step.leg().isBackward()).orElse(true);
+    List<CapturedExchange.Frame> frames = reply ? captures().replies() : captures().queries();
+    return frames.stream()
+        .flatMap(frame -> frame.device().stream())
+        .filter(kernel.wiring()::hasAddressOn)
+        .findFirst()
+        .or(
+            () ->
+                reply
+                    ? outcome.leavesBy()
+                    : sender.addresses().flatMap(kernel::bridgeOf).map(Bridge::name));
   }
 }

@@ -7,6 +7,8 @@ import dev.whydns.netfilter.FirewallRule;
 import dev.whydns.netfilter.Match;
 import dev.whydns.netfilter.PortRange;
 import dev.whydns.netfilter.Target;
+import dev.whydns.nftables.NftRule;
+import dev.whydns.nftables.NftStatement;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
@@ -20,6 +22,28 @@ record RuleGist(Span span, List<Match> matches, List<Target> targets) {
         rule.span(),
         Located.values(rule.matches()),
         Located.values(rule.target().stream().toList()));
+  }
+
+  /** Each element of a set or a map counts as if the rule named it. */
+  static RuleGist of(NftRule rule) {
+    List<Match> matches = new ArrayList<>();
+    rule.matches().forEach(match -> addParts(match, matches));
+    for (NftStatement statement : Located.values(rule.statements())) {
+      if (statement instanceof NftStatement.MapLookup map) {
+        map.cases().forEach(each -> addParts(each.key(), matches));
+      }
+    }
+    return new RuleGist(rule.span(), matches, rule.targets());
+  }
+
+  private static void addParts(Match match, List<Match> parts) {
+    if (match instanceof Match.AnyOf set) {
+      set.choices().forEach(choice -> addParts(choice, parts));
+    } else if (match instanceof Match.AllOf concatenation) {
+      concatenation.parts().forEach(part -> addParts(part, parts));
+    } else {
+      parts.add(match);
+    }
   }
 
   boolean does(Class<? extends Target> type) {

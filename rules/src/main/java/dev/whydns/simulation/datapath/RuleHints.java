@@ -10,38 +10,80 @@ import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.Table;
 import dev.whydns.netfilter.TableKind;
 import dev.whydns.netfilter.Target;
+import dev.whydns.nftables.NftChain;
+import dev.whydns.nftables.NftHook;
+import dev.whydns.nftables.NftRule;
+import dev.whydns.nftables.NftSet;
+import dev.whydns.nftables.NftTable;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a node's rules give away about its bridges, pods and services. */
 final class RuleHints {
   private static final String SERVICES_CHAIN = "KUBE-SERVICES";
+
+  /** Where kube-proxy rejects a service that has no endpoints, with iptables and with nftables. */
+  static final Set<String> NO_ENDPOINT_CHAINS = Set.of(SERVICES_CHAIN, "reject-chain");
+
   private static final int UDP = 17;
   private static final Pattern DNS_PORT = Pattern.compile("[ :,](?:53|domain)\\b");
   private static final List<String> IPVS_CHAINS =
       List.of("KUBE-NODE-PORT", "KUBE-LOAD-BALANCER", "KUBE-IPVS-FILTER", "KUBE-ROUTER-SERVICES");
-  private static final Pattern CLUSTER_DNS =
-      Pattern.compile(
-          "(?:kube-system/(?:kube-dns|coredns|rke2-coredns-rke2-coredns)|openshift-dns/dns-default):.*");
+  private static final String CLUSTER_DNS_NAME =
+      "(?:kube-system/(?:kube-dns|coredns|rke2-coredns-rke2-coredns)|openshift-dns/dns-default)";
+  private static final Pattern CLUSTER_DNS = Pattern.compile(CLUSTER_DNS_NAME + ":.*");
+  private static final Pattern DNS_ELEMENT =
+      Pattern.compile("([\\da-f.:]++) \\. udp \\. 53 (?s:.*)" + CLUSTER_DNS_NAME + "[/:](?s:.*)");
 
   private final List<Ruleset> rulesets;
+  private final List<NftTable> nftTables;
   private final List<Located<IpAddress>> dnsServices = new ArrayList<>();
   private final List<Cidr> podRanges = new ArrayList<>();
 
   RuleHints(Firewalls firewalls) {
     rulesets = firewalls.iptables();
+    nftTables =
+        firewalls.nftables().stream().flatMap(ruleset -> ruleset.tables().stream()).toList();
+    proxyTables().forEach(this::readProxyTable);
     Stream.of(TableKind.NAT, TableKind.FILTER)
         .flatMap(kind -> rules(kind, SERVICES_CHAIN))
         // There is a rule for each service, and reading one costs more than looking at its text.
         .filter(rule -> DNS_PORT.matcher(rule.span().text()).find())
         .map(RuleGist::of)
         .forEach(this::readService);
+  }
+
+  /** Returns the tables of kube-proxy in its nftables mode. */
+  List<NftTable> proxyTables() {
+    return nftTables.stream().filter(table -> table.name().equals("kube-proxy")).toList();
+  }
+
+  private void readProxyTable(NftTable table) {
+    for (NftSet map : table.sets()) {
+      for (Span element : map.elements()) {
+        Matcher service = DNS_ELEMENT.matcher(element.text());
+        if (service.matches()) {
+          IpAddress.parse(service.group(1))
+              .ifPresent(address -> dnsServices.add(new Located<>(address, element)));
+        }
+      }
+    }
+    for (NftChain chain : table.chains()) {
+      if (chain.name().startsWith("service-") && chain.name().contains("/udp/dns")) {
+        chain
+            .rules()
+            .forEach(
+                rule -> podRanges.addAll(RuleGist.of(rule).negated().ranges(Match.Side.SOURCE)));
+      }
+    }
   }
 
   private void readService(RuleGist rule) {
@@ -76,7 +118,7 @@ final class RuleHints {
   }
 
   boolean showServiceRules() {
-    return haveChain(SERVICES_CHAIN);
+    return haveChain(SERVICES_CHAIN) || !proxyTables().isEmpty();
   }
 
   boolean showIpvs() {
@@ -89,17 +131,17 @@ final class RuleHints {
         .anyMatch(table -> table.chain(name).isPresent());
   }
 
-  /** Tells whether a line is one with which kube-proxy rejects a service that has no endpoints. */
-  boolean isOfServiceProxy(Span line) {
-    return rules(TableKind.FILTER, SERVICES_CHAIN).anyMatch(rule -> rule.span().equals(line));
-  }
-
   /** Tells whether the rule on a line singles out port 53. */
   boolean namesDnsPort(Span line) {
-    return Stream.of(TableKind.values())
-        .flatMap(this::chains)
-        .flatMap(chain -> chain.rules().stream())
-        .anyMatch(rule -> rule.span().equals(line) && RuleGist.of(rule).namesDnsPort());
+    Stream<RuleGist> ofIptables =
+        Stream.of(TableKind.values())
+            .flatMap(this::chains)
+            .flatMap(chain -> chain.rules().stream())
+            .filter(rule -> rule.span().equals(line))
+            .map(RuleGist::of);
+    return Stream.concat(
+            ofIptables, nftRules().filter(rule -> rule.span().equals(line)).map(RuleGist::of))
+        .anyMatch(RuleGist::namesDnsPort);
   }
 
   /** Returns the addresses that a node-local cache exempts from connection tracking. */
@@ -114,7 +156,7 @@ final class RuleHints {
   /** Docker and libvirt name a bridge together with its range. */
   List<GuestBridge> bridges() {
     List<GuestBridge> bridges = new ArrayList<>();
-    gists(TableKind.NAT, Hook.POSTROUTING.name())
+    Stream.concat(gists(TableKind.NAT, Hook.POSTROUTING.name()), nftGists())
         .filter(rule -> rule.does(Target.Masquerade.class))
         .forEach(rule -> addBridges(rule, rule.negated().links(Match.Direction.OUT), bridges));
     Stream.concat(
@@ -138,24 +180,33 @@ final class RuleHints {
 
   /** Returns the ranges that the filter table's rules single out as destinations. */
   Stream<Cidr> destinations() {
-    return chains(TableKind.FILTER)
-        .flatMap(chain -> chain.rules().stream())
-        .flatMap(rule -> RuleGist.of(rule).ranges(Match.Side.DESTINATION).stream())
+    Stream<RuleGist> filter =
+        chains(TableKind.FILTER).flatMap(chain -> chain.rules().stream()).map(RuleGist::of);
+    return Stream.concat(filter, nftGists())
+        .flatMap(rule -> rule.ranges(Match.Side.DESTINATION).stream())
         .distinct();
   }
 
   /** Returns where to look for a masquerade rule that misses a source: one for other sources. */
   List<Evidence> masqueradeOfOthers(Cidr source) {
-    Stream<Evidence> others =
+    Stream<RuleGist> nat =
         chains(TableKind.NAT)
             .filter(chain -> !chain.name().startsWith("KUBE-S"))
             .flatMap(chain -> chain.rules().stream())
-            .map(RuleGist::of)
+            .map(RuleGist::of);
+    Stream<Evidence> others =
+        Stream.concat(nat, nftGists())
             .filter(rule -> rule.does(Target.Masquerade.class))
             .flatMap(rule -> nearMiss(rule, source).stream());
+    Stream<Span> nftHooks =
+        nftTables.stream()
+            .flatMap(table -> table.chains().stream())
+            .flatMap(chain -> chain.base().stream())
+            .filter(base -> base.type() == NftChain.Type.NAT && base.hook() == NftHook.POSTROUTING)
+            .map(NftChain.Base::span);
     Stream<Evidence> hook =
-        chain(TableKind.NAT, Hook.POSTROUTING.name())
-            .map(chain -> new Evidence(chain.span(), "no rule here masquerades the query"));
+        Stream.concat(chain(TableKind.NAT, Hook.POSTROUTING.name()).map(Chain::span), nftHooks)
+            .map(line -> new Evidence(line, "no rule here masquerades the query"));
     return Stream.concat(others.limit(1), hook.limit(1)).toList();
   }
 
@@ -173,6 +224,10 @@ final class RuleHints {
 
   /** Returns the place where a rule for a service address is missing. */
   List<Evidence> serviceChain() {
+    if (!proxyTables().isEmpty()) {
+      return List.of(
+          new Evidence(proxyTables().get(0).span(), "nothing in this table translates the query"));
+    }
     return Stream.of(SERVICES_CHAIN, Hook.PREROUTING.name())
         .flatMap(name -> chain(TableKind.NAT, name))
         .limit(1)
@@ -181,6 +236,18 @@ final class RuleHints {
                 new Evidence(
                     chain.span(), "nothing in or under " + chain.name() + " translates the query"))
         .toList();
+  }
+
+  /** kube-proxy's tables are left out, since they have rules for each service. */
+  private Stream<NftRule> nftRules() {
+    return nftTables.stream()
+        .filter(table -> !table.name().equals("kube-proxy"))
+        .flatMap(table -> table.chains().stream())
+        .flatMap(chain -> chain.rules().stream());
+  }
+
+  private Stream<RuleGist> nftGists() {
+    return nftRules().map(RuleGist::of);
   }
 
   private Stream<RuleGist> gists(TableKind kind, String name) {

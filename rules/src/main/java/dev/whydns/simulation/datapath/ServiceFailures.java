@@ -159,7 +159,7 @@ public final class ServiceFailures {
         client.all(SeenLookup.class).stream().filter(seen -> !seen.isFailure()).toList();
     Optional<SeenLookup> direct =
         answered.stream().filter(seen -> isAtDnsPod(client, seen)).findFirst();
-    if (client.kind() != Place.Kind.POD || direct.isEmpty()) {
+    if (client.kind() == Place.Kind.CONTAINER || direct.isEmpty()) {
       return Optional.empty();
     }
     for (Sighting sighting : view.at(client).sightings()) {
@@ -199,7 +199,7 @@ public final class ServiceFailures {
         !LostLookups.gotThrough(seen)
             && seen.result() != SeenLookup.Result.SERVFAIL
             && seen.result() != SeenLookup.Result.PORT_CLOSED;
-    if (!silent || seen.tcp() || sighting.trace().outcome().isFailure()) {
+    if (!silent || seen.tcp() || sighting.isPredictedToFail()) {
       return Optional.empty();
     }
     return seen.server()
@@ -210,9 +210,15 @@ public final class ServiceFailures {
   private Ending likelyEnding(Sighting failed, IpAddress service, IpAddress server) {
     Place client = failed.place();
     ModelledKernel kernel = kernelOf(client);
+    Optional<Place> node = client.kind() == Place.Kind.NODE ? Optional.of(client) : client.node();
     boolean sameNode =
-        client.node().isPresent()
-            && view.at(client).hostOf(server).flatMap(Place::node).equals(client.node());
+        node.isPresent() && view.at(client).hostOf(server).flatMap(Place::node).equals(node);
+    if (!sameNode && kernel.offloadingOverlay().isPresent()) {
+      return Ending.BAD_CHECKSUM;
+    }
+    if (client.kind() == Place.Kind.NODE) {
+      return Ending.UNKNOWN;
+    }
     if (sameNode && mayBeBridgedPast(kernel, service)) {
       boolean masqueraded =
           failed

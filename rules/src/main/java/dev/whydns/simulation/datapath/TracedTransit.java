@@ -1,10 +1,12 @@
 package dev.whydns.simulation.datapath;
 
+import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Endpoint;
 import dev.whydns.packet.Outcome;
 import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.Peer;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.source.Evidence;
 import dev.whydns.view.kernel.Ending;
 import dev.whydns.view.kernel.Sender;
 import dev.whydns.view.kernel.Transit;
@@ -57,7 +59,7 @@ final class TracedTransit implements Transit {
 
   @Override
   public boolean isToAnyServer() {
-    return asked().equals(ModelledKernel.ANY_SERVER);
+    return query.isToAnyServer();
   }
 
   @Override
@@ -95,14 +97,18 @@ final class TracedTransit implements Transit {
   @Override
   public List<Assumption> assumptions() {
     List<Assumption> assumptions = new ArrayList<>();
-    if (kernel().firewalls().restOnFile()) {
-      assumptions.add(Assumption.RULES_FILE_LOADED);
-    } else if (!isToService() && kernel().firewalls().mayHideNat(query.family())) {
+    kernel().firewalls().fileLoaded().ifPresent(assumptions::add);
+    if (assumptions.isEmpty()
+        && !isToService()
+        && kernel().firewalls().mayHideNat(query.family())) {
       assumptions.add(Assumption.NO_UNSEEN_NAT);
     }
     boolean mayBeOwn = asked().address().isPrivate() && !kernel().wiring().showsAddresses();
     if (mayBeOwn && !query.toOwnAddress() && !isToService()) {
       assumptions.add(Assumption.SERVER_ELSEWHERE);
+    }
+    if (restsOnMainTable()) {
+      assumptions.add(Assumption.MAIN_TABLE_ONLY);
     }
     if (!ways(Ending.UNMASQUERADED).isEmpty()) {
       assumptions.add(Assumption.NO_ROUTE_BACK);
@@ -111,6 +117,24 @@ final class TracedTransit implements Transit {
       assumptions.addAll(kernel().filtersBridges(query.family()).assumptions());
     }
     return assumptions;
+  }
+
+  /** Routing rules are rare, except on a machine with a tunnel or where the main table fails. */
+  private boolean restsOnMainTable() {
+    RouteTable routing = RouteTable.routingAt(kernel().place());
+    if (routing.rules(query.family()).isPresent()
+        || routing.answerFor(asked().address()).isPresent()
+        || query.toOwnAddress()) {
+      return false;
+    }
+    return !ways(Ending.NO_ROUTE).isEmpty()
+        || !ways(Ending.DISCARDED_BY_ROUTE).isEmpty()
+        || kernel().wiring().mayHaveOtherTables();
+  }
+
+  @Override
+  public List<Evidence> captured() {
+    return query.captures().evidence();
   }
 
   @Override

@@ -9,18 +9,37 @@ import dev.whydns.packet.PacketStep;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
+import dev.whydns.view.kernel.Bridge;
+import dev.whydns.view.kernel.Egress;
 import dev.whydns.view.kernel.Ending;
 import dev.whydns.view.kernel.FirewallStop;
+import dev.whydns.view.kernel.LinkMtu;
 import dev.whydns.view.kernel.Way;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One outcome of the packet tracer, and what it means for the lookup. */
 record TracedWay(
-    Passing query, Outcome outcome, Ending ending, List<Evidence> cause, Optional<Need> doubt)
+    Passing query,
+    Outcome outcome,
+    Ending ending,
+    List<Evidence> cause,
+    Optional<Need> doubt,
+    Optional<FirewallStop> stop)
     implements Way {
   TracedWay {
     cause = List.copyOf(cause);
+  }
+
+  /** Returns this failure as one that rests on something which is not shown. */
+  TracedWay unless(Need need) {
+    return new TracedWay(query, outcome, ending, cause, Optional.of(need), stop);
+  }
+
+  TracedWay stoppedAt(FirewallStop other) {
+    return new TracedWay(query, outcome, ending, cause, doubt, Optional.of(other));
   }
 
   @Override
@@ -38,7 +57,8 @@ record TracedWay(
     for (PacketStep step : outcome.steps()) {
       if (step.kind() == PacketStep.Kind.MATCHED
           && step.target().filter(TracedWay::diverts).isPresent()) {
-        return step.span()
+        return step.element()
+            .or(step::span)
             .map(line -> new Evidence(line, "this sends the query to " + outcome.server()));
       }
     }
@@ -67,8 +87,22 @@ record TracedWay(
   }
 
   @Override
-  public Optional<FirewallStop> stop() {
-    return TracedStop.of(query.kernel(), outcome).map(FirewallStop.class::cast);
+  public Optional<Egress> egress() {
+    return TracedEgress.of(query, outcome).map(Egress.class::cast);
+  }
+
+  @Override
+  public Optional<String> arrivalLink() {
+    return query.arrivalLink(outcome);
+  }
+
+  @Override
+  public Optional<LinkMtu> narrowestLink() {
+    Optional<String> entry =
+        query.sender().addresses().flatMap(query.kernel()::bridgeOf).map(Bridge::name);
+    return Stream.concat(entry.stream(), egress().map(Egress::link).stream())
+        .flatMap(link -> query.kernel().wiring().mtuOf(link).stream())
+        .min(Comparator.comparingInt(LinkMtu::bytes));
   }
 
   @Override

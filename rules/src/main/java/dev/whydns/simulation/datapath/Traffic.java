@@ -6,6 +6,7 @@ import com.google.common.collect.Multimaps;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.kernel.BlockedPacket;
 import dev.whydns.machine.SocketTable;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
@@ -19,11 +20,13 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.NameKinds;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
 import dev.whydns.view.kernel.Ending;
 import dev.whydns.view.kernel.Flow;
 import dev.whydns.view.kernel.Sender;
+import dev.whydns.view.kernel.Transit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +47,7 @@ public final class Traffic {
     Snapshot snapshot = view.snapshot();
     List<ModelledKernel> kernels = ModelledKernel.shown(snapshot);
     Traffic traffic = new Traffic(snapshot);
-    if (kernels.isEmpty() && snapshot.places().stream().noneMatch(Firewalls::areListed)) {
+    if (!ModelledKernel.anyShowsWayOut(snapshot)) {
       return traffic;
     }
     view.plannedTraces().forEach(traffic::addTrace);
@@ -98,23 +101,41 @@ public final class Traffic {
   }
 
   private void addSighting(Sighting sighting) {
+    for (TracedTransit transit : transitsOf(sighting)) {
+      KnownFlow flow = KnownFlow.of(transit);
+      if (showsReply(sighting, transit)) {
+        flow = flow.working();
+      } else if (showsLoss(sighting, transit)) {
+        flow = flow.lost(sighting.seen().evidence());
+      }
+      add(flow);
+    }
+  }
+
+  /** An answer may have come from a later server, unless the model leaves none. */
+  private static boolean showsReply(Sighting sighting, Transit transit) {
+    SeenLookup seen = sighting.seen();
+    if (seen.server().equals(Optional.of(transit.asked()))) {
+      return LostLookups.gotThrough(seen);
+    }
+    return !seen.isFailure() && (!transit.stops() || sighting.trace().outcome().isFailure());
+  }
+
+  private static boolean showsLoss(Sighting sighting, Transit transit) {
     SeenLookup seen = sighting.seen();
     Trace trace = sighting.trace();
-    for (TracedTransit transit : transitsOf(sighting)) {
-      boolean named = seen.server().equals(Optional.of(transit.asked()));
-      boolean replied =
-          LostLookups.gotThrough(seen) || (named && seen.result() == SeenLookup.Result.SERVFAIL);
-      boolean failsOver =
-          transit.stops() && !named && !trace.outcome().isFailure() && !trace.queries().isEmpty();
-      boolean answeredAgainstModel = !seen.isFailure() && trace.outcome().isFailure();
-      if (answeredAgainstModel || (named && LostLookups.gotThrough(seen))) {
-        add(KnownFlow.of(transit).working());
-      } else if (!replied && !failsOver) {
-        add(KnownFlow.of(transit).lost(seen.evidence()));
-      } else {
-        add(KnownFlow.of(transit));
-      }
+    if (seen.server().equals(Optional.of(transit.asked()))) {
+      return seen.result() != SeenLookup.Result.SERVFAIL;
     }
+    boolean failsOver =
+        transit.stops() && trace.outcome() != Outcome.FAILED && !trace.queries().isEmpty();
+    if (!failsOver) {
+      return !LostLookups.gotThrough(seen);
+    }
+    // The next server would answer, unless the name is one that only the first has.
+    DomainName name = seen.domainName();
+    return sighting.mayBeDenied()
+        && (NameKinds.looksPrivate(name) || !NameKinds.looksComplete(name));
   }
 
   /** Where the nameserver is not known the trace ends early, but the packet must still leave. */

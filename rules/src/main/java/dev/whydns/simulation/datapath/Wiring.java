@@ -1,6 +1,7 @@
 package dev.whydns.simulation.datapath;
 
 import dev.whydns.cluster.AddressRange;
+import dev.whydns.kernel.LinkSetting;
 import dev.whydns.kernel.NetworkDevice;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
@@ -10,13 +11,20 @@ import dev.whydns.netfilter.IpFamily;
 import dev.whydns.packet.Machine;
 import dev.whydns.podnet.Cni;
 import dev.whydns.podnet.PodNetwork;
+import dev.whydns.resolved.state.ResolvedStatus;
+import dev.whydns.resolved.state.ScopeReport;
+import dev.whydns.routing.Routing;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
+import dev.whydns.view.kernel.LinkMtu;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -24,6 +32,9 @@ import java.util.stream.Stream;
 final class Wiring {
   private static final Pattern ROUTED_POD_LINK =
       Pattern.compile("(?:cali|eni|azv|gke|lxc|veth)[0-9a-f]{7,}");
+
+  private record ShownMtu(String link, int bytes, Span span, Optional<Span> drops)
+      implements LinkMtu {}
 
   private final Place node;
   private final PodNetwork network;
@@ -155,6 +166,104 @@ final class Wiring {
     return !addresses.isEmpty();
   }
 
+  boolean isBridge(String link) {
+    return bridges.stream().anyMatch(bridge -> bridge.name().equals(link));
+  }
+
+  boolean isDown(String link) {
+    return NetworkDevice.at(node, link)
+        .filter(device -> device.state() != NetworkDevice.State.UP)
+        .isPresent();
+  }
+
+  boolean hasAddressOn(String link) {
+    return addressesOn(link).anyMatch(entry -> !entry.address().isLinkLocal());
+  }
+
+  /** Tells whether an address is in a subnet of a link. */
+  boolean isOnLink(IpAddress address, String link) {
+    return addressesOn(link).anyMatch(entry -> entry.network().contains(address));
+  }
+
+  private Stream<AddressTable.Entry> addressesOn(String link) {
+    return addresses.stream().filter(entry -> entry.device().equals(Optional.of(link)));
+  }
+
+  /**
+   * Returns a link to the outside that is down: one that has an address of a family, or else any,
+   * if no link has an address at all.
+   */
+  Optional<NetworkDevice> linkThatIsDown(IpFamily family) {
+    List<NetworkDevice> outward =
+        node.all(NetworkDevice.class).stream()
+            .filter(link -> !link.name().equals("lo") && !isBridge(link.name()))
+            .toList();
+    List<NetworkDevice> down = outward.stream().filter(link -> isDown(link.name())).toList();
+    for (NetworkDevice link : down) {
+      if (addressesOn(link.name()).anyMatch(entry -> IpFamily.of(entry.address()) == family)) {
+        return Optional.of(link);
+      }
+    }
+    boolean anyInUse =
+        outward.stream().anyMatch(link -> !isDown(link.name()) && !link.pointToPoint());
+    return anyInUse || !AddressTable.isWholeAt(node)
+        ? Optional.empty()
+        : down.stream().filter(link -> !link.pointToPoint()).findFirst();
+  }
+
+  Optional<LinkMtu> mtuOf(String link) {
+    return NetworkDevice.at(node, link)
+        .flatMap(
+            device ->
+                device
+                    .mtu()
+                    .map(mtu -> new ShownMtu(link, mtu.value(), mtu.span(), device.dropped())));
+  }
+
+  /** Returns the link through which systemd-resolved asks a server, whatever the routes say. */
+  Optional<String> linkOfResolvedFor(IpAddress server) {
+    for (ScopeReport scope :
+        node.latest(ResolvedStatus.class).map(ResolvedStatus::scopes).orElse(List.of())) {
+      if (scope.link().isPresent()
+          && scope.servers().orElse(List.of()).stream()
+              .anyMatch(each -> each.endpoint().address().equals(server))) {
+        return scope.link();
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Tells whether there is a sign of policy routing: a tunnel, or a route in another table. */
+  boolean mayHaveOtherTables() {
+    Set<String> standard = Set.of(Routing.MAIN, Routing.LOCAL);
+    return RouteTable.routingAt(node).allRoutes().stream()
+            .anyMatch(route -> !standard.contains(route.table()))
+        || node.all(NetworkDevice.class).stream()
+            .anyMatch(
+                link -> link.pointToPoint() && !isDown(link.name()) && hasAddressOn(link.name()));
+  }
+
+  /** The kernel takes the higher of the link's mode and that of all links, and 2 is loose. */
+  boolean filtersReversePathStrictly(String link) {
+    return hasAddressOn(link)
+        && reversePathModes(Optional.of(link)).mapToInt(LinkSetting::value).max().orElse(0) == 1;
+  }
+
+  /** Returns the settings that turn reverse-path filtering on for a link. */
+  List<Evidence> reversePathFilters(Optional<String> link) {
+    return reversePathModes(link)
+        .filter(setting -> setting.value() > 0)
+        .map(setting -> new Evidence(setting.span(), "this turns reverse-path filtering on"))
+        .toList();
+  }
+
+  private Stream<LinkSetting> reversePathModes(Optional<String> link) {
+    return node.all(LinkSetting.class).stream()
+        .filter(setting -> setting.key() == LinkSetting.Key.RP_FILTER)
+        .filter(
+            setting -> setting.link().equals("all") || link.equals(Optional.of(setting.link())));
+  }
+
   /** Describes the node to the tracer, if need be without the routes that lead away from it. */
   Machine machine(boolean withRoutes) {
     Machine machine = Machine.unknown().withNoOtherAddresses();
@@ -164,20 +273,38 @@ final class Wiring {
               ? machine.withAddress(entry.device().get(), entry.address(), entry.prefixLength())
               : machine.withAddress(entry.address());
     }
-    for (RouteTable.Route route : routes) {
-      String link = route.device().orElseThrow();
-      if (withRoutes || ROUTED_POD_LINK.matcher(link).matches()) {
-        machine =
-            route.gateway().isPresent()
-                ? machine.withRoute(route.destination(), link, route.gateway().get())
-                : machine.withRoute(route.destination(), link);
-      }
-    }
     for (GuestBridge bridge : bridges) {
       machine = machine.withBridge(bridge.name(), bridge.range());
       if (addresses.stream().noneMatch(entry -> bridge.range().contains(entry.address()))) {
         machine =
             machine.withAddress(bridge.name(), bridge.gateway(), bridge.range().prefixLength());
+      }
+    }
+    return withRoutes ? withRouting(machine) : withRoutesToPods(machine);
+  }
+
+  private Machine withRouting(Machine bare) {
+    Machine machine = node.latest(RouteTable.class).map(bare::withRouting).orElse(bare);
+    for (NetworkDevice link : node.all(NetworkDevice.class)) {
+      if (link.state() != NetworkDevice.State.UP) {
+        machine = machine.withLinkDown(link.name());
+      }
+    }
+    for (LinkSetting setting : node.all(LinkSetting.class)) {
+      machine =
+          setting.key() == LinkSetting.Key.RP_FILTER
+              ? machine.withReversePathFilter(setting.link(), setting.value())
+              : machine.withSourceMarkValid(setting.link(), setting.value() != 0);
+    }
+    return machine;
+  }
+
+  private Machine withRoutesToPods(Machine bare) {
+    Machine machine = bare;
+    for (RouteTable.Route route : routes) {
+      String link = route.device().orElseThrow();
+      if (ROUTED_POD_LINK.matcher(link).matches()) {
+        machine = machine.withRoute(route.destination(), link);
       }
     }
     return machine;

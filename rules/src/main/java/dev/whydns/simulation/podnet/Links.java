@@ -54,6 +54,8 @@ public final class Links {
         .filter(
             link ->
                 !link.network().network().isLoopback()
+                    // Every link has the same link-local range.
+                    && !link.network().network().isLinkLocal()
                     && seen.add(List.of(link.device(), link.network())))
         .toList();
   }

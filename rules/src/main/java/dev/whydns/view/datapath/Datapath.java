@@ -2,7 +2,12 @@ package dev.whydns.view.datapath;
 
 import com.google.common.base.Suppliers;
 import dev.whydns.kernel.BlockedPacket;
+import dev.whydns.kernel.CapturedExchange;
+import dev.whydns.kernel.FirewalldZone;
+import dev.whydns.kernel.LargeReply;
+import dev.whydns.kernel.UfwStatus;
 import dev.whydns.kubernetes.Pod;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
@@ -23,6 +28,7 @@ import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.kernel.Flow;
 import dev.whydns.view.kernel.Kernel;
 import dev.whydns.view.kernel.ServiceFailure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -118,5 +124,64 @@ public final class Datapath {
       return Optional.empty();
     }
     return network.cni().flatMap(Cni::masquerades).filter(on -> !on.value()).map(Located::span);
+  }
+
+  /**
+   * Returns the lines of {@code ufw status} that bear on a port: its denials, then the defaults.
+   */
+  public List<Evidence> ufwSettings(Place node, int port) {
+    List<Evidence> lines = new ArrayList<>();
+    for (UfwStatus status : node.all(UfwStatus.class)) {
+      status.denials().stream()
+          .filter(
+              denial ->
+                  denial.split(" ,/").stream().anyMatch(word -> word.is(String.valueOf(port))))
+          .limit(1)
+          .forEach(denial -> lines.add(new Evidence(denial, "ufw is told to stop this")));
+      lines.add(new Evidence(status.summary(), "ufw wrote these rules"));
+    }
+    return lines;
+  }
+
+  /** Returns one setting of a zone or policy of firewalld, and the lines that say whom it holds. */
+  public List<Evidence> firewalldSettings(Place node, String zone, String setting) {
+    List<Evidence> lines = new ArrayList<>();
+    FirewalldZone.at(node, zone)
+        .ifPresent(
+            shown -> {
+              shown
+                  .line(setting)
+                  .ifPresent(
+                      line ->
+                          lines.add(new Evidence(line, "firewalld does not allow it in " + zone)));
+              shown
+                  .line("interfaces")
+                  .ifPresent(line -> lines.add(new Evidence(line, "these belong to " + zone)));
+            });
+    return lines;
+  }
+
+  /** Returns the line that shows that the answer for a name has, or may have, more bytes. */
+  public Optional<Evidence> answerLargerThan(int bytes, Place place, DomainName name) {
+    return place.all(LargeReply.class).stream()
+        .filter(
+            reply ->
+                reply.name().equals(name) && reply.bytes().map(size -> size > bytes).orElse(true))
+        .map(LargeReply::evidence)
+        .findFirst();
+  }
+
+  /**
+   * Returns the tunnelled queries that other places captured with a wrong checksum. With offload,
+   * every checksum looks wrong at the node that sends it.
+   */
+  public List<Evidence> wrongChecksumsFrom(Place node) {
+    return snapshot.places().stream()
+        .filter(place -> !place.equals(node))
+        .flatMap(place -> place.all(CapturedExchange.class).stream())
+        .filter(exchange -> exchange.replies().isEmpty())
+        .flatMap(exchange -> exchange.badChecksum().stream())
+        .map(header -> new Evidence(header, "the query arrives with a wrong checksum"))
+        .toList();
   }
 }

@@ -16,6 +16,23 @@ public final class Ending {
       new Ending("a bridge passes the reply on untranslated, so the client ignores it");
   public static final Ending REPLY_UNTRANSLATED =
       new Ending("the reply is not translated back, so the client ignores it");
+  public static final Ending NO_ROUTE = new Ending("no route leads to the server");
+  public static final Ending NO_ADDRESS =
+      new Ending("the sender has no address of the server's family");
+  public static final Ending DISCARDED_BY_ROUTE =
+      new Ending("a route or a routing rule discards it");
+  public static final Ending LINK_DOWN = new Ending("the link to the server is down");
+  public static final Ending NEXT_HOP_SILENT =
+      new Ending("the next host on the way does not answer");
+  public static final Ending REFUSED_BY_TUNNEL = new Ending("no peer of the tunnel takes it");
+  public static final Ending REPLY_MISROUTED =
+      new Ending("no route takes the reply back to the client");
+  public static final Ending REVERSE_PATH =
+      new Ending("reverse-path filtering drops it, or the reply");
+  public static final Ending NEIGHBOUR_DISCOVERY_DROPPED =
+      new Ending("the firewall stops neighbour discovery, so the next host is never found");
+  public static final Ending BAD_CHECKSUM =
+      new Ending("it crosses the overlay with a wrong checksum");
   public static final Ending UNDELIVERABLE = new Ending("it cannot be delivered");
 
   private final String phrase;

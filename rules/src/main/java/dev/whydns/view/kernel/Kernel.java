@@ -5,8 +5,10 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
+import dev.whydns.nftables.NftRuleset;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +19,9 @@ public interface Kernel {
 
   /** Returns the iptables rules in effect, oldest first. A rules file stands in for a dump. */
   List<Ruleset> iptables();
+
+  /** Returns the nftables rules in effect, oldest first. A file stands in for a listing. */
+  List<NftRuleset> nftables();
 
   /** Tells whether a command listed the rules of the running kernel, even if it found none. */
   boolean isListed();
@@ -41,8 +46,14 @@ public interface Kernel {
   /** Tells whether a place is a pod or container whose packets may enter this kernel. */
   boolean mayCarry(Place guest);
 
+  /** Returns the overlay device that leaves its checksums to the hardware, if there is one. */
+  Optional<Located<String>> offloadingOverlay();
+
   ServiceProxy services();
 
   /** Follows a query over UDP, and its reply, through every firewall here, whatever its syntax. */
   Transit follow(Sender sender, Endpoint server);
+
+  /** Follows a query over UDP to the kernel's own IPv4 address, even if none is shown. */
+  Transit followToItself(Sender sender, int port);
 }

@@ -2,6 +2,7 @@ package dev.whydns.view.kernel;
 
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.source.Evidence;
 import dev.whydns.trace.Decision;
 import java.util.List;
 import java.util.Optional;
@@ -31,6 +32,9 @@ public interface Transit extends Decision {
 
   /** Returns the rules here that were not evaluated, and so may still stop the query. */
   List<UnseenRules> unseen();
+
+  /** Returns the lines of a capture that show how far the query or its reply came. */
+  List<Evidence> captured();
 
   /** Returns what a failure on the way rests on. */
   List<Assumption> assumptions();

@@ -29,6 +29,15 @@ public interface Way extends Decision {
   /** Returns the last filter rule or policy that accepts the query. */
   Optional<Span> acceptedBy();
 
-  /** Returns where a firewall drops or rejects the query, or its reply. */
+  /** Returns where a firewall stops the query, its reply, or the neighbour discovery before it. */
   Optional<FirewallStop> stop();
+
+  /** Returns where the query leaves, if it does and the interface is known. */
+  Optional<Egress> egress();
+
+  /** Returns the interface on which the last packet of this way comes in, if that is known. */
+  Optional<String> arrivalLink();
+
+  /** Returns the interface with the smallest MTU that the reply crosses here. */
+  Optional<LinkMtu> narrowestLink();
 }
