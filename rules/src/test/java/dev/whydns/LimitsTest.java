@@ -26,6 +26,9 @@ class LimitsTest {
             Limit.LINE_LENGTH, 23, "resolv.conf", "nameserver 10.0.0.2\nsearch lab.corp.example\n"),
         Arguments.of(Limit.NESTING, 4, "pod.yaml", POD + "a: {b: {c: {d: e}}}\n"),
         Arguments.of(Limit.YAML_ALIASES, 6, "pod.yaml", POD + "a: &two [1, 2]\nb: [*two, *two]\n"),
+        Arguments.of(Limit.NESTING, 2, "nftables.conf", "table ip t { chain c { accept; }; }\n"),
+        Arguments.of(
+            Limit.RULESET_SIZE, 8, "nftables.conf", "table ip t { chain c { accept; }; }\n"),
         Arguments.of(
             Limit.IMPORTS,
             2,

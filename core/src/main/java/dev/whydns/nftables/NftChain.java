@@ -28,7 +28,10 @@ public interface NftChain {
     /** Returns the priority as a number. The lowest comes first. */
     int priority();
 
-    /** Returns the devices of an ingress or egress hook, as {@link Match.Interface} patterns. */
+    /**
+     * Returns the devices of an ingress or egress hook, as {@link
+     * dev.whydns.netfilter.Match.Interface} patterns.
+     */
     List<String> devices();
 
     /** Returns the words from {@code type} to the priority. */

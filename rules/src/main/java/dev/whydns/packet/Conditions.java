@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Tests matches against a packet at one hook. */
-record Conditions(Packet packet, Machine machine, Router router, Crossing crossing) {
+record Conditions(Packet packet, Machine machine, Router router, Crossing crossing, Budget budget) {
   private static final long LAST_USER = 0xffffffffL;
   private static final int SYN = 0x02;
   private static final int PSH = 0x08;
@@ -26,6 +26,7 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
   }
 
   private Truth any(List<Match> matches, Flight flight) {
+    budget.spend(matches.size());
     Truth any = Truth.NO;
     for (int at = 0; at < matches.size() && any != Truth.YES; at++) {
       any = any.or(test(matches.get(at), flight));

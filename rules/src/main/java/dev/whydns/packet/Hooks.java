@@ -228,7 +228,7 @@ final class Hooks {
       return walks
           .computeIfAbsent(
               new Walk(crossing, base),
-              key -> new TableWalk(base, new Conditions(packet, machine, router, crossing), budget))
+              key -> new TableWalk(base, new Conditions(packet, machine, router, crossing, budget)))
           .enter(base.chain().get(), flight);
     }
     boolean legacy = base.hint().isPresent() && base.table().nft().isEmpty();

@@ -131,7 +131,8 @@ final class Router {
   /** Returns the routes that a table has for a packet, or else what the later rules give. */
   private Spread<Hop> inTable(
       Leg leg, Optional<IpRule> rule, String table, RouteLookup lookup, Spread<Hop> later) {
-    // The caller has settled that the destination is not the machine's own.
+    // The caller has settled that the destination is not the machine's own, and the table of a VRF,
+    // which is listed in brackets, is for the VRF's own devices.
     if (table.equals(Routing.LOCAL) || table.startsWith("[")) {
       return later;
     }

@@ -38,10 +38,10 @@ final class TableWalk {
   private final Map<String, Map<Flight, Spread<Progress>>> walked = new HashMap<>();
   private final Set<String> open = new HashSet<>();
 
-  TableWalk(BaseChain base, Conditions conditions, Budget budget) {
+  TableWalk(BaseChain base, Conditions conditions) {
     this.base = base;
     this.conditions = conditions;
-    this.budget = budget;
+    budget = conditions.budget();
     effects = new Effects(conditions.machine(), conditions.crossing());
   }
 

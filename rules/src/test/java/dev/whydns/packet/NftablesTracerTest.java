@@ -13,6 +13,8 @@ import dev.whydns.parsers.netfilter.IptablesOutput;
 import dev.whydns.parsers.netfilter.IptablesParser;
 import dev.whydns.parsers.nftables.NftOptions;
 import dev.whydns.parsers.nftables.NftablesParser;
+import dev.whydns.source.Limit;
+import dev.whydns.source.Limits;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
 import java.util.List;
@@ -218,6 +220,63 @@ class NftablesTracerTest {
 
     assertThat(tracer.trace(Packet.neighbourDiscovery(IpAddress.of("2001:db8::1"))).verdict())
         .isEqualTo(expected);
+  }
+
+  /** The limit stands in for a clock: the trace may not visit the chains of other services. */
+  @Test
+  void traceAmongFiveThousandServicesStaysSmall() {
+    StringBuilder script =
+        new StringBuilder(
+            """
+            add table ip proxy
+            add map ip proxy services { type ipv4_addr . inet_proto . inet_service : verdict; }
+            add chain ip proxy pre { type nat hook prerouting priority dstnat; }
+            add rule ip proxy pre ip daddr . meta l4proto . th dport vmap @services
+            """);
+    for (int service = 4999; service >= 0; service--) {
+      script.append(
+          """
+          add chain ip proxy service-%1$d/dns
+          add rule ip proxy service-%1$d/dns meta l4proto udp dnat to 10.200.%2$d.%3$d
+          add element ip proxy services { 10.96.%2$d.%3$d . udp . 53 : goto service-%1$d/dns }
+          """
+              .formatted(service, service / 250, service % 250));
+    }
+
+    PacketTracer tracer =
+        tracer(script.toString()).within(Limits.standard().with(Limit.TRACE_BRANCHES, 400));
+
+    assertThat(only(tracer.trace(POD)).server().address()).contains(IpAddress.of("10.200.0.10"));
+  }
+
+  @Test
+  void masqueradeCanBeChosenByTheIncomingInterface() {
+    String rules =
+        """
+        table ip bridges {
+          map from-bridge { type ifname : verdict; elements = { "cni0" : jump hide }; }
+          chain post { type nat hook postrouting priority srcnat; iifname vmap @from-bridge; }
+          chain hide { oifname != "cni0" counter masquerade; }
+        }
+        """;
+
+    assertThat(only(tracer(rules).trace(POD)).clientSeenAs().orElseThrow().address())
+        .contains(IpAddress.of("192.168.1.5"));
+  }
+
+  @Test
+  void replyFromLoopbackToATranslatedSourceHasNoRoute() {
+    String rules =
+        "table ip t { chain c { type nat hook postrouting priority 100; snat to 203.0.113.9; }; }";
+
+    Outcome outcome =
+        only(
+            tracer(rules)
+                .on(NODE.withRouteLocalnet(false))
+                .trace(Packet.udp(Endpoint.dns(IpAddress.of("127.0.0.53")))));
+
+    assertThat(outcome.fate()).isEqualTo(Fate.UNROUTABLE);
+    assertThat(outcome.stop().orElseThrow().leg()).isEqualTo(Leg.REPLY);
   }
 
   private static PacketTracer tracer(String rules) {

@@ -73,7 +73,6 @@ public final class IpRules {
       String keyword = words.pop();
       String value = Objects.toString(words.poll(), "");
       switch (keyword) {
-        // The table of a VRF is for the packets of its own devices and sockets.
         case "lookup" -> table = Optional.of(Routes.tableName(value));
         case "suppress_prefixlength" -> suppressed = OptionalInt.of(Numbers.leading(value));
         case "goto" -> jump = OptionalLong.of(Numbers.inRadix(value, 10, MOST).orElse(0L));

@@ -70,7 +70,9 @@ public final class Routes {
       }
       if (words.get(0).equals("nexthop") && last.isPresent()) {
         Route head = last.get();
-        routes.removeIf(route -> route.equals(head) && route.device().isEmpty());
+        if (!routes.isEmpty() && routes.get(routes.size() - 1).equals(head)) {
+          routes.remove(routes.size() - 1);
+        }
         if (!words.contains("dead")) {
           routes.add(nextHop(head, words));
         }

@@ -57,10 +57,15 @@ final class TableScope {
             ? jump.chain()
             : verdict instanceof Target.Goto go ? go.chain() : null;
     if (closed && chain != null && !chains.contains(chain)) {
-      reading.refuse(
-          span, "the table has no chain " + Prose.quote(chain) + Prose.suggestion(chain, chains));
+      refuseName("chain", chain, chains, span);
     }
     return verdict;
+  }
+
+  private void refuseName(String kind, String name, Set<String> known, Span span) {
+    reading.countWords(known.size(), span);
+    reading.refuse(
+        span, "the table has no " + kind + " " + Prose.quote(name) + Prose.suggestion(name, known));
   }
 
   /** Returns what a packet must be for a rule to get past reading a term. */
@@ -205,12 +210,8 @@ final class TableScope {
         Term.Elements content = draft.content();
         reading.countWords(content.elements().size(), span);
         return content;
-      } else if (closed && !sets.containsKey(named.name())) {
-        reading.refuse(
-            span,
-            "the table has no set "
-                + Prose.quote(named.name())
-                + Prose.suggestion(named.name(), sets.keySet()));
+      } else if (closed) {
+        refuseName("set", named.name(), sets.keySet(), span);
       }
     }
     return new Term.Elements(List.of(), false);

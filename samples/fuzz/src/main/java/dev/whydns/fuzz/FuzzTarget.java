@@ -6,22 +6,30 @@ import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.net.DomainName;
+import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.packet.Packet;
+import dev.whydns.packet.PacketTracer;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.parsers.coredns.CorefileParser;
 import dev.whydns.parsers.hosts.HostsParser;
 import dev.whydns.parsers.kubernetes.KubernetesParser;
 import dev.whydns.parsers.netfilter.IptablesOutput;
 import dev.whydns.parsers.netfilter.IptablesParser;
+import dev.whydns.parsers.nftables.NftOptions;
+import dev.whydns.parsers.nftables.NftablesParser;
 import dev.whydns.parsers.nss.NsswitchParser;
 import dev.whydns.parsers.resolv.ResolvConfParser;
 import dev.whydns.parsers.resolved.ResolvedConfParser;
 import dev.whydns.parsers.transcript.TranscriptParser;
 import dev.whydns.render.TextRenderer;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
 import dev.whydns.trace.Lookup;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,6 +42,8 @@ enum FuzzTarget {
   COREFILE(source -> locate(CorefileParser.parse(source))),
   HOSTS(FuzzTarget::hosts),
   IPTABLES(FuzzTarget::iptables),
+  /** As a file and as a listing, and then with queries traced through what was read. */
+  NFTABLES(FuzzTarget::nftables),
   TRANSCRIPT(source -> locate(TranscriptParser.parse(source))),
   MANIFESTS(source -> locate(KubernetesParser.parse(source))),
   /** The parser of every other kind of file; the first character picks it. */
@@ -77,6 +87,19 @@ enum FuzzTarget {
         .flatMap(table -> table.chains().stream())
         .flatMap(chain -> chain.rules().stream())
         .forEach(rule -> requireNonNull(rule.matches()));
+  }
+
+  private static void nftables(Source source) {
+    NftOptions selfIncluding = NftOptions.file().withFiles(Map.of(FilePath.of("/etc/a"), source));
+    for (NftOptions options : List.of(selfIncluding, NftOptions.listing())) {
+      PacketTracer tracer = PacketTracer.of(locate(NftablesParser.parse(source, options)));
+      Packet fromPod =
+          Packet.tcp(Endpoint.dns(IpAddress.of("10.96.0.10"))).from(IpAddress.of("10.244.0.5"));
+      for (Packet query :
+          List.of(fromPod, Packet.udp(Endpoint.dns(IpAddress.of("2001:db8::53"))))) {
+        requirePlain(tracer.trace(query).toString());
+      }
+    }
   }
 
   private static void anyKind(Source source) {

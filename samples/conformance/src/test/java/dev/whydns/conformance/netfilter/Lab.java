@@ -136,7 +136,7 @@ final class Lab {
   }
 
   private static String nft(String input, String... arguments) {
-    Path usr = Programs.systemd().resolveSibling("machine").resolve("usr");
+    Path usr = Programs.machine().resolve("usr");
     String libraries =
         "LD_LIBRARY_PATH="
             + usr.resolve(
