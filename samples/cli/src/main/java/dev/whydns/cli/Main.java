@@ -18,7 +18,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The whydns command. */
 @Command(
     name = "whydns",
-    description = "Tells why a name does not resolve, from configuration alone.",
+    description = {
+      "Tells why a name does not resolve.",
+      "If lookups fail on this machine, start with: whydns doctor NAME"
+    },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT)
 public final class Main {
@@ -41,6 +44,7 @@ public final class Main {
     Terminal terminal = Terminal.of(in, out, err, environment);
     CommandLine command =
         new CommandLine(new Main())
+            .addSubcommand(new DoctorCommand(terminal))
             .addSubcommand(new CheckCommand(terminal))
             .addSubcommand(new ExplainCommand(terminal))
             .addSubcommand(new FixCommand(terminal))

@@ -6,6 +6,8 @@ PATH=$PATH:/usr/sbin:/sbin
 export LC_ALL=C SYSTEMD_PAGER='' SYSTEMD_COLORS=0 WG_HIDE_KEYS=always
 seconds=${WHYDNS_SECONDS:-20}
 
+. ./settings.sh
+
 has() { command -v "$1" >/dev/null; }
 
 limited() {
@@ -21,6 +23,7 @@ typed() {
   printf %s "$prompt"
   for word; do
     case $word in
+      --format=*) ;;
       jsonpath=*) printf ' jsonpath=FIELDS' ;;
       *[!-A-Za-z0-9_=:,./+]*) printf " '%s'" "$word" ;;
       *) printf ' %s' "$word" ;;
@@ -39,6 +42,10 @@ run() {
     echo "left out, as it failed or took too long (status $status): $1 ${2-}" >&2
     return 1
   fi
+  if [ -n "$output" ] && ! output=$(settings_of "$@" 2>/dev/null); then
+    echo "left out, as it takes awk to keep secrets out: $1 ${2-}" >&2
+    return 1
+  fi
   typed "$@"
   [ -z "$output" ] || printf '%s\n' "$output"
 }
@@ -46,13 +53,7 @@ show() { run 0 "$@"; }
 show_even_failing() { run 4 "$@"; }
 files() { for file; do [ ! -f "$file" ] || show cat "$file"; done; }
 
-# For what may hold credentials. Without sed, it is left out.
-masked() {
-  has sed || return
-  "$@" | sed -E -e 's#://[^/@ ]+@#://REDACTED@#g' -e 's/(-token|-password|-secret) +[^ ]+/\1 REDACTED/g' \
-    -e 's/(([Tt]oken|TOKEN|[Pp]assword|PASSWORD|[Ss]ecret|SECRET|_key|_KEY)"?(=|: *)"?)[^" ]+/\1REDACTED/g' \
-    -e 's/^( *(aws_access_key|credentials|secret) +[^ ]+ +)[^ {]+/\1REDACTED/'
-}
+running() { grep -qsx "$1" /proc/[0-9]*/comm 2>/dev/null; }
 
 resolver() {
   for file in /etc/resolv.conf /etc/nsswitch.conf /etc/hosts; do
@@ -76,8 +77,8 @@ routing() {
 }
 
 daemons() {
-  for program in dnsmasq systemd-resolve NetworkManager kubelet kube-proxy k3s flanneld dockerd; do
-    if limited pgrep $program >/dev/null 2>&1; then masked show pgrep -a $program; fi
+  for program in dnsmasq unbound named nscd tailscaled aardvark-dns systemd-resolve NetworkManager kubelet kube-proxy k3s flanneld dockerd; do
+    if limited pgrep $program >/dev/null 2>&1; then show pgrep -a $program; fi
   done
   if [ -d /run/systemd/system ]; then
     show systemctl --version
@@ -93,12 +94,29 @@ daemons() {
     /etc/NetworkManager/NetworkManager.conf /etc/NetworkManager/dnsmasq.d/* /etc/dnsmasq.conf /etc/dnsmasq.d/* \
     /run/dnsmasq/resolv.conf /run/flannel/subnet.env
   set -- /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env /etc/default/kubelet /etc/sysconfig/kubelet
-  masked files "$@" /etc/coredns/Corefile /etc/docker/daemon.json /etc/cni/net.d/*.conf /etc/cni/net.d/*.conflist \
+  files "$@" /etc/coredns/Corefile /etc/docker/daemon.json /etc/cni/net.d/*.conf /etc/cni/net.d/*.conflist \
     /etc/sysconfig/network-scripts/ifcfg-*
   sed -nE 's/^(resolvConf: *"?|[^#]*--resolv-conf=|resolv-file=|addn-hosts=)(\/[^" ]+).*/\2/p' "$@" \
     /etc/dnsmasq.conf /etc/dnsmasq.d/* 2>/dev/null | while read -r file; do show_even_failing cat "$file"; done
-  show docker --version
+  files /etc/unbound/unbound.conf /etc/unbound/*.d/*.conf /etc/bind/named.conf* /etc/named.conf /etc/named/*.conf \
+    /etc/named.rfc1912.zones /etc/systemd/dns-delegate.d/*.dns-delegate /etc/resolvconf.conf /etc/wsl.conf
+  ! running nscd || files /etc/nscd.conf
+  files /etc/wireguard/*.conf
+  show_even_failing tailscale status --peers=false
   show getenforce
+}
+
+# A container's command and environment are left out.
+list_containers() { show "$1" ps -a '--format=table {{.ID}}\t{{.Image}}\t{{.Status}}\t{{.Ports}}\t{{.Names}}'; }
+
+containers() {
+  show docker --version
+  # Asking an engine that does not run would start it, or set up its storage.
+  ! running conmon || list_containers podman
+  running dockerd && list_containers docker || return
+  limited docker ps -a --format '{{.Label "com.docker.compose.project.working_dir"}}' | sort -u | while read -r folder; do
+    [ -z "$folder" ] || (cd "$folder" 2>/dev/null && show docker compose config)
+  done
 }
 
 kernel() {
@@ -131,7 +149,7 @@ firewall() {
 # Prints only these fields of each pod. Its environment is not among them.
 pods() {
   more_of_containers=$1; shift
-  masked show kubectl get pods "$@" -o 'jsonpath=kind: List
+  show kubectl get pods "$@" -o 'jsonpath=kind: List
 items:{range .items[*]}
 - kind: Pod
   metadata:
@@ -173,7 +191,7 @@ cluster() {
       args: {.args}
       volumeMounts: {.volumeMounts}' -n kube-system
   show kubectl -n kube-system get endpoints -o yaml
-  masked show kubectl -n kube-system get configmap coredns coredns-custom node-local-dns kube-proxy \
+  show kubectl -n kube-system get configmap coredns coredns-custom node-local-dns kube-proxy \
     kubeadm-config kubelet-config --ignore-not-found -o yaml
   show kubectl -n kube-system logs -l k8s-app=kube-dns --tail=40
 }
@@ -189,26 +207,77 @@ look_up() {
   return $status
 }
 
-lookups() {
-  for name; do
-    if has getent; then look_up getent ahosts "$name"; else look_up nslookup "$name"; fi && continue
-    # A reply of at most 512 bytes fits every link, and says whether the whole answer is larger.
-    run 9 dig +search +tries=1 +time=2 +bufsize=512 +ignore -q "$name"
+# Prints the servers that this machine and its running forwarders are set to ask on port 53.
+servers() {
+  {
+    sed -n 's/^nameserver//p' /etc/resolv.conf
+    ! running systemd-resolve || limited resolvectl dns | sed 's/^[^:]*://; s/#[^ ]*//g'
+    ! running systemd-resolve || sed -n 's/^nameserver//p' /run/systemd/resolve/resolv.conf
+    ! running dnsmasq || sed -nE 's,^(nameserver|server=(.*/)?),,p' /etc/dnsmasq.conf /etc/dnsmasq.d/*.conf /run/dnsmasq/resolv.conf
+    ! running unbound || sed -n 's/^[[:space:]]*forward-addr://p' /etc/unbound/unbound.conf /etc/unbound/*.d/*.conf
+    ! running named || { output=$(cat /etc/bind/named.conf* /etc/named.conf); named_conf; } | tr '\n}' ' \n' |
+      sed -n '/ port /d; s/.*forwarders *{//p' | tr ';' ' '
+  } 2>/dev/null | awk '{ for (i = 1; i <= NF && $i !~ /^[#;]/; i++) { sub(/[#@]53$/, "", $i)
+    if ($i ~ /^[0-9]+[.][0-9]+[.][0-9]+[.][0-9]+$|^[0-9a-fA-F]*:[0-9a-fA-F]*:[0-9a-fA-F:]*(%[A-Za-z0-9]+)?$/ && !seen[$i]++ && ++count <= 8) print $i } }'
+}
+
+# Asks each server on its own. A short name is asked as programs ask it, under the search domains.
+ask_each_server() {
+  case $1 in *:*) return ;; *[!0-9.]*) ;; *) return ;; esac
+  case $1 in *.*) search=+nosearch ;; *) search=+search ;; esac
+  for server in $(servers 2>/dev/null); do
+    run 9 dig "@$server" $search +tries=1 +time=2 -q "$1"
   done
+}
+
+# Only the last minutes count: an older complaint may have been mended since.
+logs() {
+  for unit in systemd-resolved dnsmasq unbound named; do
+    if limited systemctl -q is-failed $unit || { [ -n "$failed" ] && limited systemctl -q is-active $unit; }; then
+      show journalctl -q -u $unit --since -10min -n 40
+    fi
+  done 2>/dev/null
+}
+
+lookups() {
+  failed=
+  for name; do
+    if has getent; then look_up getent ahosts "$name"; else look_up nslookup "$name"; fi || {
+      failed=yes
+      # A reply of at most 512 bytes fits every link, and says whether the whole answer is larger.
+      run 9 dig +search +tries=1 +time=2 +bufsize=512 +ignore -q "$name"
+    }
+    ask_each_server "$name"
+  done
+  [ ! -d /run/systemd/system ] || logs
   # These show what became of the lookups' packets.
   show ip neigh
   show ip -s link 2>/dev/null
 }
 
+# Runs one more command, for `whydns doctor`.
+follow_up() {
+  case "$*" in
+    getent* | nslookup*) look_up "$@" ;;
+    dig*) run 9 "$@" ;;
+    systemctl* | ls* | pgrep*) show_even_failing "$@" ;;
+    kubectl*) limited kubectl config current-context >/dev/null 2>&1 && show "$@" ;;
+    *' ps -a') list_containers "$1" ;;
+    *) show "$@" ;;
+  esac
+  return 0
+}
+
+host=$(uname -n 2>/dev/null) || read -r host </proc/sys/kernel/hostname
+if [ "$(id -u 2>/dev/null)" = 0 ]; then prompt="root@$host:~#"; else prompt="user@$host:~\$"; fi
+
 main() {
-  host=$(uname -n 2>/dev/null) || read -r host </proc/sys/kernel/hostname
-  if [ "$(id -u 2>/dev/null)" = 0 ]; then prompt="root@$host:~#"; else prompt="user@$host:~\$"; fi
   if grep -qs '^# Kubernetes-managed hosts file' /etc/hosts && [ ! -d /run/systemd/system ]; then
     namespace=$(sed -n 's/^search \([^ .]*\)\.svc\..*/\1/p' /etc/resolv.conf 2>/dev/null)
     echo "\$ kubectl exec -it -n ${namespace:-default} $host -- sh"
     resolver; routing
   else
-    resolver; routing; daemons; kernel; firewall; cluster
+    resolver; routing; daemons; containers; kernel; firewall; cluster
   fi
   lookups "$@"
   return 0

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.google.common.io.Resources;
 import dev.whydns.WhyDns;
+import dev.whydns.cli.Main;
 import dev.whydns.conformance.Execution;
 import dev.whydns.conformance.Sandbox;
 import dev.whydns.diagnosis.Certainty;
@@ -21,8 +23,10 @@ import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.symptom.SeenLookup;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
@@ -198,18 +202,58 @@ class CollectConformanceTest {
         .isPresent();
   }
 
+  @ParameterizedTest(name = "{1}")
+  @MethodSource("shells")
+  void onlySettingsThatAreReadArePrinted(String tools, String shell) throws IOException {
+    String plant = Resources.toString(getClass().getResource("secrets.sh"), UTF_8);
+
+    Execution run = collect(plant + tools + "PATH=$PATH:/run/procps", shell);
+
+    assertThat(run.out() + run.err()).doesNotContain("hunter");
+    for (int kept = 1; kept <= 12; kept++) {
+      assertThat(run.out()).containsPattern("\\b10\\.9\\." + kept + "\\.");
+    }
+    assertThat(check(run).problems()).isEmpty();
+  }
+
   @Test
-  void credentialsInFilesAreMasked() {
-    String files =
+  void eachConfiguredServerIsAskedAndNoOther() {
+    String servers =
         """
-        mkdir -p /etc/cni/net.d /etc/docker
-        echo '{"type": "calico", "k8s_auth_token": "hunter2"}' >/etc/cni/net.d/10.conf
-        echo '{"proxies": {"http-proxy": "http://me:hunter2@proxy"}}' >/etc/docker/daemon.json
+        printf 'nameserver 10.0.0.3 # was 10.0.0.9\\noptions timeout:1 attempts:1\\n' >>/etc/resolv.conf
+        printf 'server=/corp.test/10.0.0.4\\n#server=10.0.0.8\\n' >/etc/dnsmasq.conf
+        echo 'options { forwarders { 10.0.0.7; }; };' >/etc/named.conf
+        ip route add local 10.0.0.0/28 dev lo
+        cp /usr/bin/sleep /run/dnsmasq
+        /run/dnsmasq 600 &
         """;
 
-    assertThat(collect(files + ONLY_BUSYBOX, "/run/bin/sh").out())
-        .contains("calico", "http-proxy")
-        .doesNotContain("hunter2");
+    String transcript = collect(servers, "dash", "db.corp.test").out();
+
+    assertThat(Pattern.compile("# dig '?@([\\d.]+)").matcher(transcript).results())
+        .map(asked -> asked.group(1))
+        .containsExactly("10.0.0.2", "10.0.0.3", "10.0.0.4");
+  }
+
+  @Test
+  void doctorNamesTheCauseThroughAWayIn() {
+    String doctor =
+        String.join(" ", Sandbox.java(Main.class, "doctor", "db.corp.test", "--via", "env"));
+    String broken = "iptables -A OUTPUT -p udp --dport 53 -j DROP\n";
+
+    Execution run = Sandbox.run(LIMIT, "", List.of("sh", "-c", HEALTHY + broken + doctor));
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).startsWith("error[dns-packet-dropped]").contains("--dport 53 -j DROP");
+  }
+
+  @Test
+  void followUpContinuesTheTranscriptAndExpandsNothing() {
+    String script =
+        CollectScript.continuingWith(List.of(List.of("hostname"), List.of("echo", "$(id) *")));
+
+    assertThat(Sandbox.run(LIMIT, script, List.of("dash")).orThrow())
+        .isEqualTo("root@sandbox:~# hostname\nsandbox\nroot@sandbox:~# echo '$(id) *'\n$(id) *\n");
   }
 
   private static Execution withCluster(String script) {

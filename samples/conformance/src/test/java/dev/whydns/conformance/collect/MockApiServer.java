@@ -21,7 +21,7 @@ final class MockApiServer {
       {"metadata": {"name": "coredns-5d78c9869d-x2x4z", "namespace": "kube-system", "labels": {"k8s-app": "kube-dns"}},
        "spec": {"nodeName": "sandbox", "dnsPolicy": "Default",
         "volumes": [{"name": "config", "configMap": {"name": "coredns"}}],
-        "containers": [{"name": "coredns", "image": "coredns/coredns:1.11.1", "args": ["-conf", "/etc/coredns/Corefile"],
+        "containers": [{"name": "coredns", "image": "coredns/coredns:1.11.1", "args": ["-conf", "/etc/coredns/Corefile", "-key", "hunter2"],
          "env": [{"name": "KEY", "value": "hunter2"}],
          "volumeMounts": [{"name": "config", "mountPath": "/etc/coredns"}]}]},
        "status": {"phase": "Running", "podIP": "10.244.0.2"}}
@@ -34,8 +34,9 @@ final class MockApiServer {
       """;
   private static final String COREDNS =
       """
-      {"kind": "ConfigMap", "apiVersion": "v1", "metadata": {"name": "coredns", "namespace": "kube-system"},
-       "data": {"Corefile": ".:53 {\\n    kubernetes cluster.local\\n    forward . /etc/resolv.conf\\n    loop\\n}\\n"}}
+      {"kind": "ConfigMap", "apiVersion": "v1", "metadata": {"name": "coredns", "namespace": "kube-system",
+        "annotations": {"applied": "hunter2"}},
+       "data": {"Corefile": ".:53 {\\n    kubernetes cluster.local\\n    forward . /etc/resolv.conf\\n    loop \\n\\tetcd {\\n        credentials root hunter2\\n    }\\n}\\n", "key": "hunter2"}}
       """;
   private static final String LOG =
       "[FATAL] plugin/loop: Loop (127.0.0.1:4321 -> :53) detected for zone \".\"\n";

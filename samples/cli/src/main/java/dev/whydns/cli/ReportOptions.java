@@ -1,0 +1,55 @@
+package dev.whydns.cli;
+
+import dev.whydns.WhyDns;
+import dev.whydns.diagnosis.Baseline;
+import dev.whydns.diagnosis.Report;
+import dev.whydns.snapshot.Snapshot;
+import dev.whydns.source.Severity;
+import picocli.CommandLine.Option;
+
+/** The options that say how a report is printed, and when it counts as a failure. */
+final class ReportOptions {
+  enum Format {
+    TEXT,
+    JSON,
+    SARIF,
+    BASELINE
+  }
+
+  private static final int MOST_VERIFIED = 25;
+  private static final long MOST_CHARACTERS_REREAD = 4_000_000;
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), json, sarif or baseline.")
+  private Format format = Format.TEXT;
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "SEVERITY",
+      description = "error (the default), warning or info.")
+  private Severity failOn = Severity.ERROR;
+
+  /** Verifies the fixes, prints the report, and returns the exit status. */
+  int print(Report checked, Terminal terminal) {
+    Report report = WhyDns.verify(checked, fixesToVerify(checked.snapshot()));
+    switch (format) {
+      case TEXT -> terminal.out().print(terminal.renderer().render(report));
+      case SARIF -> Json.write(terminal.out(), Sarif.of(report));
+      case BASELINE -> terminal.out().print(Baseline.of(report).text());
+      case JSON -> Json.write(terminal.out(), ReportJson.of(report));
+    }
+    if (!report.crashes().isEmpty()) {
+      return Main.REFUSED;
+    }
+    return format != Format.BASELINE && report.failsAt(failOn) ? Main.FOUND : Main.CLEAN;
+  }
+
+  /** Each verification reads the input again, so a large input gets fewer. */
+  private static int fixesToVerify(Snapshot snapshot) {
+    long characters =
+        snapshot.sourcesRead().stream().mapToLong(source -> source.text().length()).sum();
+    return (int) Math.min(MOST_VERIFIED, MOST_CHARACTERS_REREAD / (characters + 1));
+  }
+}
