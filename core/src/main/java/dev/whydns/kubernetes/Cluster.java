@@ -17,10 +17,11 @@ import java.util.Set;
  * otherwise.
  */
 public final class Cluster {
-  private static final Cluster EMPTY = new Cluster(List.of(), List.of());
+  public static final Cluster EMPTY = new Cluster(List.of(), List.of(), ManifestScope.PARTIAL);
 
   private final TypeIndex objects;
   private final List<Listing> listings;
+  private final ManifestScope scope;
   private final Map<String, Service> services = new HashMap<>();
   private final Map<IpAddress, Service> serviceAddresses = new HashMap<>();
   private final Map<String, ConfigMap> configMaps = new HashMap<>();
@@ -30,7 +31,8 @@ public final class Cluster {
   private final Set<String> namespaces = new HashSet<>();
   private final List<Service> dnsServices;
 
-  public Cluster(List<ClusterObject> objects, List<Listing> listings) {
+  public Cluster(List<ClusterObject> objects, List<Listing> listings, ManifestScope scope) {
+    this.scope = scope;
     this.objects = new TypeIndex(objects);
     this.listings = List.copyOf(listings);
     for (ClusterObject object : objects) {
@@ -62,6 +64,33 @@ public final class Cluster {
    */
   public Optional<Listing> listing(String kind, String namespace) {
     return listings.stream().filter(listing -> listing.covers(kind, namespace)).findFirst();
+  }
+
+  public ManifestScope scope() {
+    return scope;
+  }
+
+  /** Tells whether a listing, or the caller, vouches for all policies of a namespace. */
+  public boolean hasAllPolicies(String namespace) {
+    return scope.complete() || listing(NetworkPolicy.KIND, namespace).isPresent();
+  }
+
+  /** Tells whether a Service is known not to exist. */
+  public boolean lacksService(String namespace, String name) {
+    if (service(namespace, name).isPresent()) {
+      return false;
+    }
+    return listing(Service.KIND, namespace).isPresent()
+        || (scope.complete()
+            && !isOfPlatform(namespace, name)
+            && !scope.mayProvide(namespace, name));
+  }
+
+  /** Tells whether a Service may be one that the cluster brings, which no manifest shows. */
+  public static boolean isOfPlatform(String namespace, String name) {
+    return namespace.startsWith("kube-")
+        || namespace.startsWith("openshift-")
+        || (namespace.equals(Metadata.DEFAULT_NAMESPACE) && name.matches("kubernetes|openshift"));
   }
 
   public Optional<Service> service(String namespace, String name) {

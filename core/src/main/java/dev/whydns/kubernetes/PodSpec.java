@@ -15,6 +15,7 @@ public record PodSpec(
     Optional<Word> hostname,
     Optional<Word> subdomain,
     List<Container> containers,
+    PodNeeds needs,
     boolean windows,
     Span span) {
 

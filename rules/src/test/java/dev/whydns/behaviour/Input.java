@@ -71,6 +71,7 @@ record Input(List<Source> sources, List<List<String>> statements) {
         case "reply" -> replies.add(ScriptedReply.of(words));
         case "down" -> builder.down(words.get(1));
         case "version" -> builder.version(words.get(1), words.get(2));
+        case "manifests" -> builder.complete();
         case "namespace" -> builder.namespace(words.get(1));
         default -> throw new IllegalArgumentException("no such statement: " + words);
       }

@@ -7,6 +7,7 @@ import dev.whydns.machine.Release;
 import dev.whydns.machine.Rereading;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
+import dev.whydns.parsers.cluster.Completeness;
 import dev.whydns.parsers.cluster.ManifestNamespace;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.Invocation;
@@ -80,6 +81,10 @@ final class Assembler {
 
   void placeManifestsIn(ManifestNamespace namespace) {
     snapshot.share(namespace);
+  }
+
+  void takeManifestsAsComplete() {
+    Completeness.of(snapshot).state();
   }
 
   void skip(Problem problem) {

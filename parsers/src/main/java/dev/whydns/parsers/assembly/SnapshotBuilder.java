@@ -45,6 +45,7 @@ public final class SnapshotBuilder {
   private final Map<IpAddress, List<Source>> upstreams = new TreeMap<>();
 
   private Optional<ManifestNamespace> namespace = Optional.empty();
+  private boolean complete;
 
   /** Starts with nothing known. */
   public SnapshotBuilder() {
@@ -128,6 +129,15 @@ public final class SnapshotBuilder {
   }
 
   /**
+   * States that the given manifests are all that there is: the cluster has no other Services than
+   * its own, and no other policies.
+   */
+  public SnapshotBuilder complete() {
+    complete = true;
+    return this;
+  }
+
+  /**
    * States that the server at an address holds the records of a zone file. Calls add up.
    *
    * @throws IllegalArgumentException if the text is no address
@@ -163,6 +173,7 @@ public final class SnapshotBuilder {
     copy.trees.addAll(trees);
     nodes.forEach((name, node) -> copy.nodes.put(name, node.copy()));
     copy.namespace = namespace;
+    copy.complete = complete;
     copy.releases.putAll(releases);
     upstreams.forEach((address, zones) -> copy.upstreams.put(address, List.copyOf(zones)));
     return copy;
@@ -188,6 +199,9 @@ public final class SnapshotBuilder {
     Assembler assembler =
         new Assembler(name, limits, swap, next -> build(source -> next.apply(swap.apply(source))));
     namespace.ifPresent(assembler::placeManifestsIn);
+    if (complete) {
+      assembler.takeManifestsAsComplete();
+    }
     if (name.isEmpty()) {
       trees.forEach(tree -> tree.problems().forEach(assembler::skip));
       nodes.forEach(assembler::readNode);

@@ -28,7 +28,8 @@ final class ClusterAssembly {
     ClusterDraft draft = ClusterDraft.of(snapshot);
     List<ClusterObject> every = new ArrayList<>();
     List<ClusterObject> undisputed = new ArrayList<>();
-    for (List<ClusterObject> candidates : draft.settle()) {
+    List<List<ClusterObject>> settled = draft.settle();
+    for (List<ClusterObject> candidates : settled) {
       every.addAll(candidates);
       if (candidates.size() == 1) {
         undisputed.addAll(candidates);
@@ -44,13 +45,15 @@ final class ClusterAssembly {
                     + ", so the two are not taken for one object"));
       }
     }
-    Cluster cluster = new Cluster(undisputed, draft.listings());
+    Cluster cluster =
+        new Cluster(undisputed, draft.listings(), Completeness.scope(snapshot, settled));
     snapshot.share(cluster);
     List<Workload> workloads = only(Workload.class, every);
     NodeFinder nodes = new NodeFinder(snapshot, only(ClusterNode.class, every), workloads);
     PodPlaces pods = new PodPlaces(snapshot, nodes);
     pods.make(workloads, draft);
     new Mounts(snapshot, pods, only(ConfigMap.class, every)).mountAll();
+    new NeedsAssembly(snapshot, cluster).noteAll(draft.resources());
     pods.spread();
     only(ConfigMap.class, undisputed).forEach(map -> KubeletInputs.readConfigMap(map, snapshot));
     snapshot.share(defaults(snapshot, cluster, nodes));

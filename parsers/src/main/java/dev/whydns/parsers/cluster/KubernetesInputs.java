@@ -40,6 +40,9 @@ public final class KubernetesInputs implements InputFamily {
               documents.problems().stream()
                   .filter(YamlParser::losesText)
                   .forEach(problem -> snapshot.passOver(problem.span(), problem.message()));
+              if (documents.problems().stream().anyMatch(YamlParser::losesText)) {
+                Completeness.of(snapshot).loseText();
+              }
               return new Parsed<>(MANIFEST, documents.problems());
             }));
   }

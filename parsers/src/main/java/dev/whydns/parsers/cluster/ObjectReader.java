@@ -37,6 +37,8 @@ public final class ObjectReader {
   private static final Set<String> BUILT_IN_GROUPS =
       Set.of(
           "apps",
+          "autoscaling",
+          "policy",
           "batch",
           "extensions",
           "discovery.k8s.io",
@@ -63,10 +65,7 @@ public final class ObjectReader {
   public static Optional<ClusterObject> read(Resource resource, List<Problem> problems) {
     Metadata metadata = resource.metadata();
     YamlNode node = resource.node();
-    String version = node.get("apiVersion").text();
-    // Knative has a Service of its own, and Calico a Node.
-    if (version.contains("/")
-        && !BUILT_IN_GROUPS.contains(version.substring(0, version.indexOf('/')))) {
+    if (isCustom(resource)) {
       return metadata.kind().endsWith(NetworkPolicy.KIND)
           ? Optional.of(new ForeignPolicy(metadata))
           : Optional.empty();
@@ -101,6 +100,13 @@ public final class ObjectReader {
           case "Node" -> node(metadata, node);
           default -> null;
         });
+  }
+
+  /** Knative has a Service of its own, and Calico a Node. */
+  static boolean isCustom(Resource resource) {
+    String version = resource.node().get("apiVersion").text();
+    return version.contains("/")
+        && !BUILT_IN_GROUPS.contains(version.substring(0, version.indexOf('/')));
   }
 
   /** The API server matches a kind exactly, so one that is nearly right makes no object. */

@@ -7,6 +7,7 @@ import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.PodStatus;
 import dev.whydns.kubernetes.Workload;
 import dev.whydns.net.IpAddress;
+import dev.whydns.parsers.needed.PodNeedsReader;
 import dev.whydns.parsers.yaml.YamlNode;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
@@ -63,7 +64,7 @@ final class WorkloadReader {
     return new Workload(
         metadata,
         Optional.of(metadata.labels()),
-        new WorkloadReader(metadata, problems).spec(pod.get("spec")),
+        new WorkloadReader(metadata, problems).spec(pod.get("spec"), Optional.empty()),
         new PodStatus(addresses, pod.get("spec", "nodeName").word(), state, ready),
         Optional.empty());
   }
@@ -77,13 +78,14 @@ final class WorkloadReader {
     return new Workload(
         metadata,
         labels.isMapping() ? Optional.of(labels.strings()) : Optional.empty(),
-        reader.spec(template.get("spec")),
+        reader.spec(template.get("spec"), spec.get("serviceName").word()),
         new PodStatus(
             List.of(), template.get("spec", "nodeName").word(), Optional.empty(), Optional.empty()),
         spec.get("replicas").as(text -> Numbers.decimal(text, Integer.MAX_VALUE)));
   }
 
-  private Optional<PodSpec> spec(YamlNode spec) {
+  /** A StatefulSet gives its pods its serviceName for a subdomain. */
+  private Optional<PodSpec> spec(YamlNode spec, Optional<Word> serviceName) {
     if (!spec.isMapping()) {
       return Optional.empty();
     }
@@ -151,8 +153,9 @@ final class WorkloadReader {
             config,
             aliases,
             spec.get("hostname").word(),
-            spec.get("subdomain").word(),
+            serviceName.or(() -> spec.get("subdomain").word()),
             containers,
+            PodNeedsReader.read(spec),
             windows,
             spec.span()));
   }

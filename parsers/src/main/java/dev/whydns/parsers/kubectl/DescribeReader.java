@@ -9,6 +9,7 @@ import dev.whydns.kubernetes.Endpoints;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Namespace;
 import dev.whydns.kubernetes.NetworkPolicy;
+import dev.whydns.kubernetes.PodNeeds;
 import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.PodStatus;
 import dev.whydns.kubernetes.Port;
@@ -16,6 +17,7 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.kubernetes.Workload;
 import dev.whydns.net.Cidr;
 import dev.whydns.parsers.cluster.ObjectReader;
+import dev.whydns.parsers.needed.PodNeedsReader;
 import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -163,6 +165,11 @@ final class DescribeReader {
             Optional.empty(),
             Optional.empty(),
             containers,
+            new PodNeeds(
+                containers.stream()
+                    .flatMap(each -> PodNeedsReader.inArguments(each.arguments()).stream())
+                    .toList(),
+                List.of()),
             pod.field("Node-Selectors")
                 .filter(field -> field.whole().text().contains("/os=windows"))
                 .isPresent(),

@@ -14,6 +14,9 @@ public final class LookupRules {
         OtherClusterDomain.RULE,
         SearchSuffixInName.RULE,
         ContainerNotFound.RULE,
+        PodsUnpublished.RULE,
+        NameUnsearched.RULE,
+        NameAskedByNode.RULE,
         ServiceNotFound.RULE,
         ServerStatesCause.RULE,
         PlaceholderNameserver.RULE);

@@ -4,24 +4,26 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
 import dev.whydns.text.Printable;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.names.KnownNames;
-import java.util.ArrayList;
+import dev.whydns.view.names.NameFault;
 import java.util.List;
 import java.util.Optional;
 
 /** A name that is not found differs by a letter or two from one that exists. */
 public final class NearMiss extends Diagnosis {
-  static final Rule RULE = Topic.SEEN_LOOKUPS.rule("name-near-miss", NearMiss::find);
+  static final Rule RULE =
+      Topic.SEEN_LOOKUPS.or(ClusterTopics.NEEDED_NAMES).rule("name-near-miss", NearMiss::find);
 
   private final DomainName meant;
 
   private NearMiss(Draft draft, DomainName meant) {
-    super(draft.fix("write " + meant));
+    super(draft);
     this.meant = meant;
   }
 
@@ -32,8 +34,13 @@ public final class NearMiss extends Diagnosis {
 
   private static List<NearMiss> find(Context context) {
     KnownNames known = KnownNames.of(context.view());
-    List<NearMiss> found = new ArrayList<>();
-    for (Sighting failure : context.view().sightings().where(Sighting::mayBeDenied)) {
+    List<NearMiss> found =
+        NameFaults.describeAll(
+            context,
+            NameFault.Kind.SLIP,
+            "create a Service of this name",
+            (draft, fault) -> new NearMiss(draft, fault.meant().get(0)));
+    for (Sighting failure : NameFaults.otherDenials(context)) {
       DomainName name = failure.seen().domainName();
       Optional<Located<DomainName>> shown = known.nearMiss(name);
       Optional<DomainName> meant =
@@ -55,6 +62,7 @@ public final class NearMiss extends Diagnosis {
         .citing(known.settingOf(name))
         .citing(List.of(failure.seen().evidence()))
         .explaining(failure.seen().evidence())
+        .fix("write " + meant)
         .toBeConfirmedBy(new Need("getent hosts " + Printable.shellWord(meant.toString())));
   }
 }

@@ -4,20 +4,23 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Located;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.names.KnownNames;
-import java.util.ArrayList;
+import dev.whydns.view.names.NameFault;
 import java.util.List;
 import java.util.Optional;
 
 /** A Service is asked for under a cluster domain that the pod's search line contradicts. */
 public final class OtherClusterDomain extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS.rule("name-other-cluster-domain", OtherClusterDomain::find);
+      Topic.SEEN_LOOKUPS
+          .or(ClusterTopics.NEEDED_NAMES)
+          .rule("name-other-cluster-domain", OtherClusterDomain::find);
 
   private final DomainName clusterDomain;
 
@@ -34,8 +37,15 @@ public final class OtherClusterDomain extends Diagnosis {
   private static List<OtherClusterDomain> find(Context context) {
     View view = context.view();
     List<DomainName> served = Located.values(ClusterView.of(view).dns().servedDomains());
-    List<OtherClusterDomain> found = new ArrayList<>();
-    for (Sighting failure : view.sightings().where(Sighting::mayBeDenied)) {
+    List<OtherClusterDomain> found =
+        NameFaults.describeAll(
+            context,
+            NameFault.Kind.OTHER_DOMAIN,
+            "end the name at .svc, which works in every cluster",
+            (draft, fault) ->
+                new OtherClusterDomain(
+                    draft, ClusterView.of(view).names().domain().value().orElseThrow()));
+    for (Sighting failure : NameFaults.otherDenials(context)) {
       Optional<DomainName> asked = domainAfterSvc(failure.seen().domainName());
       Optional<Located<DomainName>> own = searchedDomain(view, failure);
       if (asked.isEmpty() || own.isEmpty() || served.contains(asked.get())) {

@@ -4,19 +4,23 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.text.Prose;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.names.KnownNames;
-import java.util.ArrayList;
+import dev.whydns.view.names.NameFault;
 import java.util.List;
 import java.util.Optional;
 
-/** A lookup fails for a Service that the full list of its namespace does not have. */
+/** A lookup fails for, or a manifest needs, a Service that its namespace does not have. */
 public final class ServiceNotFound extends Diagnosis {
-  static final Rule RULE = Topic.SEEN_LOOKUPS.rule("service-not-found", ServiceNotFound::find);
+  static final Rule RULE =
+      Topic.SEEN_LOOKUPS
+          .or(ClusterTopics.NEEDED_NAMES)
+          .rule("service-not-found", ServiceNotFound::find);
 
   private record Wanted(String service, String namespace) {}
 
@@ -26,8 +30,13 @@ public final class ServiceNotFound extends Diagnosis {
 
   private static List<ServiceNotFound> find(Context context) {
     KnownNames known = KnownNames.of(context.view());
-    List<ServiceNotFound> found = new ArrayList<>();
-    for (Sighting failure : context.view().sightings().where(Sighting::mayBeDenied)) {
+    List<ServiceNotFound> found =
+        NameFaults.describeAll(
+            context,
+            NameFault.Kind.NO_SERVICE,
+            "create the Service, or use the name of one that exists",
+            (draft, fault) -> new ServiceNotFound(draft));
+    for (Sighting failure : NameFaults.otherDenials(context)) {
       Optional<Wanted> wanted = wantedBy(failure, known);
       Optional<Evidence> list = wanted.flatMap(it -> known.listWithout(it.namespace, it.service));
       if (list.isPresent() && known.nearMiss(failure.seen().domainName()).isEmpty()) {

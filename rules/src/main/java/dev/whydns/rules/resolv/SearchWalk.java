@@ -17,6 +17,7 @@ import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.NameKinds;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.step.Candidate;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -38,7 +39,9 @@ record SearchWalk(
     Optional<SeenLookup> seen) {
   private static final int MOST_NAMES = 50;
 
-  /** Follows each lookup in the input, then the short forms that a user would type for them. */
+  /**
+   * Follows each lookup in the input, the short forms that a user would type, and the needed names.
+   */
   static List<SearchWalk> all(Context context) {
     List<SearchWalk> walks = new ArrayList<>();
     for (PlaceView here : context.view().origins()) {
@@ -71,14 +74,26 @@ record SearchWalk(
         }
       }
     }
-    for (SeenLookup seen : lookups) {
-      DomainName name = shortForm(seen.domainName(), settings);
+    Stream<DomainName> typed = lookups.stream().map(seen -> shortForm(seen.domainName(), settings));
+    for (DomainName name : Stream.concat(typed, neededAt(here)).toList()) {
       if (followed.add(name) && walks.size() < 2 * MOST_NAMES) {
         walks.add(
             new SearchWalk(here, settings, name, here.trace(name.toString()), Optional.empty()));
       }
     }
     return walks;
+  }
+
+  /** Returns the relative names that manifests tell this pod, or one that is alike, to look up. */
+  private static Stream<DomainName> neededAt(PlaceView here) {
+    ClusterView cluster = ClusterView.of(here.view());
+    return cluster.pod(here.place()).stream()
+        .flatMap(pod -> pod.alikePods().stream())
+        .flatMap(place -> cluster.pod(place).stream())
+        .filter(pod -> here.place().name().startsWith(pod.object().namespace() + "/"))
+        .flatMap(pod -> pod.neededNames().stream())
+        .filter(name -> !name.text().endsWith("."))
+        .map(name -> DomainName.of(name.text()));
   }
 
   /** Returns a name without the longest search domain that it ends in. */

@@ -6,6 +6,7 @@ import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterObject;
 import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.kubernetes.KubeletSettings;
+import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
@@ -19,6 +20,8 @@ public final class ClusterTopics {
   public static final Topic POLICIES =
       snapshot -> !Cluster.of(snapshot).all(NetworkPolicy.class).isEmpty();
   public static final Topic PODS = Topic.anyPlace(place -> place.kind() == Place.Kind.POD);
+  public static final Topic NEEDED_NAMES = Topic.of(NeededHosts.class);
+
   public static final Topic KUBELET = Topic.of(KubeletSettings.class);
   public static final Topic RUNTIME = Topic.of(ContainerRuntime.class, Selinux.class);
 

@@ -211,7 +211,7 @@ final class ClusterNames {
     Optional<Service> found = cluster.service(namespace, labels.get(2));
     if (found.isEmpty()) {
       boolean absent =
-          cluster.listing(Service.KIND, namespace).isPresent()
+          cluster.lacksService(namespace, labels.get(2))
               || lacksNamespace(namespace)
               || (prefix.size() == 2 && !prefix.get(0).matches("tcp|udp|sctp"));
       // service.namespace under the first search domain reads as endpoint.service.

@@ -2,7 +2,6 @@ package dev.whydns.simulation.policy;
 
 import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.kubernetes.Cluster;
-import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.net.Endpoint;
 import dev.whydns.simulation.Layer;
@@ -33,9 +32,7 @@ public final class PolicyLayer implements Layer {
     if (verdict.isEmpty() || verdict.get().doubt().isPresent()) {
       return Optional.empty();
     }
-    if (Cluster.of(snapshot)
-        .listing(NetworkPolicy.KIND, verdict.get().policy().namespace())
-        .isEmpty()) {
+    if (!Cluster.of(snapshot).hasAllPolicies(verdict.get().policy().namespace())) {
       walk.assume(Assumption.ONLY_SHOWN_POLICIES);
     }
     return Optional.of(Reply.of(Reply.Kind.SILENCE));

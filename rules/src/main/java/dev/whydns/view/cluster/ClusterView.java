@@ -1,5 +1,6 @@
 package dev.whydns.view.cluster;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.KubeletView;
 import dev.whydns.cluster.PolicyCutOff;
 import dev.whydns.cluster.ResolverCut;
@@ -79,7 +80,9 @@ public final class ClusterView {
 
   /** Tells whether the input holds every object of a kind, such as Pod, in a namespace. */
   public boolean listsAll(String kind, String namespace) {
-    return objects.listing(kind, namespace).isPresent();
+    return kind.equals(ApiObject.NETWORK_POLICY)
+        ? objects.hasAllPolicies(namespace)
+        : objects.listing(kind, namespace).isPresent();
   }
 
   /** Returns the cluster's DNS service, its pods, and what pods are told of it. */

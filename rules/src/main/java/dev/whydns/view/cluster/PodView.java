@@ -4,7 +4,8 @@ import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.kubernetes.ClusterResolver;
-import dev.whydns.kubernetes.MentionedHosts;
+import dev.whydns.kubernetes.NeededHost;
+import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.Port;
@@ -116,9 +117,16 @@ public final class PodView {
             .anyMatch(domain -> names.isUnderServices(DomainName.of(domain.text())));
   }
 
-  /** Returns the hosts that its containers' arguments and environment tell it to connect to. */
+  /**
+   * Returns the hosts that its containers' commands, variables and ConfigMaps tell it to connect
+   * to.
+   */
   public List<Word> neededNames() {
-    return pod.containers().stream().flatMap(each -> MentionedHosts.in(each).stream()).toList();
+    return place.all(NeededHosts.class).stream()
+        .flatMap(needs -> needs.hosts().stream())
+        .filter(NeededHost::isAskedInPod)
+        .map(NeededHost::name)
+        .toList();
   }
 
   public boolean usesHostNetwork() {

@@ -55,6 +55,11 @@ final class InputOptions {
   private @Nullable String namespace;
 
   @Option(
+      names = "--complete",
+      description = "The given manifests are all that there is, policies included.")
+  private boolean complete;
+
+  @Option(
       names = "--limit",
       paramLabel = "NAME=N",
       description =
@@ -123,6 +128,9 @@ final class InputOptions {
     down.forEach(builder::down);
     if (namespace != null) {
       builder.namespace(namespace);
+    }
+    if (complete) {
+      builder.complete();
     }
     if (coreDnsVersion != null) {
       builder.version("coredns", coreDnsVersion);

@@ -82,10 +82,7 @@ final class Instances {
   Instances(SnapshotDraft snapshot) {
     this.snapshot = snapshot;
     this.stated = versioned(snapshot.shared(Release.class));
-    this.cluster =
-        snapshot.shared(Cluster.class).stream()
-            .findFirst()
-            .orElseGet(() -> new Cluster(List.of(), List.of()));
+    this.cluster = snapshot.shared(Cluster.class).stream().findFirst().orElse(Cluster.EMPTY);
     this.logged = snapshot.places().stream().filter(place -> release(place).isPresent()).toList();
   }
 

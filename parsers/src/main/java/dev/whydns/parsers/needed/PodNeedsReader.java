@@ -1,0 +1,151 @@
+package dev.whydns.parsers.needed;
+
+import dev.whydns.kubernetes.NeededHost;
+import dev.whydns.kubernetes.NeededHost.Asker;
+import dev.whydns.kubernetes.PodNeeds;
+import dev.whydns.kubernetes.PodNeeds.ConfigUse;
+import dev.whydns.parsers.yaml.YamlNode;
+import dev.whydns.source.Word;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads what a pod's specification tells its containers and its node to connect to. */
+public final class PodNeedsReader {
+  private static final List<String> ACTIONS =
+      List.of("startupProbe", "livenessProbe", "readinessProbe", "lifecycle.postStart");
+
+  private final Map<String, YamlNode> volumes = new HashMap<>();
+  private final HostCollector byNode = new HostCollector(Asker.NODE);
+  private final List<NeededHost> hosts = new ArrayList<>();
+  private final List<ConfigUse> uses = new ArrayList<>();
+
+  private PodNeedsReader() {}
+
+  public static PodNeeds read(YamlNode spec) {
+    PodNeedsReader reader = new PodNeedsReader();
+    for (YamlNode volume : spec.get("volumes").items()) {
+      reader.volumes.put(volume.get("name").text(), volume);
+      reader.hosts.addAll(serversOf(volume));
+    }
+    spec.get("initContainers").items().forEach(reader::readContainer);
+    spec.get("containers").items().forEach(reader::readContainer);
+    reader.hosts.addAll(reader.byNode.hosts());
+    return new PodNeeds(List.copyOf(reader.hosts), List.copyOf(reader.uses));
+  }
+
+  /** Reads a command line, which is all that {@code kubectl describe} is read for. */
+  public static List<NeededHost> inArguments(List<Word> arguments) {
+    HostCollector hosts = new HostCollector(Asker.CONTAINER);
+    new CommandHosts(hosts).addArguments("", arguments);
+    return hosts.hosts();
+  }
+
+  /** Returns the servers that a node mounts a volume from. A CSI driver has a pod of its own. */
+  public static List<NeededHost> serversOf(YamlNode volume) {
+    List<Word> servers = new ArrayList<>(volume.get("cephfs", "monitors").words());
+    servers.addAll(volume.get("rbd", "monitors").words());
+    volume.get("nfs", "server").word().ifPresent(servers::add);
+    volume.get("iscsi", "targetPortal").word().ifPresent(servers::add);
+    HostCollector hosts = new HostCollector(Asker.NODE);
+    servers.forEach(server -> hosts.addSetting(SettingName.HOST, server));
+    return hosts.hosts();
+  }
+
+  private void readContainer(YamlNode container) {
+    String image = container.get("image").text();
+    Asker asker = image.contains("alpine") ? Asker.ALPINE_CONTAINER : Asker.CONTAINER;
+    HostCollector own = new HostCollector(asker);
+    readEnvironment(container, own, asker);
+    readCommands(container, new CommandHosts(own));
+    container.get("volumeMounts").items().forEach(mount -> readMount(mount, asker));
+    // Without a dot or a port, what stands before the first slash is no registry.
+    container
+        .get("image")
+        .word()
+        .filter(word -> image.matches("[^/]*[.:][^/]*/.*"))
+        .ifPresent(word -> byNode.add(word.part(0, image.indexOf('/')), true, true));
+    hosts.addAll(own.hosts());
+  }
+
+  private void readEnvironment(YamlNode container, HostCollector own, Asker asker) {
+    Set<String> names = new HashSet<>();
+    for (YamlNode variable : container.get("env").items()) {
+      String name = variable.get("name").text();
+      names.add(name);
+      exact(variable.get("value")).ifPresent(value -> own.addSetting(new SettingName(name), value));
+      YamlNode from = variable.get("valueFrom", "configMapKeyRef");
+      if (from.isMapping()) {
+        Map<String, String> chosen = Map.of(from.get("key").text(), name);
+        uses.add(new ConfigUse(from.get("name").text(), false, chosen, Set.of(), asker));
+      }
+    }
+    for (YamlNode from : container.get("envFrom").items()) {
+      from.get("configMapRef", "name")
+          .word()
+          .ifPresent(
+              map ->
+                  uses.add(new ConfigUse(map.text(), false, Map.of(), Set.copyOf(names), asker)));
+    }
+  }
+
+  private void readCommands(YamlNode container, CommandHosts commands) {
+    List<Word> words = new ArrayList<>(exactWords(container.get("command")));
+    boolean hasProgram = !words.isEmpty();
+    words.addAll(exactWords(container.get("args")));
+    if (hasProgram) {
+      commands.addCommand(words);
+    } else {
+      // The image's name stands for its entry point.
+      commands.addArguments(container.get("image").text().replaceAll(".*/|[:@].*", ""), words);
+    }
+    for (String path : ACTIONS) {
+      YamlNode action = container.get(path.split("\\.", -1));
+      commands.addCommand(exactWords(action.get("exec", "command")));
+      action
+          .get("httpGet", "host")
+          .word()
+          .or(() -> action.get("tcpSocket", "host").word())
+          .ifPresent(host -> byNode.addSetting(SettingName.HOST, host));
+    }
+  }
+
+  private void readMount(YamlNode mount, Asker asker) {
+    YamlNode volume = volumes.get(mount.get("name").text());
+    if (volume == null) {
+      return;
+    }
+    List<YamlNode> parts = new ArrayList<>(volume.get("projected", "sources").items());
+    parts.add(volume);
+    String subPath = mount.get("subPath").text();
+    for (YamlNode part : parts) {
+      YamlNode map = part.get("configMap");
+      Map<String, String> chosen = new HashMap<>();
+      map.get("items")
+          .items()
+          .forEach(it -> chosen.put(it.get("key").text(), it.get("path").text()));
+      if (chosen.isEmpty() && !subPath.isEmpty()) {
+        chosen.put(subPath, subPath);
+      }
+      if (map.isMapping()) {
+        uses.add(new ConfigUse(map.get("name").text(), true, Map.copyOf(chosen), Set.of(), asker));
+      }
+    }
+  }
+
+  private static List<Word> exactWords(YamlNode list) {
+    return list.items().stream().flatMap(item -> exact(item).stream()).toList();
+  }
+
+  /** Returns a scalar whose parts can be cited, though it be folded or hold escapes. */
+  private static Optional<Word> exact(YamlNode scalar) {
+    return scalar
+        .word()
+        .filter(word -> word.text().length() == word.span().length())
+        .or(() -> scalar.source("the value").map(text -> Word.at(text.whole())));
+  }
+}

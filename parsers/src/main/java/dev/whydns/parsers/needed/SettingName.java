@@ -1,0 +1,55 @@
+package dev.whydns.parsers.needed;
+
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What the name of a variable, a flag or a key says of its value. */
+final class SettingName {
+
+  private static final Pattern BETWEEN_WORDS =
+      Pattern.compile("[^A-Za-z0-9]++|(?<=[a-z])(?=[A-Z])");
+
+  /** Such names are compared, listened on, told to others or put in certificates. */
+  private static final Pattern NO_LOOKUP =
+      Pattern.compile(
+          " (?:issuers?|audiences?|jwks|non? ?proxy|server ?name|sni|sans?|cert\\w*|csr"
+              + "|(?:common|alt|dns) ?names?|allow\\w*|whitelist|trusted|exclude\\w*|ignore\\w*"
+              + "|advertis\\w*|announce|cors|origins?|redirect|callback|public|external|ext"
+              + "|root url|listen\\w*|bind|virtual|vhosts?|attributes?|ingress|runbook) "
+              + "| (?:domains?|suffix|cn|subject|image|tag|user|owner|group|model|labels?|selector"
+              + "|headers?|pattern|regex|match|password|secret|token|description|message|link"
+              + "|(?<!host )name|id|namespace|path|dir|file|version|replacement|expr) $"
+              + "|^ host ?name $");
+
+  private static final Pattern OF_HOST =
+      Pattern.compile(
+          "(?:host|host ?name|addr|address(?:es)?| broker"
+              + "|(?:db|database|sql|redis|postgres|mongo|smtp|ldap|bootstrap) server)s? $");
+  private static final Pattern OF_LOCATION =
+      Pattern.compile(" (?:url|uri|server|endpoint|target|upstream|pass|node|peer|seed)s? $");
+
+  static final SettingName NONE = new SettingName("");
+  static final SettingName HOST = new SettingName("host");
+
+  /** Its words in lower case, each with a blank on both sides. */
+  private final String words;
+
+  SettingName(String name) {
+    String spaced = BETWEEN_WORDS.matcher(name).replaceAll(" ");
+    words = " " + spaced.strip().toLowerCase(Locale.ROOT) + " ";
+  }
+
+  boolean rulesOutLookup() {
+    return NO_LOOKUP.matcher(words).find();
+  }
+
+  /** Tells whether even a single word is a host here. */
+  boolean holdsHost() {
+    return OF_HOST.matcher(words).find();
+  }
+
+  /** Tells whether the value says where something is, and so is no sentence. */
+  boolean holdsLocation() {
+    return holdsHost() || OF_LOCATION.matcher(words).find();
+  }
+}

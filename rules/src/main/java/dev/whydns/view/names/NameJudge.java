@@ -1,0 +1,181 @@
+package dev.whydns.view.names;
+
+import static dev.whydns.view.names.NeededName.USUAL_DOMAIN;
+
+import dev.whydns.cluster.KubeletView;
+import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.NeededHost.Asker;
+import dev.whydns.kubernetes.Service;
+import dev.whydns.net.DomainName;
+import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Place;
+import dev.whydns.source.Located;
+import dev.whydns.source.Severity;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.View;
+import dev.whydns.view.cluster.ClusterView;
+import dev.whydns.view.names.NameFault.Kind;
+import java.util.List;
+import java.util.Optional;
+
+/** Follows a needed name as far as the cluster's objects decide it. */
+final class NameJudge {
+  private static final Need NODE_FILES = new Need("cat /etc/resolv.conf /etc/hosts");
+  private static final Need COREFILE = new Need("kubectl -n kube-system get cm coredns -o yaml");
+
+  private final View view;
+  private final Cluster cluster;
+  private final ClusterView effective;
+  private final ServiceIndex services;
+  private final Fact<DomainName> domain;
+
+  NameJudge(View view, List<NeededName> needs) {
+    this.view = view;
+    this.cluster = Cluster.of(view.snapshot());
+    this.effective = ClusterView.of(view);
+    this.services = new ServiceIndex(cluster, needs);
+    this.domain = effective.names().domain();
+  }
+
+  Optional<Flaw> judge(NeededName need) {
+    if (need.host().asker() == Asker.NODE) {
+      return askedByNode(need);
+    }
+    if (need.domain().filter(asked -> !domain.is(asked)).isPresent()) {
+      return otherDomain(need, need.domain().get());
+    }
+    if (need.name().isIn(USUAL_DOMAIN) && (need.front().size() < 2 || !need.isUnderServices())) {
+      return incomplete(need);
+    }
+    for (WantedService reading : need.readings()) {
+      Optional<Service> service = services.find(need, reading);
+      if (service.isPresent()) {
+        return unsearched(need, reading, service.get())
+            .or(
+                () ->
+                    new PublishedPods(view.snapshot(), cluster)
+                        .judge(need, reading, service.get()));
+      }
+    }
+    boolean absolute = need.host().asker() == Asker.DNS_SERVER && !need.isUnderServices();
+    return absolute ? Optional.empty() : new MissingServices(cluster, services).judge(need);
+  }
+
+  private Optional<Flaw> askedByNode(NeededName need) {
+    boolean ofCluster =
+        need.name().isIn(USUAL_DOMAIN)
+            || (need.isUnderServices() && need.domain().map(domain::is).orElse(true))
+            || need.readings().stream()
+                .anyMatch(it -> cluster.service(it.namespace(), it.name()).isPresent());
+    // A platform makes its own registry known to its nodes.
+    boolean ofPlatform =
+        need.readings().stream().anyMatch(it -> Cluster.isOfPlatform(it.namespace(), it.name()));
+    if (!ofCluster || ofPlatform || view.places().stream().anyMatch(it -> resolves(it, need))) {
+      return Optional.empty();
+    }
+    String cause = "the node looks it up, and a node does not ask the cluster's DNS";
+    return Optional.of(
+        Flaw.of(Kind.ASKED_BY_NODE, Severity.WARNING, cause).unless(false, NODE_FILES));
+  }
+
+  private boolean resolves(PlaceView node, NeededName need) {
+    return node.place().kind() == Place.Kind.NODE
+        && (Located.values(node.nameservers()).stream().anyMatch(effective.dns().address()::is)
+            || node.hostsFile()
+                .value()
+                .filter(it -> !it.linesNaming(need.name()).isEmpty())
+                .isPresent());
+  }
+
+  /** Any other domain than the usual one, or a slip of the pen, may be another cluster's. */
+  private Optional<Flaw> otherDomain(NeededName need, DomainName asked) {
+    DomainName own = domain.value().orElseThrow();
+    boolean corefileShown = !effective.dns().servedDomains().isEmpty();
+    if (!(asked.equals(USUAL_DOMAIN) || isGarbled(asked, own))
+        || (corefileShown && effective.dns().mayServe(asked))) {
+      return Optional.empty();
+    }
+    String cause = "this cluster's domain is " + (domain.isKnown() ? "" : "taken to be ") + own;
+    DomainName meant = DomainName.of(String.join(".", need.front()) + ".svc").under(own);
+    return Optional.of(
+        Flaw.of(Kind.OTHER_DOMAIN, Severity.ERROR, cause)
+            .meaning(List.of(meant))
+            .citing(domain.evidence())
+            .unless(corefileShown || (domain.isKnown() && !need.failures().isEmpty()), COREFILE));
+  }
+
+  private static boolean isGarbled(DomainName asked, DomainName own) {
+    List<String> written = asked.labels();
+    List<String> right = own.labels();
+    if (written.size() != right.size()) {
+      return written.size() == 1 && right.contains(written.get(0));
+    }
+    // clusterb.local is the name of a second cluster.
+    boolean sibling =
+        !written.get(0).equals(right.get(0)) && written.get(0).startsWith(right.get(0));
+    return !sibling && Slips.isSlip(String.join("-", written), String.join("-", right));
+  }
+
+  /** Under cluster.local a Service's name needs both its namespace and the label svc. */
+  private Optional<Flaw> incomplete(NeededName need) {
+    List<String> labels = need.name().labels();
+    List<Service> named =
+        services.named(labels.get(0)).stream()
+            .filter(it -> need.isUnderServices() || it.namespace().equals(labels.get(1)))
+            .toList();
+    if (named.isEmpty() || labels.contains("pod")) {
+      return Optional.empty();
+    }
+    String cause = "a Service's full name is SERVICE.NAMESPACE.svc." + USUAL_DOMAIN;
+    return Optional.of(
+        Flaw.of(Kind.NO_SERVICE, Severity.ERROR, cause)
+            .meaning(named.stream().map(it -> surestName(it, need)).toList())
+            .citing(named.stream().map(ServiceIndex::line).toList())
+            .unless(cluster.scope().complete(), COREFILE));
+  }
+
+  private DomainName surestName(Service service, NeededName need) {
+    return cluster.scope().unplaced().contains(service.metadata()) && need.pod().isPresent()
+        ? DomainName.of(service.name())
+        : DomainName.of(service.name() + "." + service.namespace() + ".svc").under(USUAL_DOMAIN);
+  }
+
+  private Optional<Flaw> unsearched(NeededName need, WantedService reading, Service service) {
+    if (need.domain().isPresent()
+        || service.metadata().equals(need.owner())
+        || (!need.isUnderServices() && !service.namespace().equals(reading.namespace()))) {
+      return Optional.empty();
+    }
+    DomainName full = NeededName.inFull(reading, domain.value().orElseThrow());
+    return whyUnsearched(need)
+        .map(flaw -> flaw.meaning(List.of(full)).unless(domain.isKnown(), KubeletView.SETTINGS));
+  }
+
+  private Optional<Flaw> whyUnsearched(NeededName need) {
+    if (need.host().asker() == Asker.DNS_SERVER && !need.looksPublic()) {
+      return Optional.of(unsearched("an ExternalName is followed without a search list"));
+    }
+    if (need.host().name().text().endsWith(".") && !need.looksPublic()) {
+      return Optional.of(unsearched("its final dot turns the search list off"));
+    }
+    if (need.host().asker() != Asker.ALPINE_CONTAINER) {
+      return Optional.empty();
+    }
+    return need.pod()
+        .flatMap(effective::pod)
+        .flatMap(pod -> pod.resolver().value())
+        .map(ResolverSettings::ndots)
+        .filter(ndots -> need.name().labelCount() > ndots)
+        .map(
+            ndots ->
+                unsearched(
+                        "with ndots:" + ndots + " musl, which Alpine has, does not search for it")
+                    .unless(false, new Need("ldd --version")));
+  }
+
+  private static Flaw unsearched(String cause) {
+    return Flaw.of(Kind.UNSEARCHED, Severity.WARNING, cause);
+  }
+}
