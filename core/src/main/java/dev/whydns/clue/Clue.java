@@ -2,8 +2,11 @@ package dev.whydns.clue;
 
 import dev.whydns.source.Word;
 
-/** Words in the text around a failure that hint at its circumstances. They prove nothing. */
-public record Clue(Topic topic, Word words) {
+/** Words in the text around a failure that hint at its circumstances. They prove nothing.
+ *
+ * @param words the first mention
+ */
+public record Clue(Topic topic, Word words, int mentions) {
   /** What a clue hints at. */
   public sealed interface Topic permits Platform, Circumstance {}
 
@@ -16,6 +19,24 @@ public record Clue(Topic topic, Word words) {
     MUSL,
     IMAGE_BUILD,
     HOST_NETWORK,
+    FIREWALL,
+    NETWORK_POLICY,
+    /** It depends on the node, or the text blames the pod network. */
+    OVERLAY,
+    CLUSTER_DOMAIN,
+    OTHER_NAMESPACE,
+    DNS_POD_DOWN,
+    LOOP,
+    IPV6,
+    DNSSEC,
+    AD_BLOCKER,
+    /** The program sees other files or another network than the rest of its machine. */
+    SANDBOX,
+    /** The machine has no way out, for now or by design. */
+    OFFLINE,
+    OUT_OF_FILES, NO_NAMESERVER,
+    /** Go could not parse the reply. */
+    GARBLED_REPLY,
     /** A setting called host holds a URL or a path. */
     URL_AS_HOST,
     /** The program was looking for the name of its own machine. */

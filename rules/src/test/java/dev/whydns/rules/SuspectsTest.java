@@ -38,7 +38,14 @@ class SuspectsTest {
           lookup example.org on 127.0.0.53:53: server misbehaving § resolved-upstream § resolvectl status
           lookup example.org on 8.8.4.4:53: i/o timeout § udp-lost § dig @8.8.4.4 example.org +tcp
           lookup old.example.org on 10.0.0.2:53: no such host § no-such-name § dig @1.1.1.1 old.example.org
-          getaddrinfo ENOTFOUND host.docker.internal § host-alias-undefined § cat /etc/hosts
+          lookup db.prod.cluster.local on 10.96.0.10:53: no such host § name-incomplete § kubectl get svc -A
+          With a custom cluster domain: lookup db.prod.svc.cluster.local: no such host § other-cluster-domain § cat /etc/resolv.conf
+          Our pods have a NetworkPolicy. lookup db on 10.96.0.10:53: i/o timeout § policy-blocks-dns § kubectl get networkpolicy -A -o yaml
+          In the pod: *3 api could not be resolved (3: Host not found) § nginx-no-search-list § nginx -T
+          nginx: [emerg] host not found in resolver "by" in /etc/nginx/nginx.conf § nginx-resolver-misnamed § nginx -T
+          WSL 2, with Docker Desktop. WSL says, as WSL 1 did not: Temporary failure in name resolution § wsl-relay § cat /etc/resolv.conf
+          lookup example.org on 10.0.0.2:53: cannot unmarshal DNS message § reply-unreadable § dig +noedns +ignore example.org
+          Since the upgrade CoreDNS crashes, and says something of a loop. § node-resolver-loops § cat /etc/resolv.conf
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {

@@ -1,4 +1,5 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.clue.Programs;
 
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.symptom.ResolverPhrases.Phrase;
@@ -22,6 +23,7 @@ final class FailureMessages {
   private static final int LONGEST_LINE = 4_000;
   private static final int MOST_LOOKUPS = 200;
   private static final int FIELDS_BELOW = 8;
+private static final int COMMAND_ABOVE = 2;
 
   /** Source code and comments in it name errors that nobody has had. */
   private static final Pattern CODE =
@@ -30,7 +32,7 @@ final class FailureMessages {
               + " ?['\"]");
 
   /** These programs give the port too, though they look up the host alone. */
-  private static final List<String> ADD_THE_PORT = List.of("nginx", "apt", Wordings.ANY_PROGRAM);
+  private static final List<String> ADD_THE_PORT = List.of("nginx", Programs.NGINX_DIRECTIVE, "apt", Wordings.ANY_PROGRAM);
 
   private static final Pattern PORT = Pattern.compile("(?<=^[\\w.-]{1,253}):\\w++$");
 
@@ -50,7 +52,7 @@ final class FailureMessages {
     String all = text.text();
     failures = Wordings.FAILURES.stream().filter(each -> all.contains(each.cue())).toList();
     successes = Wordings.SUCCESSES.stream().filter(each -> all.contains(each.cue())).toList();
-    phrases = ResolverPhrases.ALL.stream().filter(each -> all.contains(each.text())).toList();
+    phrases = ResolverPhrases.allIn(all, ResolverPhrases.ALL);
   }
 
   /**
@@ -77,7 +79,11 @@ final class FailureMessages {
     return !latest.isEmpty();
   }
 
-  private static boolean saysLess(Symptom later, Symptom earlier) {
+  static boolean isCode(String line) {
+ return CODE.matcher(line).find();
+}
+
+private static boolean saysLess(Symptom later, Symptom earlier) {
     return earlier.isFailure()
         && later instanceof SeenLookup lookup
         && lookup.result() == Result.FAILED;
@@ -100,7 +106,7 @@ final class FailureMessages {
         }
       }
     }
-    if (phrase.isPresent() && !CODE.matcher(text).find()) {
+    if (phrase.isPresent() && !isCode(text)) {
       return failed(new LookupDraft(Wordings.ANY_PROGRAM, root), nameNear(number), line);
     }
     for (Wording wording : successes) {
@@ -161,6 +167,12 @@ final class FailureMessages {
       Matcher field = Wordings.FIELD_BELOW.matcher(cut(below).text());
       if (field.find()) {
         return AskedName.of(cut(below), field);
+      }
+    }
+    for (int above = number - 1; above >= Math.max(0, number - COMMAND_ABOVE); above--) {
+      Matcher command = Wordings.COMMAND_ABOVE.matcher(cut(lines.get(above)).text());
+      if (command.find()) {
+        return AskedName.of(cut(lines.get(above)), command);
       }
     }
     return Optional.empty();

@@ -24,7 +24,7 @@ final class HostOutput {
           "(\\S++) (?:has (?:IPv6 )?address|domain name pointer|has SRV record|descriptive"
               + " text|name server) (\\S++)");
   private static final Pattern DENIED =
-      Pattern.compile("Host (\\S++) not found: \\d++\\((\\w++)\\)");
+      Pattern.compile("Host (\\S++) (?:not found: \\d++\\(|type A error: )(\\w++)\\)?");
   private static final Pattern EMPTY = Pattern.compile("\\S++ has no \\w++ record");
 
   private HostOutput() {}
@@ -90,8 +90,7 @@ final class HostOutput {
       lookup.name(answer.group(1));
       lookup.answer(answer.group(1), answer.group(2), line);
     } else if (denied.lookingAt()) {
-      lookup.name(denied.group(1));
-      lookup.fail(LookupDraft.resultOf(denied.group(2)), line);
+      lookup.deny(denied.group(1), denied.group(2), line);
     } else if (EMPTY.matcher(line.text()).lookingAt()) {
       lookup.fail(Result.NO_DATA, line);
     } else if (line.text().startsWith("Address: ")) {

@@ -85,6 +85,11 @@ final class LookupDraft {
     name = name.isEmpty() ? asked : name;
   }
 
+  /** Takes the name that a tool repeats as typed, where a post's command does not fit its output. */
+  void rename(String printed) {
+    name = printed;
+  }
+
   void client(Optional<Client> asker) {
     client = asker;
   }
@@ -132,7 +137,7 @@ final class LookupDraft {
     boolean pointer =
         type.equals(Optional.of(RecordType.PTR)) && IpAddress.parseScoped(data).isEmpty();
     String named = pointer ? data : owner;
-    if (answerName.isEmpty() && !named.isEmpty()) {
+    if ((answerName.isEmpty() || !isAnswered()) && !named.isEmpty()) {
       answerName = Optional.of(DomainName.of(named));
     }
     if (!isAnswered()) {
@@ -152,6 +157,16 @@ final class LookupDraft {
     if (!isAnswered()) {
       outcome = Optional.of(new Located<>(result, line.trim()));
     }
+  }
+
+  /** Notes an error reply. host and nslookup print the search candidate that got it. */
+  void deny(String printed, String replyCode, Span line) {
+    name(printed);
+    Result result = resultOf(replyCode);
+    if (!isAnswered() && result == Result.SERVFAIL) {
+      answerName = Optional.of(DomainName.of(printed));
+    }
+    fail(result, line);
   }
 
   boolean hasOutcome() {

@@ -143,11 +143,10 @@ final class NslookupOutput {
       oldBusyBox |= address.group(1) != null && !address.group(1).equals("es");
       readAddress(address.group(2), line);
     } else if (denied.lookingAt()) {
-      lookup.name(denied.group(1));
       denials.add(
           new Denial(
               denied.group(1), LookupDraft.resultOf(denied.group(2)), lookup.isAnswered(), line));
-      lookup.fail(LookupDraft.resultOf(denied.group(2)), line);
+      lookup.deny(denied.group(1), denied.group(2), line);
     } else if (empty.lookingAt() && !lookup.hasOutcome()) {
       lookup.name(empty.group(1));
       lookup.fail(Result.NO_DATA, line);
@@ -174,7 +173,7 @@ final class NslookupOutput {
       // Built on musl, it cannot be pointed at a server, and says this before every lookup.
       lookup.unchoose();
     } else {
-      lookup.name(unresolved.group(1));
+      lookup.rename(unresolved.group(1));
       lookup.fail(ResolverPhrases.resultOf(line.text()), line);
     }
   }

@@ -1,4 +1,6 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.clue.Programs;
+import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.source.Source;
@@ -21,10 +23,11 @@ final class Repeats {
 
   static void drop(List<PlaceDraft> places) {
     Set<Source> withDetail = new HashSet<>();
-    Set<List<Object>> byKnownProgram = new HashSet<>();
+    Set<List<Object>> byKnownProgram = new HashSet<>(); boolean anyShown = false;
     for (PlaceDraft place : places) {
       for (Symptom symptom : place.all(Symptom.class)) {
-        if (symptom.isFailure() && !isBare(symptom)) {
+        anyShown |= symptom.callsForExplanation();
+if (symptom.isFailure() && !isBare(symptom)) {
           withDetail.add(sourceOf(symptom));
         }
         if (symptom instanceof SeenLookup seen && seen.isFailure() && !isVague(seen)) {
@@ -33,7 +36,8 @@ final class Repeats {
       }
     }
     for (PlaceDraft place : places) {
-      place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
+      if (anyShown) { place.forget(ToldFailure.class); }
+place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
       place.forget(
           SeenLookup.class,
           seen ->
@@ -42,7 +46,9 @@ final class Repeats {
   }
 
   private static boolean isBare(Symptom symptom) {
-    return symptom instanceof UntracedLookup lookup && lookup.asked().isEmpty();
+    // nginx names its server on one line, and the names on others.
+    return symptom instanceof UntracedLookup lookup && lookup.asked().isEmpty()
+        && !lookup.program().equals(Programs.NGINX_RESOLVER);
   }
 
   /** A tool that was run says little too, but where it ran matters. */

@@ -1,4 +1,5 @@
 package dev.whydns.parsers.symptom;
+import com.google.common.base.Ascii;
 
 import dev.whydns.symptom.SeenLookup.Result;
 import java.util.List;
@@ -9,9 +10,14 @@ import java.util.stream.Stream;
 /** The words in which resolvers say that a lookup failed, whatever program passes them on. */
 final class ResolverPhrases {
   /** A phrase that alone shows a failed lookup. */
-  record Phrase(String text, Result result) {}
+  record Phrase(String text, Result result) {
+    /** People retype sentences in any case, but a code in small letters is part of other words. */
+    boolean isIn(String message, String lowered) {
+      return text.contains(" ") ? lowered.contains(Ascii.toLowerCase(text)) : message.contains(text);
+    }
+  }
 
-  /** The most telling come first. Words that begin a sentence lack their first letter. */
+  /** The most telling come first.  */
   static final List<Phrase> ALL =
       Stream.of(
               ending(
@@ -23,12 +29,13 @@ final class ResolverPhrases {
                   "The DNS operation timed out",
                   "The resolution lifetime expired",
                   "no servers could be reached",
-                  "DnsNameResolverTimeoutException"),
+                  "DnsNameResolverTimeoutException", "DNS problem: query timed out", "Connection timed out) while resolving"),
               ending(
                   Result.PORT_CLOSED,
                   "Could not contact DNS servers",
                   "Connection refused) while resolving"),
-              ending(Result.SERVFAIL, "DNS server returned general failure"),
+              ending(Result.UNSENT, "No DNS servers configured for local system"),
+ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SERVFAIL"),
               ending(Result.REFUSED, "DNS server refused query"),
               ending(Result.NO_DATA, "DNS server returned answer with no data"),
               ending(
@@ -40,7 +47,7 @@ final class ResolverPhrases {
                   "DNS_PROBE_FINISHED_NXDOMAIN"),
               ending(
                   Result.TRY_AGAIN,
-                  "emporary failure in name resolution",
+                  "Temporary failure in name resolution",
                   "EAI_AGAIN",
                   "[Errno -3]",
                   "getaddrinfo: Try again",
@@ -48,7 +55,7 @@ final class ResolverPhrases {
                   // Boost.Asio, Windows, .NET on Linux, apk.
                   "Host not found (non-authoritative)",
                   "temporary error during hostname resolution",
-                  "(11): Resource temporarily unavailable",
+                   "11): Resource temporarily unavailable",
                   "temporary error (try again later)",
                   "DNS: transient error",
                   // glibc's translations.
@@ -65,14 +72,14 @@ final class ResolverPhrases {
                   "name resolution에서 일시적인 실패"),
               ending(
                   Result.NOT_FOUND,
-                  "ame or service not known",
-                  "o address associated with hostname",
+                  "Name or service not know",
+                  "No address associated with hostname",
                   "No address associated with name",
                   // musl, the BSDs and macOS, Windows.
                   "Name does not resolve",
                   "Name has no usable address",
                   "nor servname provided",
-                  "No such host is known",
+                  "No such host is known", "不知道这样的主机", "Этот хост неизвестен", "Der angegebene Host ist unbekannt", "Hôte inconnu", "Host desconocido",
                   "The requested name is valid, but no data",
                   "[Errno 11001]",
                   "[Errno -2]",
@@ -100,10 +107,10 @@ final class ResolverPhrases {
                   "이름 혹은 서비스를 알 수 없습니다"),
               ending(
                   Result.FAILED,
-                  "ould not resolve host",
-                  "ouldn't resolve host",
-                  "nable to resolve host",
-                  "ailed to resolve host",
+                  "Could not resolve host",
+                  "Couldn't resolve host",
+                  "Unable to resolve host",
+                  "Failed to resolve host",
                   "failed to lookup address information",
                   "getaddrinfo failed",
                   "getaddrinfo() failed",
@@ -117,10 +124,10 @@ final class ResolverPhrases {
                   "DNS resolution failed",
                   "DNS lookup error",
                   "DNS lookup failed",
-                  "ame resolution failed",
+                  "name resolution failed",
                   "No resolvable bootstrap urls",
                   "All nameservers failed to answer",
-                  "No DNS servers configured for local system",
+                  "Failed host lookup", "Host name lookup failure", "Non-recoverable failure in name resolution", "getaddrinfo EAI_", "getaddrinfo EBUSY", "NameResolutionError", "CURLE_COULDNT_RESOLVE_HOST", "DNS_PROBE_FINISHED_", "cannot unmarshal DNS message",
                   "produced zero addresses"))
           .flatMap(List::stream)
           .toList();
@@ -136,7 +143,7 @@ final class ResolverPhrases {
           Map.entry("etwork is unreachable", Result.UNSENT),
           Map.entry("no route to host", Result.UNSENT),
           Map.entry("operation not permitted", Result.UNSENT),
-          Map.entry("cannot assign requested address", Result.UNSENT),
+          Map.entry("cannot assign requested address", Result.UNSENT), Map.entry("too many open files", Result.UNSENT),
           Map.entry("ESERVFAIL", Result.SERVFAIL),
           Map.entry("2: Server failure", Result.SERVFAIL),
           Map.entry("EREFUSED", Result.REFUSED),
@@ -158,7 +165,12 @@ final class ResolverPhrases {
   }
 
   static Optional<Phrase> firstIn(String message, List<Phrase> phrases) {
-    return phrases.stream().filter(phrase -> message.contains(phrase.text())).findFirst();
+    return allIn(message, phrases).stream().findFirst();
+  }
+
+  static List<Phrase> allIn(String text, List<Phrase> phrases) {
+    String lowered = Ascii.toLowerCase(text);
+    return phrases.stream().filter(phrase -> phrase.isIn(text, lowered)).toList();
   }
 
   /** Returns how the lookup of a message ended. */

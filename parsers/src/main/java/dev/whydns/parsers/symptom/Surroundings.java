@@ -26,13 +26,29 @@ final class Surroundings {
           Map.entry(
               Platform.KUBERNETES,
               "kubectl|kubernetes|k8s|helm|kubeadm|minikube|kube-system|eks|gke|aks|statefulset"
-                  + "|daemonset|CrashLoopBackOff|pods?"),
+                  + "|daemonset|CrashLoopBackOff|coredns|kubelet|pods?"),
           Map.entry(Platform.PODMAN, "podman|aardvark"),
           Map.entry(
               Platform.DOCKER,
               "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"),
           Map.entry(Platform.WSL, "wsl2?"),
           Map.entry(Platform.ANDROID, "android|termux"),
+ Map.entry(Platform.MACHINE, "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop"),
+ Map.entry(Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables|security group|防火墙"),
+ Map.entry(Circumstance.NETWORK_POLICY, "network ?-?polic(?:y|ies)|netpol|egress (?:rule|polic)\\w*"),
+ Map.entry(Circumstance.OVERLAY, "(?:other|another|different|same|second|worker|agent|across|between) nodes?|multi-?node|vxlan|flannel|calico|cilium|weave|kube-proxy"),
+ Map.entry(Circumstance.CLUSTER_DOMAIN, "(?:cluster|dns|custom)[ _-]?(?:domain|suffix)|cluster name|hard-?coded|svc\\.(?!cluster\\.local)[\\w-]++\\.local|(?<![\\w.])(?:svc\\.)?cluster\\.local"),
+ Map.entry(Circumstance.OTHER_NAMESPACE, "(?:other|another|different|custom|non-default|separate) namespaces?"),
+ Map.entry(Circumstance.DNS_POD_DOWN, "coredns.{0,60}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
+ Map.entry(Circumstance.LOOP, "loop|127\\.0\\.0\\.53"),
+ Map.entry(Circumstance.IPV6, "ipv6|(?-i:AAAA)"),
+ Map.entry(Circumstance.NO_NAMESERVER, "no (?:DNS servers|nameservers?) (?:configured|found)|(?:empty|missing|no) (?:/etc/)?resolv\\.conf|resolv\\.conf`? (?:is|was) (?:empty|missing)"),
+Map.entry(Circumstance.DNSSEC, "dnssec"),
+ Map.entry(Circumstance.AD_BLOCKER, "pi-?hole|adguard|ad-?block\\w*|nextdns|block ?list"),
+ Map.entry(Circumstance.SANDBOX, "chroot|flatpak|snap|firejail|sandbox|bubblewrap|apparmor|selinux|netns|PrivateNetwork"),
+ Map.entry(Circumstance.OFFLINE, "offline|air-?gap\\w*|(?:no|without) (?:internet|network)|private subnet|离线|内网"),
+ Map.entry(Circumstance.OUT_OF_FILES, "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"),
+ Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
           Map.entry(Circumstance.VPN, "(?:open)?vpn|wireguard|tailscale|anyconnect|gluetun"),
           Map.entry(
               Circumstance.PROXY,
@@ -79,7 +95,9 @@ final class Surroundings {
               Matcher match = words.matcher(text.text()).region(0, end);
               if (match.find()) {
                 Word found = Word.at(text.span(match.start(), match.end()));
-                snapshot.share(new Clue(topic.getKey(), found));
+                int mentions = 1;
+ while (match.find()) { mentions++; }
+ snapshot.share(new Clue(topic.getKey(), found, mentions));
               }
             });
   }

@@ -1,4 +1,5 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.clue.ContainerName;
 import dev.whydns.parsers.draft.InputFamily;
@@ -27,7 +28,7 @@ public final class SymptomInputs implements InputFamily {
     switch (invocation.program()) {
       case "dig", "drill", "kdig" -> DigOutput.read(invocation);
       case "nslookup" -> NslookupOutput.read(invocation);
-      case "host" -> HostOutput.read(invocation);
+      case "host", "khost" -> HostOutput.read(invocation);
       case "ping", "ping4", "ping6" -> readPing(invocation);
       case "curl", "wget" -> readDownload(invocation);
       case "docker", "docker-compose" -> {
@@ -62,6 +63,7 @@ public final class SymptomInputs implements InputFamily {
     read |= ServerComplaints.read(text, place);
     read |= ContainerNames.read(text, snapshot);
     read |= SystemLookups.readValidationFailures(text, place);
+ read |= ToldFailures.read(text, place);
     return read;
   }
 
@@ -82,6 +84,9 @@ public final class SymptomInputs implements InputFamily {
           untraced.asked().filter(name -> !name.is("")).ifPresent(name -> names.add(name.text()));
         }
       }
+    }
+    for (PlaceDraft place : snapshot.places()) {
+      place.latest(ToldFailure.class).ifPresent(told -> texts.add(told.span().original().source()));
     }
     texts.forEach(text -> Surroundings.readClues(text, snapshot));
     snapshot.shared(ContainerName.class).forEach(own -> texts.add(own.name().span().source()));

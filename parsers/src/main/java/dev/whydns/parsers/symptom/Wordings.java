@@ -1,4 +1,5 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.clue.Programs;
 
 import com.google.common.base.Suppliers;
 import dev.whydns.symptom.SeenLookup;
@@ -46,8 +47,14 @@ final class Wordings {
           libc("ping", "ping", "^ping[46]?: (?=[\\w-]++\\.[\\w.-]*[a-z]:)" + HOST + ": \\S"),
           libc("fatal: unable to access", "git", "Could(?: not|n't) resolve host:? " + WORD),
           libc("translate host name", "psql", "could not translate host name " + QUOTED),
-          libc("host not found in", "nginx", "host not found in (?:upstream|resolver) " + QUOTED),
-          libc("could not be resolved (", "nginx", WORD + " could not be resolved \\(\\d++: "),
+          libc("host not found in", "nginx", "host not found in (?:upstream )?" + QUOTED),
+ libc("host not found in", Programs.NGINX_DIRECTIVE, "host not found in resolver " + QUOTED),
+          libc("could not be resolved (", Programs.NGINX_RESOLVER, "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
+ libc("while resolving, resolver", Programs.NGINX_RESOLVER, "\\(\\d++: [\\w ]{1,40}+\\) while resolving, resolver: (?<server>\\S{1,60}:\\d++)"),
+ libc("not resolve address", "HAProxy", "could not resolve address " + QUOTED),
+ libc("Failed host lookup", "a Dart program", "Failed host lookup: " + QUOTED),
+ libc("Failed to resolve '", "a Kafka client", "Failed to resolve '" + HOST + ":\\d++': "),
+ libc("Couldn't resolve server", "a Kafka client", "as DNS resolution failed for " + WORD),
           libc("server host", "mysql", "Unknown (?:MySQL )?server host " + QUOTED),
           libc(
               "getaddrinfo",
@@ -135,11 +142,11 @@ final class Wordings {
   static final List<Pattern> NEARBY =
       List.of(
           Pattern.compile("(?i)\\bhost(?:name)?\\\\?['\"]?\\s?[=:]\\s?" + QUOTED),
-          Pattern.compile("(?i)\\b(?:resolved?|resolving|host|hostname|server on|for):? " + QUOTED),
+          Pattern.compile("(?i)\\b(?:resolved?|resolving|host|hostname|server on|for|address|lookup|name|domain):? " + QUOTED),
           Pattern.compile("Cannot connect to host " + BEFORE_COLON + ":\\d++ "),
           Pattern.compile(
               "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "[:)]"),
-          Pattern.compile("(?:connecting|connect|connection) to " + HOST + ":\\d"),
+          Pattern.compile("(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on|at) )?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),
           Pattern.compile(HOST + "(?::\\d++)?/<unresolved>"),
           // Many programs print the name and then the C library's own words.
@@ -149,6 +156,10 @@ final class Wordings {
                   + "(?:\\[Errno|Name |Temporary|No address|nodename|Try again|[^\\x00-\\x7f])"),
           Pattern.compile(
               "(?<![\\w+.-])(?!file)[a-z][\\w+.-]{1,20}+://(?:[^\\s/@]{1,200}+@)?" + HOST));
+
+  /** A report in prose may say what was typed, and on the next line what came of it. */
+  static final Pattern COMMAND_ABOVE =
+      Pattern.compile("\\b(?:ping|nslookup|dig|curl|wget) (?:-\\w++ (?:\\d++ )?){0,4}+(?:https?://)?(?=[\\w-]++\\.[a-z])" + HOST);
 
   /** Node.js prints the error's fields on the lines below it. */
   static final Pattern FIELD_BELOW = Pattern.compile("\\bhostname\"?: " + QUOTED);

@@ -18,6 +18,7 @@ public final class LookupRules {
         NameUnsearched.RULE,
         NameAskedByNode.RULE,
         ServiceNotFound.RULE,
+        MisdirectedLookup.RULE,
         ServerStatesCause.RULE,
         PlaceholderNameserver.RULE);
   }

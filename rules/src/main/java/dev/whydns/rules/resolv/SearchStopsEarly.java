@@ -80,7 +80,22 @@ public final class SearchStopsEarly extends Diagnosis {
   }
 
   private static Optional<Stop> shown(SearchWalk walk) {
-    return isOpenForMusl(walk) ? shownByDig(walk) : shownByTrace(walk);
+    return shownByMessage(walk).or(() -> isOpenForMusl(walk) ? shownByDig(walk) : shownByTrace(walk));
+  }
+
+  /** host and nslookup name the candidate whose SERVFAIL ended their search. */
+  private static Optional<Stop> shownByMessage(SearchWalk walk) {
+    Optional<DomainName> last =
+        walk.seen()
+            .filter(seen -> seen.result() == Result.SERVFAIL)
+            .map(SeenLookup::answeredAs)
+            .filter(walk.searched()::contains);
+    return last.flatMap(
+        at ->
+            walk.after(at)
+                .filter(later -> isCompleteAsTyped(walk, later))
+                .findFirst()
+                .map(later -> new Stop(walk, at, later, Cause.FAILURE)));
   }
 
   private static Optional<Stop> shownByTrace(SearchWalk walk) {

@@ -22,6 +22,10 @@ record Attempt(Optional<DomainName> name, Result result, Optional<Endpoint> serv
       Optional<DomainName> name = untraced.asked().map(word -> DomainName.of(word.text()));
       return new Attempt(name, untraced.result(), untraced.server());
     }
+    if (symptom instanceof Hearsay hearsay) {
+      Optional<DomainName> name = hearsay.told().name().map(word -> DomainName.of(word.text()));
+      return new Attempt(name, Result.FAILED, Optional.empty());
+    }
     if (symptom instanceof WindowsLookup windows) {
       return new Attempt(
           Optional.of(DomainName.of(windows.name())),

@@ -1,4 +1,11 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.NETWORK_POLICY;
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
+import static dev.whydns.clue.Clue.Circumstance.OVERLAY;
+import static dev.whydns.clue.Clue.Circumstance.DNS_POD_DOWN;
+import static dev.whydns.clue.Clue.Circumstance.LOOP;
+import static dev.whydns.clue.Clue.Circumstance.CLUSTER_DOMAIN;
+import static dev.whydns.clue.Clue.Circumstance.OTHER_NAMESPACE;
 
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
@@ -82,7 +89,7 @@ final class ClusterSuspects {
         .that("the pod cannot start: no pod network yet, no node that takes it, or no image")
         .shown(ANYWHERE, inDnsNamespace + "describe pods " + dnsPods);
     lineup
-        .add("node-resolver-loops", 25)
+        .add("node-resolver-loops", 25 * scene.ifMentioned(LOOP, 4))
         .that("the node's resolv.conf names a loopback address, so CoreDNS forwards to itself")
         .shown(NODE, RESOLV_CONF);
   }
@@ -97,16 +104,17 @@ final class ClusterSuspects {
             .findFirst();
     // A name such as db-0.db is a pod of a headless Service, and no Service of namespace db.
     boolean ofPod = name.ofPod || name.service.matches(".+-\\d++");
+    boolean ofApi = name.service.equals("kubernetes");
     boolean headless = ofPod || name.service.matches(".*(?:headless|-hl|discovery|peers?|nodes)");
     lineup
-        .add("no-such-service", shown.isPresent() ? 0 : 60, DENIAL)
+        .add("no-such-service", shown.isPresent() || ofApi ? 0 : 60 * scene.ifMentioned(OTHER_NAMESPACE, 2), DENIAL)
         .that(
             "there is no Service " + name.service + " in " + in + ", though there may be elsewhere")
         .shown(ANYWHERE, kubectl + " get svc -A");
     lineup
         .add(
             "no-ready-pod",
-            shown.filter(it -> !it.headless()).isPresent() ? 0 : headless ? 80 : 22,
+            ofApi || shown.filter(it -> !it.headless()).isPresent() ? 0 : headless ? 80 : 22,
             DENIAL)
         .that(
             ofPod
@@ -118,9 +126,15 @@ final class ClusterSuspects {
             kubectl + " get svc" + scope + " -o yaml");
     if (!name.domain.isEmpty() && !scene.knowsResolvConf()) {
       lineup
-          .add("other-cluster-domain", 38, DENIAL, SERVFAIL)
+          .add("other-cluster-domain", (name.domain.equals("cluster.local") ? 38 : 70) * scene.ifMentioned(CLUSTER_DOMAIN, 3), DENIAL, SERVFAIL)
           .that("the cluster's domain is not " + name.domain)
           .shownHere(RESOLV_CONF);
+    }
+    if (scene.shape() == NameShape.CLUSTER && name.domain.isEmpty() && !scene.said().endsWith(".svc")) {
+      lineup
+          .add("name-incomplete", 200, DENIAL)
+          .that(scene.said() + " lacks a part: a Service is SERVICE.NAMESPACE.svc.cluster.local")
+          .shown(ANYWHERE, kubectl + " get svc -A");
     }
     if (scene.shape() == NameShape.SHORT) {
       nodeName(scene.said().matches(".*(?:node|worker|master|control|^ip-|k8s).*|.*\\d") ? 70 : 12);
@@ -173,7 +187,7 @@ final class ClusterSuspects {
             .flatMap(place -> Pod.of(place).stream())
             .anyMatch(pod -> pod.isDnsServer() && pod.status().state().isPresent());
     lineup
-        .add("dns-pods-down", podsShown ? 0 : 55 * share, CLOSED_PORT, SILENCE, UNSENT)
+        .add("dns-pods-down", podsShown ? 0 : 55 * share * scene.ifMentioned(DNS_POD_DOWN, 2), CLOSED_PORT, SILENCE, UNSENT)
         .that("no DNS pod is ready")
         .shown(ANYWHERE, inDnsNamespace + "get pods -o wide");
     lineup
@@ -181,7 +195,7 @@ final class ClusterSuspects {
         .that("CoreDNS cannot reach its upstream")
         .shown(ANYWHERE, logs(), corefile());
     lineup
-        .add("pod-network-broken", 42 * share, SILENCE, UNSENT)
+        .add("pod-network-broken", 42 * share * Math.max(scene.ifMentioned(OVERLAY, 2), scene.ifMentioned(FIREWALL, 2)), SILENCE, UNSENT)
         .that("the node's firewall, kube-proxy or overlay loses packets on the way to the DNS pods")
         .shown(
             NODE,
@@ -190,7 +204,7 @@ final class ClusterSuspects {
             "ip route",
             "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
     lineup
-        .add("policy-blocks-dns", 30 * share, SILENCE, UNSENT)
+        .add("policy-blocks-dns", 30 * share * scene.ifMentioned(NETWORK_POLICY, 5), SILENCE, UNSENT)
         .that("a network policy does not let the pod reach port 53 of the DNS pods")
         .shown(ANYWHERE, kubectl + " get networkpolicy -A -o yaml");
     lineup
@@ -202,9 +216,7 @@ final class ClusterSuspects {
             "pod-nameserver-wrong",
             scene.knowsResolvConf() ? 0 : 14 * share,
             CLOSED_PORT,
-            SILENCE,
-            REFUSAL)
-        .that("the pod is given a nameserver that is not the cluster's")
+            SILENCE, UNSENT, REFUSAL) .that("the pod is given a nameserver that is not the cluster's")
         .shownHere(RESOLV_CONF);
     lineup
         .add("conntrack-race", 4 * scene.ifMentioned(NOW_AND_THEN, 10), SILENCE)

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
@@ -38,7 +39,7 @@ final class ContainerSuspects {
   void list() {
     boolean peer = scene.shape() == NameShape.SHORT;
     if (peer || scene.shape() == NameShape.UNSHOWN) {
-      peers(peer ? 1 : 0.6);
+      peers(peer ? 1 : 0.5);
     }
     wayOut(scene.answered(false).isPresent() ? 0.1 : peer ? 0.3 : 1);
   }
@@ -97,7 +98,7 @@ final class ContainerSuspects {
             "the container was given no nameserver that it can reach, or an old one of the host's")
         .shownHere(RESOLV_CONF);
     lineup
-        .add("forwarding-blocked", 30 * share, SERVFAIL, SILENCE)
+        .add("forwarding-blocked", 30 * share * scene.ifMentioned(FIREWALL, 3), SERVFAIL, SILENCE)
         .that("the host's firewall does not forward or masquerade the container's packets")
         .shown(HOST, "iptables-save", "nft list ruleset", "sysctl net.ipv4.ip_forward");
     lineup

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.net.RecordType;
@@ -21,9 +22,10 @@ public final class Failures {
         .toList();
   }
 
-  /** Returns the DNS servers that are seen to be down at a place. */
+  /** Returns the DNS servers that are seen to be down, or else a failure that is only told. */
   public static List<Symptom> outagesAt(Place place) {
-    return ServerDown.at(place);
+    List<Symptom> down = ServerDown.at(place);
+ return down.isEmpty() ? place.all(ToldFailure.class).stream().<Symptom>map(Hearsay::new).toList() : down;
   }
 
   private static boolean isProbe(PlaceView here, SeenLookup seen) {

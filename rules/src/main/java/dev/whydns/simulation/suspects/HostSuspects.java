@@ -1,4 +1,8 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.IPV6;
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
+import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
+import java.util.Set;
 
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
@@ -23,7 +27,7 @@ import java.util.Optional;
 
 /** The ways in which a machine loses a lookup: its files, its local server and its network. */
 final class HostSuspects {
-  static final IpAddress STUB = IpAddress.of("127.0.0.53");
+  private static final Set<IpAddress> STUBS = Set.of(IpAddress.of("127.0.0.53"), IpAddress.of("127.0.0.54"));
 
   private static final FailureKind[] NO_ANSWER = {SERVFAIL, REFUSAL, CLOSED_PORT, SILENCE, UNSENT};
   private static final String FILE_MODE = "ls -l /etc/resolv.conf";
@@ -44,7 +48,9 @@ final class HostSuspects {
     this.share = scene.answered(false).isPresent() ? 0.1 : 1;
   }
 
-  void list() {
+  static boolean isStub(IpAddress server) { return STUBS.contains(server); }
+
+void list() {
     files();
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
@@ -84,7 +90,7 @@ final class HostSuspects {
         scene
             .namedServer()
             .filter(IpAddress::isLoopback)
-            .filter(it -> !it.equals(STUB))
+            .filter(it -> !isStub(it))
             .isPresent();
     if (!scene.knowsResolvConf() && fallback) {
       lineup
@@ -119,7 +125,7 @@ final class HostSuspects {
   }
 
   private void localServer() {
-    boolean stub = server.equals(Optional.of(STUB));
+    boolean stub = server.filter(HostSuspects::isStub).isPresent();
     boolean listens =
         server.filter(it -> scene.here().isListening(Endpoint.dns(it)).is(true)).isPresent();
     String who = stub ? "systemd-resolved" : "the local DNS server";
@@ -132,6 +138,10 @@ final class HostSuspects {
           .add("resolved-upstream", (stub ? 70 : 22) * share, SERVFAIL, REFUSAL, SILENCE)
           .that("systemd-resolved has no server for " + scene.said() + ", or one that fails")
           .shownHere(LINKS, "journalctl -u systemd-resolved -n 50");
+      lineup
+          .add("resolved-single-label", scene.shape() == NameShape.SHORT && scene.wasTyped() ? 90 : 0, SERVFAIL, REFUSAL)
+          .that("systemd-resolved sends no name of one label to DNS, unless a domain completes it")
+          .shownHere(LINKS);
       lineup
           .add(
               "resolved-wrong-link", scene.shape() == NameShape.PUBLIC ? 10 : stub ? 30 : 0, DENIAL)
@@ -153,15 +163,15 @@ final class HostSuspects {
     String whom = target.map(IpAddress::toString).orElse("the nameserver");
     String ip = target.filter(IpAddress::isV6).isPresent() ? "ip -6" : "ip";
     lineup
-        .add("no-route", 26 * share, loss, SILENCE, UNSENT)
+        .add("no-route", 26 * share * scene.ifMentioned(OFFLINE, 3), loss, SILENCE, UNSENT)
         .that("the network is down, or the route to " + whom + " is missing or leads elsewhere")
         .shownHere(ip + " route show table all", ip + " rule", "ip address");
     lineup
-        .add("nftables-drops", 15 * share, loss, SILENCE, UNSENT, CLOSED_PORT)
+        .add("nftables-drops", 15 * share * scene.ifMentioned(FIREWALL, 2.5), loss, SILENCE, UNSENT, CLOSED_PORT)
         .that("an nftables rule, as firewalld writes them, stops the query or its reply")
         .shownHere("nft list ruleset");
     lineup
-        .add("iptables-drops", 14 * share, loss, SILENCE, UNSENT, CLOSED_PORT)
+        .add("iptables-drops", 14 * share * scene.ifMentioned(FIREWALL, 2.5), loss, SILENCE, UNSENT, CLOSED_PORT)
         .that("an iptables rule, as ufw or a VPN writes them, stops the query or its reply")
         .shownHere(ip.equals("ip") ? "iptables-save" : "ip6tables-save");
   }
@@ -198,6 +208,12 @@ final class HostSuspects {
           .add("wsl-relay", 60, NO_ANSWER)
           .that("Windows does not relay WSL's queries, as happens behind a VPN or its firewall")
           .shownHere(RESOLV_CONF, "cat /etc/wsl.conf");
+    }
+    if (scene.mentions(IPV6)) {
+      lineup
+          .add("aaaa-query-fails", 25, SERVFAIL, SILENCE)
+          .that("the nameserver drops or fails the AAAA query that is sent with the A query")
+          .shownHere("dig " + scene.typed() + " AAAA");
     }
     if (scene.mentions(AT_BOOT)) {
       lineup

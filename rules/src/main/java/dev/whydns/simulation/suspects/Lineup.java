@@ -1,4 +1,6 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.clue.Platform;
+import dev.whydns.symptom.SeenLookup.Result;
 
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Suspect;
@@ -43,9 +45,11 @@ final class Lineup {
    * @param endings what it does to a query
    */
   Entry add(String id, double usual, FailureKind... endings) {
-    double fit =
-        Stream.of(endings)
-            .mapToDouble(ending -> ending.fit(scene.result(), scene.gotReply()))
+    // For a name that exists, "not found" is more often a C library's word for a dead server.
+    boolean misreported =
+        scene.result() == Result.NOT_FOUND && !scene.gotReply() && scene.isNameBeyondDoubt();
+    Result result = misreported ? Result.FAILED : scene.result();
+    double fit = Stream.of(endings).mapToDouble(ending -> ending.fit(result, scene.gotReply()))
             .max()
             .orElse(1);
     return new Entry(DiagnosisId.of(id), usual * fit);
@@ -113,8 +117,8 @@ final class Lineup {
     }
 
     private boolean entersPlace() {
-      return scene.place().kind() != Place.Kind.NODE
-          && scene.place().name().matches("(?:\\w[\\w.-]*/)?\\w[\\w.-]*")
+      Place.Kind expected = scene.isIn(Platform.Kind.CLUSTER) ? Place.Kind.POD : Place.Kind.CONTAINER;
+ return scene.place().kind() == expected && scene.place().name().matches("(?:\\w[\\w.-]*/)?\\w[\\w.-]*")
           && scene.snapshot().shared(CommandRun.class).stream()
               .anyMatch(run -> run.place().equals(scene.place().name()));
     }

@@ -1,4 +1,7 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.AD_BLOCKER;
+import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
+import dev.whydns.symptom.SeenLookup.Result;
 
 import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
 import static dev.whydns.clue.Clue.Circumstance.PROXY;
@@ -40,7 +43,7 @@ final class NameSuspects {
 
   void list() {
     switch (scene.shape()) {
-      case UNSHOWN -> unshown();
+      case UNSHOWN -> unshown(scene.symptom() instanceof Hearsay ? 0.3 : 1);
       case LOCALHOST -> localhost();
       case HOST_ALIAS -> hostAlias();
       case SHORT -> oneLabel();
@@ -56,18 +59,18 @@ final class NameSuspects {
     }
   }
 
-  private void unshown() {
+  private void unshown(double share) {
     String url =
         scene
             .clue(URL_AS_HOST)
             .map(clue -> ", as in " + Prose.quote(clue.words().text()))
             .orElse("");
     lineup
-        .add("not-a-host-name", 35 * scene.ifMentioned(URL_AS_HOST, 5), DENIAL)
+        .add("not-a-host-name", 35 * share * scene.ifMentioned(URL_AS_HOST, 5), DENIAL)
         .that("the host setting is empty, or holds a URL, port or path and not a bare name" + url)
         .shown(WHILE_IT_FAILS, QUERIES);
     lineup
-        .add("no-such-name", 30, DENIAL)
+        .add("no-such-name", 30 * share, DENIAL)
         .that(
             "the name, which the message leaves out, is misspelt, retired or known only elsewhere")
         .shown(WHILE_IT_FAILS, QUERIES);
@@ -161,20 +164,22 @@ final class NameSuspects {
 
   private void publicName() {
     String elsewhere = "dig @1.1.1.1 " + scene.typed();
-    boolean exists = NameShape.WELL_KNOWN.contains(name);
+    boolean exists = scene.isNameBeyondDoubt();
+    // A pod or container that gives no reason has more often lost its way out.
+    double share = scene.result() == Result.FAILED && !scene.isIn(Platform.Kind.MACHINE) ? 0.7 : 1;
     lineup
-        .add("no-such-name", exists ? 0 : 55, DENIAL)
+        .add("no-such-name", exists ? 0 : 55 * share, DENIAL)
         .that(
             name.matches(CLOUD)
                 ? name + " is a cloud resource that is gone, in another region, or private"
                 : name + " does not exist in public DNS: it is misspelt, retired or private")
         .shown("on any machine", elsewhere);
     lineup
-        .add("zone-broken", exists ? 0 : scene.gotReply() ? 35 : 10, SERVFAIL)
+        .add("zone-broken", exists ? 0 : (scene.gotReply() ? 35 : 10) * scene.ifMentioned(DNSSEC, 4), SERVFAIL)
         .that("the name servers or the DNSSEC of " + name + " are broken")
         .shown("on any machine", elsewhere + " +cd");
     lineup
-        .add("name-filtered", 20, DENIAL)
+        .add("name-filtered", 20 * scene.ifMentioned(AD_BLOCKER, 3), DENIAL)
         .that("the nameserver in use blocks " + name + ", or has its own version of the zone")
         .shownHere("dig " + scene.typed());
     proxy(exists ? 15 : 8);

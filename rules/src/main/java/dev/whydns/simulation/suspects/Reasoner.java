@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.clue.Clue.Circumstance;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
@@ -46,6 +47,11 @@ public final class Reasoner {
               new ClusterSuspects(scene, lineup)::listForPodDown);
       return;
     }
+    if (scene.symptom() instanceof Hearsay && scene.mentions(Circumstance.DNS_POD_DOWN)) {
+      new ClusterSuspects(scene, lineup).listForPodDown();
+      return;
+    }
+    new ProgramSuspects(scene, lineup).list();
     if (worksForDig(scene)) {
       new HostSuspects(scene, lineup).listForProgramAlone();
       return;
@@ -87,6 +93,9 @@ public final class Reasoner {
   private static String proof(Scene scene) {
     if (scene.symptom() instanceof ServerDown) {
       return "lookups that are sent to it get no answer";
+    }
+    if (scene.symptom() instanceof Hearsay) {
+      return "nothing, as no program's own message is quoted; add one if you can";
     }
     String server = scene.namedServer().map(IpAddress::toString).orElse("the nameserver");
     return switch (scene.result()) {

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.symptom.UntracedLookup;
 
 import dev.whydns.clue.Clue;
 import dev.whydns.clue.Clue.Circumstance;
@@ -76,6 +77,22 @@ final class Scene {
 
   Result result() {
     return attempt.result();
+  }
+
+  /** Tells whether the name surely exists: it is well known, or other sites fail with it. */
+  boolean isNameBeyondDoubt() {
+    if (NameShape.WELL_KNOWN.contains(said())) {
+      return true;
+    }
+    return shape == NameShape.PUBLIC
+        && place().all(SeenLookup.class).stream()
+            .anyMatch(seen -> seen.isFailure() && NameShape.WELL_KNOWN.contains(seen.name()));
+  }
+
+  boolean isAskedBy(String program) {
+    return symptom instanceof SeenLookup seen
+        ? seen.program().equals(program)
+        : symptom instanceof UntracedLookup untraced && untraced.program().equals(program);
   }
 
   /** Tells whether a server is known to have replied. */
@@ -214,7 +231,10 @@ final class Scene {
   private Setting findSetting() {
     Optional<Platform> served = server().flatMap(Platform::serving);
     Optional<Setting> byServer = served.map(it -> guess(it, symptom.span(), server().get()));
-    if (place().kind() == Place.Kind.POD || symptom instanceof LogEntry) {
+    boolean asksCluster =
+        served.filter(it -> it.kind() == Platform.Kind.CLUSTER).isPresent()
+            || search().stream().anyMatch(domain -> domain.labels().contains("svc"));
+    if (place().kind() == Place.Kind.POD || symptom instanceof LogEntry || (place().kind() == Place.Kind.CONTAINER && asksCluster)) {
       return known(Platform.Kind.CLUSTER, served, Platform.KUBERNETES);
     }
     if (place().kind() == Place.Kind.CONTAINER) {
@@ -235,8 +255,11 @@ final class Scene {
     }
     // No container has systemd-resolved's stub, and a shown resolv.conf outweighs the prose.
     boolean onMachine =
-        knowsResolvConf() || server().equals(Optional.of(HostSuspects.STUB)) || isTool();
-    return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values()))
+        knowsResolvConf() || server().filter(HostSuspects::isStub).isPresent() || isTool();
+    if (NameShape.isOfPod(name.orElse(DomainName.ROOT))) {
+      return guess(cluster(), symptom.span(), "the name");
+    }
+    return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values())) .filter(clue -> clue.topic() != Platform.MACHINE)
         .map(clue -> guess((Platform) clue.topic(), clue.words().span(), quoted(clue)))
         .orElse(new Setting(Platform.MACHINE, Optional.empty()));
   }
@@ -262,10 +285,28 @@ final class Scene {
     return new Setting(platform, Optional.empty());
   }
 
+  /** Returns the most special platform of the kind that the text speaks of most. */
   private Optional<Clue> mentioned(Set<Platform.Kind> kinds) {
     return clues.stream()
         .filter(clue -> clue.topic() instanceof Platform it && kinds.contains(it.kind()))
-        .min(Comparator.comparing(clue -> (Platform) clue.topic()));
+        .min(
+            Comparator.comparing((Clue clue) -> -weightOf(((Platform) clue.topic()).kind()))
+                .thenComparing(clue -> (Platform) clue.topic()));
+  }
+
+  /** Talk of a cluster is full of containers, and talk of containers names their host. */
+  private int weightOf(Platform.Kind kind) {
+    int mentions =
+        clues.stream()
+            .filter(clue -> clue.topic() instanceof Platform it && it.kind() == kind)
+            .mapToInt(Clue::mentions)
+            .sum();
+    return mentions
+        * switch (kind) {
+          case CLUSTER -> mentions(Platform.PODMAN) ? 1 : 6;
+          case CONTAINER -> 2;
+          case MACHINE -> 1;
+        };
   }
 
   private static Setting guess(Platform platform, Span span, Object sign) {

@@ -1,0 +1,127 @@
+package dev.whydns.rules.lookup;
+
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.clue.Programs;
+import dev.whydns.diagnosis.Context;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.rules.topic.Topic;
+import dev.whydns.source.FilePath;
+import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Place;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.UntracedLookup;
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.Sighting;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The failure's own line shows a name, or a server, that is used where it means nothing. */
+public final class MisdirectedLookup extends Diagnosis {
+  static final Rule RULE =
+      Topic.of(SeenLookup.class, UntracedLookup.class)
+          .rule("lookup-misdirected", MisdirectedLookup::find);
+
+  private static final IpAddress EMBEDDED = IpAddress.of("127.0.0.11");
+  private static final Need RESOLV_CONF = Need.file(FilePath.RESOLV_CONF);
+
+  private MisdirectedLookup(Draft draft, Place place) {
+    super(draft.at(place));
+  }
+
+  private static List<MisdirectedLookup> find(Context context) {
+    List<MisdirectedLookup> found = new ArrayList<>();
+    for (PlaceView here : context.view().places()) {
+      // Given the resolv.conf, other rules trace the lookup and blame a line.
+      if (here.place().file(FilePath.RESOLV_CONF).isUnknown()) {
+        for (Sighting failure : here.sightings().where(MisdirectedLookup::isDenial)) {
+          SeenLookup seen = failure.seen();
+          ofName(seen)
+              .or(() -> seen.server().flatMap(server -> atServer(seen, server.address())))
+              .map(draft -> draft.about(seen.name()).explaining(seen.evidence()))
+              .ifPresent(draft -> found.add(new MisdirectedLookup(draft, here.place())));
+        }
+      }
+      for (UntracedLookup failure : here.place().all(UntracedLookup.class)) {
+        if (missesEmbeddedServer(failure)) {
+          found.add(new MisdirectedLookup(describeNginx(here, failure), here.place()));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static boolean isDenial(Sighting sighting) {
+    return sighting.mayBeDenied() && !sighting.seen().serverChosen();
+  }
+
+  private static Optional<Draft> ofName(SeenLookup seen) {
+    String name = seen.name();
+    if (NameShape.of(seen.domainName()) == NameShape.HOST_ALIAS) {
+      String message =
+          "%s is not defined here: only containers have it, and on Linux only if they ask for it";
+      return Optional.of(
+          Diagnosis.error(message.formatted(name))
+              .toBeConfirmedBy(Need.file(FilePath.HOSTS))
+              .fix("in a container, add %s:host-gateway by --add-host or extra_hosts".formatted(name))
+              .fix("outside a container, use localhost")
+              .fix("for a resolver that reads no hosts file, as nginx's, use the host's address"));
+    }
+    if (NameShape.isOfPod(seen.domainName()) && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
+      return Optional.of(
+          Diagnosis.error(name + " is a pod's host name, for which the cluster's DNS has no record")
+              .toBeConfirmedBy(new Need("kubectl get pods -A -o wide"))
+              .fix("have the pod announce its address, or use the name of a Service"));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Draft> atServer(SeenLookup seen, IpAddress server) {
+    NameShape shape = NameShape.of(seen.domainName());
+    if (shape == NameShape.CLUSTER && isOutsideAnyCluster(server)) {
+      String message = "only the cluster's DNS knows %s, but %s is asked";
+      return Optional.of(
+          Diagnosis.error(message.formatted(seen.name(), server))
+              .toBeConfirmedBy(RESOLV_CONF)
+              .fix("give the pod dnsPolicy ClusterFirst, or with hostNetwork ClusterFirstWithHostNet")
+              .fix("outside a pod, as for an image pull or a mount, use the Service's address"));
+    }
+    if (shape == NameShape.PRIVATE && Platform.isPublicResolver(server)) {
+      String message = "%s is a private name, but the public resolver %s is asked";
+      return Optional.of(
+          Diagnosis.error(message.formatted(seen.name(), server))
+              .toBeConfirmedBy(RESOLV_CONF)
+              .fix("give the program the nameserver that holds the name, and no public one"));
+    }
+    return Optional.empty();
+  }
+
+  private static boolean isOutsideAnyCluster(IpAddress server) {
+    return Platform.isPublicResolver(server)
+        || server.equals(EMBEDDED)
+        || server.equals(IpAddress.of("127.0.0.53"));
+  }
+
+  private static boolean missesEmbeddedServer(UntracedLookup failure) {
+    return failure.program().equals(Programs.NGINX_RESOLVER)
+        && failure.result() == Result.PORT_CLOSED
+        && failure.server().map(Endpoint::address).equals(Optional.of(EMBEDDED));
+  }
+
+  private static Draft describeNginx(PlaceView here, UntracedLookup refused) {
+    return Diagnosis.error(
+            "nginx's resolver directive names 127.0.0.11, which is there only on a user-defined"
+                + " Docker network: not on the default bridge, under Podman or in a pod")
+        .about(EMBEDDED)
+        .explaining(refused.evidence())
+        .explaining(
+            here.failures(
+                seen -> seen.program().equals(refused.program()) && seen.mayHaveGotNoReply()))
+        .fix("set resolver to the nameserver in the container's /etc/resolv.conf");
+  }
+}

@@ -1,0 +1,91 @@
+package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
+
+import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
+import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
+import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
+import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.Ending.DENIAL;
+import static dev.whydns.simulation.suspects.Ending.REFUSAL;
+import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
+import static dev.whydns.simulation.suspects.Ending.SILENCE;
+import static dev.whydns.simulation.suspects.Ending.UNSENT;
+
+import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
+import dev.whydns.clue.Programs;
+import dev.whydns.symptom.UnexpectedReply;
+
+/** The ways in which one program loses a lookup that others in the same place would not. */
+final class ProgramSuspects {
+  private static final String NGINX_CONF = "nginx -T";
+
+  private final Scene scene;
+  private final Lineup lineup;
+
+  ProgramSuspects(Scene scene, Lineup lineup) {
+    this.scene = scene;
+    this.lineup = lineup;
+  }
+
+  void list() {
+    if (scene.isAskedBy(Programs.NGINX_RESOLVER)) {
+      nginxResolver();
+    }
+    if (scene.isAskedBy(Programs.NGINX_DIRECTIVE)) {
+      lineup
+          .add("nginx-resolver-misnamed", scene.shape() == NameShape.CLUSTER ? 30 : 150)
+          .that("the resolver directive holds " + scene.said() + ", and not a nameserver's address")
+          .shownHere(NGINX_CONF);
+    }
+    if (scene.symptom() instanceof UnexpectedReply && scene.isIn(Platform.Kind.MACHINE)) {
+      lineup
+          .add("reply-from-other-address", 150)
+          .that("the server replies from another of its addresses, or NAT rewrites one way only")
+          .shown("on the server", "ss -lnup", "iptables-save");
+    }
+    if (scene.mentions(NO_NAMESERVER) && !scene.knowsResolvConf()) {
+      lineup
+          .add("given-no-nameserver", 200, CLOSED_PORT, UNSENT)
+          .that("the program's resolver has been given no nameserver")
+          .shownHere(NameSuspects.RESOLV_CONF);
+    }
+    if (scene.mentions(OUT_OF_FILES)) {
+      lineup
+          .add("out-of-files", 150)
+          .that("the program has run out of file descriptors, so it cannot open a socket")
+          .shownHere("cat /proc/self/limits");
+    }
+    if (scene.mentions(GARBLED_REPLY)) {
+      lineup
+          .add("reply-unreadable", 150)
+          .that("the nameserver's reply is too long or malformed for Go's strict resolver")
+          .shownHere("dig +noedns +ignore " + scene.typed());
+    }
+    if (scene.mentions(SANDBOX) && scene.isIn(Platform.Kind.MACHINE)) {
+      lineup
+          .add("sandboxed", 50, CLOSED_PORT, UNSENT)
+          .that("the program's sandbox has no network, or not the file that resolv.conf links to")
+          .shown("inside the sandbox", "ls -lL /etc/resolv.conf");
+    }
+  }
+
+  private void nginxResolver() {
+    boolean partial =
+        scene.isIn(Platform.Kind.CLUSTER)
+            && ClusterSuspects.mayBeService(scene)
+            && !scene.said().contains(".svc.");
+    lineup
+        .add(
+            "nginx-no-search-list",
+            partial ? 150 : scene.shape() == NameShape.PUBLIC ? 10 : 40,
+            DENIAL,
+            SERVFAIL)
+        .that("nginx's resolver uses no search list and no hosts file, so it needs a full DNS name")
+        .shownHere(NGINX_CONF);
+    lineup
+        .add("nginx-other-server", 70, CLOSED_PORT, SILENCE, UNSENT, REFUSAL)
+        .that("nginx's resolver directive names a server that is not this place's nameserver")
+        .shownHere(NGINX_CONF);
+  }
+}
