@@ -39,6 +39,10 @@ public record Clue(Topic topic, Word words, int mentions) {
     GARBLED_REPLY,
     /** A setting called host holds a URL or a path. */
     URL_AS_HOST,
+/** A setting called host holds a name, which is all of the words. */
+HOST_SETTING,
+/** The writer runs a resolver. */
+OWN_RESOLVER,
     /** The program was looking for the name of its own machine. */
     OWN_NAME,
     /** The kubelet or a container engine made the lookup, outside any container. */

@@ -75,6 +75,12 @@ public enum NameShape {
     return isRegistrable(name) ? PUBLIC : PRIVATE;
   }
 
+  /** Tells whether a dotted word in a sentence is a host, and no file or class. */
+  public static boolean isUnmistakable(DomainName name) {
+    List<String> labels = name.labels();
+    return of(name) != PRIVATE || PRIVATE_ENDINGS.contains(labels.get(labels.size() - 1));
+  }
+
   /** Tells whether a name is one that a Deployment gives to a pod. Its hashes have no vowels. */
   public static boolean isOfPod(DomainName name) {
     return name.toString().matches("[\\w-]+-[b-df-hj-np-tv-xz24-9]{8,10}-[b-df-hj-np-tv-xz24-9]{5}");

@@ -58,11 +58,6 @@ public enum Platform implements Clue.Topic {
         .findFirst();
   }
 
-  /** Tells whether an address is that of a large resolver which is open to all. */
-  public static boolean isPublicResolver(IpAddress nameserver) {
-    return nameserver.toString().matches("8\\.8\\.[84]\\.[84]|1\\.[10]\\.[10]\\.1|9\\.9\\.9\\.9|208\\.67\\.22[02]\\.22[02]|114\\.114\\.114\\.114|223\\.5\\.5\\.5");
-  }
-
   public Kind kind() {
     return kind;
   }

@@ -1,4 +1,5 @@
 package dev.whydns.clue;
+import dev.whydns.symptom.SeenLookup.Result;
 
 import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Span;
@@ -9,7 +10,7 @@ import java.util.Optional;
  * Somebody's own words for lookups that fail. They are no symptom: they confirm no finding, and
  * count only where the input shows nothing better.
  */
-public record ToldFailure(Optional<Word> name, Span span) implements Observation {
+public record ToldFailure(Optional<Word> name, Result result, Span span) implements Observation {
   @Override
   public Object subject() {
     return ToldFailure.class;

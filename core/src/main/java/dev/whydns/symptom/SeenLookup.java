@@ -16,6 +16,15 @@ public interface SeenLookup extends Symptom {
   /** The program of a lookup that Java makes for the machine's own name. */
   String GET_LOCAL_HOST = "Java's getLocalHost";
 
+  /** It asks the servers of the resolver directive, and knows no search list and no hosts file. */
+  String NGINX_RESOLVER = "nginx's resolver";
+
+  /** At start-up, nginx asks the C library for the address of that server. */
+  String NGINX_DIRECTIVE = "nginx, for its resolver directive,";
+
+  /** The API server or a metrics collector, which asks for a node by its name. */
+  String KUBELET_CLIENT = "a client of the kubelet";
+
   /** How a lookup ended, as far as the program tells. */
   enum Result {
     ANSWERED("resolves"),

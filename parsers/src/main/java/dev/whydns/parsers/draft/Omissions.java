@@ -28,6 +28,8 @@ final class Omissions {
     quoted.add(text);
   }
 
+boolean isQuoted(Source text) { return quoted.contains(text); }
+
   /**
    * Lowers an error that the paste may have caused to a warning: any in a text with lines left out,
    * and one in a quoted text if it would outrank the failure that the post is about.

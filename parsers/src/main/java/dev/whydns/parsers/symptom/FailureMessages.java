@@ -1,5 +1,4 @@
 package dev.whydns.parsers.symptom;
-import dev.whydns.clue.Programs;
 
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.symptom.ResolverPhrases.Phrase;
@@ -32,7 +31,7 @@ private static final int COMMAND_ABOVE = 2;
               + " ?['\"]");
 
   /** These programs give the port too, though they look up the host alone. */
-  private static final List<String> ADD_THE_PORT = List.of("nginx", Programs.NGINX_DIRECTIVE, "apt", Wordings.ANY_PROGRAM);
+  private static final List<String> ADD_THE_PORT = List.of("nginx", SeenLookup.NGINX_DIRECTIVE, "apt", Wordings.ANY_PROGRAM);
 
   private static final Pattern PORT = Pattern.compile("(?<=^[\\w.-]{1,253}):\\w++$");
 
@@ -62,21 +61,37 @@ private static final int COMMAND_ABOVE = 2;
    * @param typed the name on the command line, or the empty string; ping prints another
    */
   static boolean read(Source text, Function<Span, PlaceDraft> placeOf, String typed, boolean root) {
-    FailureMessages messages = new FailureMessages(text, typed, root);
+    List<Sighting> found = new FailureMessages(text, typed, root).sightings(placeOf);
+    found.forEach(seen -> seen.place.observe(seen.symptom));
+    return !found.isEmpty();
+  }
+
+  /** In a post, a lookup that works after it failed shows a workaround or what was expected. */
+  static boolean readPost(Source text, Function<Span, PlaceDraft> placeOf) {
+    List<Sighting> found = new FailureMessages(text, "", false).sightings(placeOf);
+    for (Sighting seen : found) {
+      if (seen.symptom.isFailure()) {
+        seen.place.observe(seen.symptom);
+        ToldFailures.remember(seen.symptom, seen.place);
+      } else if (seen.place.observation(seen.symptom.subject(), Symptom.class).isEmpty()) {
+        seen.place.observe(seen.symptom);
+      }
+    }
+    return !found.isEmpty();
+  }
+
+  private List<Sighting> sightings(Function<Span, PlaceDraft> placeOf) {
     Map<Object, Sighting> latest = new LinkedHashMap<>();
-    for (int number = 0; number < messages.lines.size(); number++) {
-      Optional<? extends Symptom> found = messages.readLine(number);
+    for (int number = 0; number < lines.size(); number++) {
+      Optional<? extends Symptom> found = readLine(number);
       if (found.isPresent()) {
-        Sighting now = new Sighting(placeOf.apply(messages.lines.get(number)), found.get());
+        Sighting now = new Sighting(placeOf.apply(lines.get(number)), found.get());
         Object key = List.of(now.place, now.symptom.subject());
         Sighting earlier = latest.remove(key);
         latest.put(key, earlier != null && saysLess(now.symptom, earlier.symptom) ? earlier : now);
       }
     }
-    latest.values().stream()
-        .skip(Math.max(0, latest.size() - MOST_LOOKUPS))
-        .forEach(seen -> seen.place.observe(seen.symptom));
-    return !latest.isEmpty();
+    return latest.values().stream().skip(Math.max(0, latest.size() - MOST_LOOKUPS)).toList();
   }
 
   static boolean isCode(String line) {

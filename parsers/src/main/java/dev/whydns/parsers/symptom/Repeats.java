@@ -1,5 +1,4 @@
 package dev.whydns.parsers.symptom;
-import dev.whydns.clue.Programs;
 import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.parsers.draft.PlaceDraft;
@@ -48,7 +47,7 @@ place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf
   private static boolean isBare(Symptom symptom) {
     // nginx names its server on one line, and the names on others.
     return symptom instanceof UntracedLookup lookup && lookup.asked().isEmpty()
-        && !lookup.program().equals(Programs.NGINX_RESOLVER);
+        && !lookup.program().equals(SeenLookup.NGINX_RESOLVER);
   }
 
   /** A tool that was run says little too, but where it ran matters. */

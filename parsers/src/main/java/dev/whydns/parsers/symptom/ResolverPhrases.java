@@ -93,7 +93,7 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
                   ":nxdomain",
                   ",nxdomain}",
                   ", nxdomain}",
-                  "non-existing domain",
+                  "non-existing domain", "connect: nxdomain",
                   "Der Name oder der Dienst ist nicht bekannt",
                   "Nom ou service inconnu",
                   "Nombre o servicio desconocido",

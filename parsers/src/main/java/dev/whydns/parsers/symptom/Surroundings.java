@@ -18,7 +18,8 @@ final class Surroundings {
   /** Clues stand near the top of a report, and a long log only repeats them. */
   private static final int MOST_CHARACTERS = 100_000;
 
-  private static final Map<Clue.Topic, String> WORDS =
+  /** The clue is the one group of a pattern that has one, and else all of the match. */
+private static final Map<Clue.Topic, String> WORDS =
       Map.ofEntries(
           Map.entry(Platform.OPENSHIFT, "openshift|okd|oc (?:get|logs|exec)"),
           Map.entry(Platform.MICROK8S, "microk8s"),
@@ -33,7 +34,7 @@ final class Surroundings {
               "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"),
           Map.entry(Platform.WSL, "wsl2?"),
           Map.entry(Platform.ANDROID, "android|termux"),
- Map.entry(Platform.MACHINE, "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop"),
+ Map.entry(Platform.MACHINE, "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop|unbound|dnsmasq"),
  Map.entry(Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables|security group|防火墙"),
  Map.entry(Circumstance.NETWORK_POLICY, "network ?-?polic(?:y|ies)|netpol|egress (?:rule|polic)\\w*"),
  Map.entry(Circumstance.OVERLAY, "(?:other|another|different|same|second|worker|agent|across|between) nodes?|multi-?node|vxlan|flannel|calico|cilium|weave|kube-proxy"),
@@ -43,7 +44,9 @@ final class Surroundings {
  Map.entry(Circumstance.LOOP, "loop|127\\.0\\.0\\.53"),
  Map.entry(Circumstance.IPV6, "ipv6|(?-i:AAAA)"),
  Map.entry(Circumstance.NO_NAMESERVER, "no (?:DNS servers|nameservers?) (?:configured|found)|(?:empty|missing|no) (?:/etc/)?resolv\\.conf|resolv\\.conf`? (?:is|was) (?:empty|missing)"),
-Map.entry(Circumstance.DNSSEC, "dnssec"),
+Map.entry(Circumstance.OWN_RESOLVER, "unbound|dnsmasq|bind9|named\\.conf|pi-?hole|adguard ?home|dnscrypt|knot|powerdns"),
+ Map.entry(Circumstance.HOST_SETTING, "(?:host(?:name)?['\"]?\\s?(?:=>|[:=])\\s?['\"]|(?-i:HOST)(?:=|: )['\"]?)(?!localhost|true|false)([a-z][\\w.-]*+)(?![:/@])"),
+ Map.entry(Circumstance.DNSSEC, "dnssec"),
  Map.entry(Circumstance.AD_BLOCKER, "pi-?hole|adguard|ad-?block\\w*|nextdns|block ?list"),
  Map.entry(Circumstance.SANDBOX, "chroot|flatpak|snap|firejail|sandbox|bubblewrap|apparmor|selinux|netns|PrivateNetwork"),
  Map.entry(Circumstance.OFFLINE, "offline|air-?gap\\w*|(?:no|without) (?:internet|network)|private subnet|离线|内网"),
@@ -94,7 +97,8 @@ Map.entry(Circumstance.DNSSEC, "dnssec"),
                   Pattern.compile("(?i)(?<![a-z\\d])(?:" + topic.getValue() + ")(?![a-z])");
               Matcher match = words.matcher(text.text()).region(0, end);
               if (match.find()) {
-                Word found = Word.at(text.span(match.start(), match.end()));
+                int group = match.groupCount();
+ Word found = Word.at(text.span(match.start(group), match.end(group)));
                 int mentions = 1;
  while (match.find()) { mentions++; }
  snapshot.share(new Clue(topic.getKey(), found, mentions));

@@ -1,4 +1,6 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.source.Span;
+import java.util.function.Function;
 import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.clue.ContainerName;
@@ -59,11 +61,14 @@ public final class SymptomInputs implements InputFamily {
     read |= NslookupOutput.readBare(text, place);
     read |= HostOutput.readBare(text, place);
     read |= BindRemarks.readUnexpectedReplies(text, place);
-    read |= FailureMessages.read(text, line -> Askers.writerOf(line, place, snapshot), "", false);
+    Function<Span, PlaceDraft> writer = line -> Askers.writerOf(line, place, snapshot);
+    read |= snapshot.isQuoted(text) && ToldFailures.isOfPost(text)
+            ? FailureMessages.readPost(text, writer)
+            : FailureMessages.read(text, writer, "", false);
     read |= ServerComplaints.read(text, place);
     read |= ContainerNames.read(text, snapshot);
     read |= SystemLookups.readValidationFailures(text, place);
- read |= ToldFailures.read(text, place);
+ read |= snapshot.isQuoted(text) && ToldFailures.read(text, place);
     return read;
   }
 

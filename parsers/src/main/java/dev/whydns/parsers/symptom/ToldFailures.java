@@ -1,4 +1,11 @@
 package dev.whydns.parsers.symptom;
+import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.source.Word;
+import dev.whydns.net.DomainName;
+import dev.whydns.clue.NameShape;
+import com.google.common.base.Ascii;
 
 import dev.whydns.clue.ToldFailure;
 import dev.whydns.parsers.draft.PlaceDraft;
@@ -12,6 +19,8 @@ import java.util.regex.Pattern;
 final class ToldFailures {
   /** A report says what it is about near its top. */
   private static final int MOST_CHARACTERS = 10_000;
+
+  private static final Pattern OPENING = Pattern.compile("# .{1,300}+\\r?\\n\\r?\\n");
 
   private static final String CANNOT =
       "(?:can ?not|can['’]?t|could ?n['’o]t|(?:unable|not able|fail\\w*) to|do(?:es)? ?n['’o]t"
@@ -31,36 +40,118 @@ final class ToldFailures {
                   + NAME
                   + "(?<!\\.js|\\.ts|\\.css)(?![:/]\\w)|(?:[\\w'-]++ ){0,3}?"
                   + "(?:host|domain|dns|fqdn|(?:service|container) name)(?:s|names?)?\\b)",
-              "\\b(?:dns|(?:host ?)?name resol\\w++)(?: [\\w'-]++){0,3}? \\w*?" + BROKEN,
+              "\\b(?:dns|(?:(?:host ?)?name|domain) resol\\w++|(?:ns)?lookups?)(?: [\\w'-]++){0,3}? \\w*?" + BROKEN,
               "\\b(?:host ?name|domain|host)s?(?: \\S++){0,2}? " + CANNOT + " (?:be(?:ing)? )?resolv",
               "\\bdns (?:\\w++ )?(?:issue|problem|error)|\\b(?:breaks?|broken?) dns\\b",
               "\\bcoredns\\b.{0,60}?\\bcrash",
               "\\b(?:return|get|got|giv)\\w*+ `?(?:NXDOMAIN|SERVFAIL)",
-              "\\bunknown ?host|\\bno such host|\\bhost not found|\\bgaierror|\\bserver misbehaving",
+              "\\bunknown ?host|\\bno such host|\\bhost not found|\\bgaierror|\\bserver misbehaving|\\bhas no (?:A|SRV|MX|TXT) record",
               "(?:无法|不能|無法)解析.{0,12}(?:域名|主机|dns)",
               "(?:域名|主机名|dns).{0,12}(?:无法解析|不能解析|解析(?:失败|不了|错误|异常|超时))",
               "名前解決.{0,6}(?:できな|できません|失敗)|не (?:резолв|работает dns)",
               "Namensauflösung.{0,30}(?:nicht|fehl)|no resuelve|não resolve|ne résout pas"));
 
+  /** A title has no room for a sentence: a word of DNS and a word of trouble are enough. */
+  private static final Pattern TITLE =
+      Pattern.compile(
+          "(?i)servfail|nxdomain|^(?=.*(?:dns\\b|resolution|resolving|lookup))"
+              + ".*?(?:fail|error|broke|\\bnot?\\b|n['’]t|unable|time.{0,2}out|issue|problem|wrong)");
+
+  /** A dotted word that is no part of a URL or a path, and is not plainly a file. */
+  private static final Pattern HOST_IN_PROSE =
+      Pattern.compile(
+          "(?<![\\w./@:-])(?<name>[\\w-]++(?:\\.[\\w-]++){0,20}?\\.(?!(?:sh|py|md|rs|so)\\b)[a-z]{2,}+)"
+              + "(?![\\w/-]|\\.\\w)");
+
+  /** A Service or an SRV name is what a report is about, wherever it stands. */
+  private static final Pattern SERVICE =
+      Pattern.compile("(?<![\\w.-])(?:(?:[\\w-]++\\.){2,3}svc\\b|_\\w++\\._(?:tcp|udp))(?:\\.[\\w-]++){0,20}+");
+
   private ToldFailures() {}
 
-  /** Records the first such sentence, and tells whether there was one. */
+  /** Tells whether a text is part of a report in Markdown, and not of a log or a session. */
+  static boolean isOfPost(Source text) {
+    String whole = text.whole().original().source().text();
+    return opensWithTitle(whole) || whole.contains("```");
+  }
+
+  /** Records the first such sentence, or else the title, and tells whether there was either. */
   static boolean read(Source text, PlaceDraft place) {
+    Optional<ToldFailure> told = inSentence(text).or(() -> inTitle(text));
+    told.ifPresent(it -> keepBetter(it, place));
+    return told.isPresent();
+  }
+
+  /** A post goes on to its workaround, which would wipe the failure from a session. */
+  static void remember(Symptom shown, PlaceDraft place) {
+    Optional<Word> name =
+        shown instanceof SeenLookup seen
+            ? Optional.of(new Word(seen.name(), seen.span()))
+            : Optional.empty();
+    Result result = shown instanceof SeenLookup seen ? seen.result() : Result.FAILED;
+    keepBetter(new ToldFailure(name, result, shown.span()), place);
+  }
+
+  private static void keepBetter(ToldFailure told, PlaceDraft place) {
+    Optional<ToldFailure> earlier = place.latest(ToldFailure.class);
+    if (earlier.isEmpty() || (earlier.get().name().isEmpty() && told.name().isPresent())) {
+      place.observe(told);
+    }
+  }
+
+  private static Optional<ToldFailure> inSentence(Source text) {
     Matcher said = SAID.matcher(text.text());
     said.region(0, Math.min(text.text().length(), MOST_CHARACTERS));
     while (said.find()) {
       Span words = text.span(said.start(), said.end());
       if (isSentence(words.wholeLine())) {
-        boolean named = said.group("name") != null;
-        if (named || place.latest(ToldFailure.class).isEmpty()) {
-          place.observe(
-              new ToldFailure(
-                  named ? AskedName.of(text.whole(), said) : Optional.empty(), words));
-        }
-        return true;
+        Optional<Word> name =
+            said.group("name") == null ? hostOn(words) : AskedName.of(text.whole(), said);
+        return Optional.of(new ToldFailure(name, endingIn(text), words));
       }
     }
-    return false;
+    return Optional.empty();
+  }
+
+  private static Optional<ToldFailure> inTitle(Source text) {
+    Source whole = text.whole().original().source();
+    if (!opensWithTitle(whole.text())) {
+      return Optional.empty();
+    }
+    Span title = whole.span(2, whole.text().indexOf('\n')).trim();
+    return TITLE.matcher(title.text()).find()
+        ? Optional.of(new ToldFailure(hostOn(title), endingIn(text), title))
+        : Optional.empty();
+  }
+
+  private static boolean opensWithTitle(String text) {
+    return OPENING.matcher(text).lookingAt();
+  }
+
+  private static Optional<Word> hostOn(Span words) {
+    Span line = words.wholeLine();
+    Matcher host = HOST_IN_PROSE.matcher(line.text());
+    host.region(0, Math.min(line.length(), MOST_CHARACTERS));
+    while (host.find()) {
+      Word name = Word.at(line.part(host.start(), host.end()));
+      if (NameShape.isUnmistakable(DomainName.of(name.text()))) {
+        return Optional.of(name);
+      }
+    }
+    Source whole = words.original().source();
+    Matcher service = SERVICE.matcher(whole.text());
+    return service.region(0, Math.min(whole.text().length(), MOST_CHARACTERS)).find()
+        ? Optional.of(Word.at(whole.span(service.start(), service.end())))
+        : Optional.empty();
+  }
+
+  private static Result endingIn(Source text) {
+    String whole = text.whole().original().source().text();
+    String top = Ascii.toUpperCase(whole.substring(0, Math.min(whole.length(), MOST_CHARACTERS)));
+    if (top.contains("SERVFAIL") == top.contains("NXDOMAIN")) {
+      return Result.FAILED;
+    }
+    return top.contains("SERVFAIL") ? Result.SERVFAIL : Result.NXDOMAIN;
   }
 
   /** Comments and code speak of failures that nobody has had. A title looks like a comment. */

@@ -1,5 +1,4 @@
 package dev.whydns.parsers.symptom;
-import dev.whydns.clue.Programs;
 
 import com.google.common.base.Suppliers;
 import dev.whydns.symptom.SeenLookup;
@@ -48,9 +47,9 @@ final class Wordings {
           libc("fatal: unable to access", "git", "Could(?: not|n't) resolve host:? " + WORD),
           libc("translate host name", "psql", "could not translate host name " + QUOTED),
           libc("host not found in", "nginx", "host not found in (?:upstream )?" + QUOTED),
- libc("host not found in", Programs.NGINX_DIRECTIVE, "host not found in resolver " + QUOTED),
-          libc("could not be resolved (", Programs.NGINX_RESOLVER, "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
- libc("while resolving, resolver", Programs.NGINX_RESOLVER, "\\(\\d++: [\\w ]{1,40}+\\) while resolving, resolver: (?<server>\\S{1,60}:\\d++)"),
+ libc("host not found in", SeenLookup.NGINX_DIRECTIVE, "host not found in resolver " + QUOTED),
+          libc("could not be resolved (", SeenLookup.NGINX_RESOLVER, "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
+ libc("while resolving, resolver", SeenLookup.NGINX_RESOLVER, "\\(\\d++: [\\w ]{1,40}+\\) while resolving, resolver: (?<server>\\S{1,60}:\\d++)"),
  libc("not resolve address", "HAProxy", "could not resolve address " + QUOTED),
  libc("Failed host lookup", "a Dart program", "Failed host lookup: " + QUOTED),
  libc("Failed to resolve '", "a Kafka client", "Failed to resolve '" + HOST + ":\\d++': "),
@@ -94,7 +93,9 @@ final class Wordings {
               "[Errno -",
               "a Python program",
               "ConnectionPool\\(host=" + QUOTED + "(?=.{0,600}?\\[Errno -[235]\\])"),
-          by(
+          by(Client.GO, ":1025", SeenLookup.KUBELET_CLIENT, ":1025[05]/\\S{0,500}+ dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
+ by(Client.GO, "dialing backend", SeenLookup.KUBELET_CLIENT, "dialing backend: dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
+ by(
               Client.GO,
               "lookup ",
               "a Go program",
@@ -142,13 +143,15 @@ final class Wordings {
   static final List<Pattern> NEARBY =
       List.of(
           Pattern.compile("(?i)\\bhost(?:name)?\\\\?['\"]?\\s?[=:]\\s?" + QUOTED),
-          Pattern.compile("(?i)\\b(?:resolved?|resolving|host|hostname|server on|for|address|lookup|name|domain):? " + QUOTED),
           Pattern.compile("Cannot connect to host " + BEFORE_COLON + ":\\d++ "),
           Pattern.compile(
               "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "[:)]"),
           Pattern.compile("(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on|at) )?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),
           Pattern.compile(HOST + "(?::\\d++)?/<unresolved>"),
+          Pattern.compile("(?i)\\b(?:resolved?|resolving|host|hostname|server on):? (?=\\S{1,300}['’`\"”»])" + QUOTED),
+          Pattern.compile("(?i)\\b(?:for|address|lookup|name|domain):? ['\"]" + HOST + "['\"]"),
+          Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.
           Pattern.compile(
               "(?:^|[\\s'\"(/])(?<name>(?!socket\\.|java\\.)[\\w-]++(?:\\.[a-z\\d-]++){1,20}+|"

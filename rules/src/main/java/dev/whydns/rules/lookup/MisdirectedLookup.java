@@ -1,8 +1,7 @@
 package dev.whydns.rules.lookup;
+import dev.whydns.view.names.KnownNames;
+import java.util.Set;
 
-import dev.whydns.clue.NameShape;
-import dev.whydns.clue.Platform;
-import dev.whydns.clue.Programs;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
@@ -28,6 +27,7 @@ public final class MisdirectedLookup extends Diagnosis {
           .rule("lookup-misdirected", MisdirectedLookup::find);
 
   private static final IpAddress EMBEDDED = IpAddress.of("127.0.0.11");
+  private static final Set<String> PUBLIC_RESOLVERS = Set.of("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "208.67.222.222", "208.67.220.220", "114.114.114.114", "223.5.5.5");
   private static final Need RESOLV_CONF = Need.file(FilePath.RESOLV_CONF);
 
   private MisdirectedLookup(Draft draft, Place place) {
@@ -62,7 +62,7 @@ public final class MisdirectedLookup extends Diagnosis {
 
   private static Optional<Draft> ofName(SeenLookup seen) {
     String name = seen.name();
-    if (NameShape.of(seen.domainName()) == NameShape.HOST_ALIAS) {
+    if (KnownNames.isHostAlias(seen.domainName())) {
       String message =
           "%s is not defined here: only containers have it, and on Linux only if they ask for it";
       return Optional.of(
@@ -72,7 +72,14 @@ public final class MisdirectedLookup extends Diagnosis {
               .fix("outside a container, use localhost")
               .fix("for a resolver that reads no hosts file, as nginx's, use the host's address"));
     }
-    if (NameShape.isOfPod(seen.domainName()) && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
+    if (seen.program().equals(SeenLookup.KUBELET_CLIENT)) {
+      return Optional.of(
+          Diagnosis.error(name + " is a node's name, which the DNS server that is asked lacks")
+              .toBeConfirmedBy(new Need("kubectl get nodes -o wide"))
+              .fix("start the client with --kubelet-preferred-address-types=InternalIP")
+              .fix("add the nodes' names to DNS, or to the hosts plugin of CoreDNS"));
+    }
+    if (KnownNames.isPodName(seen.domainName()) && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
       return Optional.of(
           Diagnosis.error(name + " is a pod's host name, for which the cluster's DNS has no record")
               .toBeConfirmedBy(new Need("kubectl get pods -A -o wide"))
@@ -82,8 +89,7 @@ public final class MisdirectedLookup extends Diagnosis {
   }
 
   private static Optional<Draft> atServer(SeenLookup seen, IpAddress server) {
-    NameShape shape = NameShape.of(seen.domainName());
-    if (shape == NameShape.CLUSTER && isOutsideAnyCluster(server)) {
+    if (KnownNames.isClusterName(seen.domainName()) && isOutsideAnyCluster(server)) {
       String message = "only the cluster's DNS knows %s, but %s is asked";
       return Optional.of(
           Diagnosis.error(message.formatted(seen.name(), server))
@@ -91,7 +97,7 @@ public final class MisdirectedLookup extends Diagnosis {
               .fix("give the pod dnsPolicy ClusterFirst, or with hostNetwork ClusterFirstWithHostNet")
               .fix("outside a pod, as for an image pull or a mount, use the Service's address"));
     }
-    if (shape == NameShape.PRIVATE && Platform.isPublicResolver(server)) {
+    if (KnownNames.isPrivateName(seen.domainName()) && PUBLIC_RESOLVERS.contains(server.toString())) {
       String message = "%s is a private name, but the public resolver %s is asked";
       return Optional.of(
           Diagnosis.error(message.formatted(seen.name(), server))
@@ -102,13 +108,13 @@ public final class MisdirectedLookup extends Diagnosis {
   }
 
   private static boolean isOutsideAnyCluster(IpAddress server) {
-    return Platform.isPublicResolver(server)
+    return PUBLIC_RESOLVERS.contains(server.toString())
         || server.equals(EMBEDDED)
         || server.equals(IpAddress.of("127.0.0.53"));
   }
 
   private static boolean missesEmbeddedServer(UntracedLookup failure) {
-    return failure.program().equals(Programs.NGINX_RESOLVER)
+    return failure.program().equals(SeenLookup.NGINX_RESOLVER)
         && failure.result() == Result.PORT_CLOSED
         && failure.server().map(Endpoint::address).equals(Optional.of(EMBEDDED));
   }

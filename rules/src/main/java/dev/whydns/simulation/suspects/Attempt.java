@@ -24,7 +24,7 @@ record Attempt(Optional<DomainName> name, Result result, Optional<Endpoint> serv
     }
     if (symptom instanceof Hearsay hearsay) {
       Optional<DomainName> name = hearsay.told().name().map(word -> DomainName.of(word.text()));
-      return new Attempt(name, Result.FAILED, Optional.empty());
+      return new Attempt(name, hearsay.told().result(), Optional.empty());
     }
     if (symptom instanceof WindowsLookup windows) {
       return new Attempt(

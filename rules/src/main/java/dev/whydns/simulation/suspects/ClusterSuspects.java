@@ -32,6 +32,7 @@ import java.util.Optional;
 final class ClusterSuspects {
   static final String ANYWHERE = "wherever you reach the cluster";
   private static final String NODE = "on the pod's node";
+private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy";
 
   /** The parts of a name such as db-0.db.prod.svc.cluster.local, as far as it has them. */
   private record ServiceName(
@@ -70,7 +71,12 @@ final class ClusterSuspects {
   }
 
   void list() {
-    if (mayBeService(scene) && scene.said().matches("\\w[\\w.-]*")) {
+    if (scene.shape() == NameShape.CLUSTER && !scene.said().matches(".+\\..+\\.(?:svc|pod)(?:\\..+)?")) {
+      lineup
+          .add("name-incomplete", 200, DENIAL)
+          .that(scene.said() + " lacks a part: a Service is SERVICE.NAMESPACE.svc.cluster.local")
+          .shown(ANYWHERE, kubectl + " get svc -A");
+    } else if (mayBeService(scene) && scene.said().matches("\\w[\\w.-]*")) {
       service(ServiceName.of(scene.name().orElseThrow()));
     } else {
       otherName();
@@ -103,7 +109,7 @@ final class ClusterSuspects {
             .filter(it -> name.namespace.map(it.namespace()::equals).orElse(true))
             .findFirst();
     // A name such as db-0.db is a pod of a headless Service, and no Service of namespace db.
-    boolean ofPod = name.ofPod || name.service.matches(".+-\\d++");
+    boolean ofPod = name.ofPod || name.service.matches("(?!ip-).+-\\d++");
     boolean ofApi = name.service.equals("kubernetes");
     boolean headless = ofPod || name.service.matches(".*(?:headless|-hl|discovery|peers?|nodes)");
     lineup
@@ -130,12 +136,6 @@ final class ClusterSuspects {
           .that("the cluster's domain is not " + name.domain)
           .shownHere(RESOLV_CONF);
     }
-    if (scene.shape() == NameShape.CLUSTER && name.domain.isEmpty() && !scene.said().endsWith(".svc")) {
-      lineup
-          .add("name-incomplete", 200, DENIAL)
-          .that(scene.said() + " lacks a part: a Service is SERVICE.NAMESPACE.svc.cluster.local")
-          .shown(ANYWHERE, kubectl + " get svc -A");
-    }
     if (scene.shape() == NameShape.SHORT) {
       nodeName(scene.said().matches(".*(?:node|worker|master|control|^ip-|k8s).*|.*\\d") ? 70 : 12);
     }
@@ -143,9 +143,15 @@ final class ClusterSuspects {
     double bypass = (foreignServer ? 45 : scene.server().isPresent() ? 0 : 20);
     lineup
         .add(
-            "not-asking-cluster-dns", bypass * scene.ifMentioned(HOST_NETWORK, 3), DENIAL, SERVFAIL)
+            "not-asking-cluster-dns", bypass, DENIAL, SERVFAIL)
         .that("the program asks the node's resolver: by hostNetwork or dnsPolicy, or outside a pod")
         .shownHere(RESOLV_CONF);
+    if (scene.mentions(HOST_NETWORK) && scene.namedServer().flatMap(Platform::serving).isEmpty()) {
+      lineup
+          .add("host-network-dns", 130, DENIAL, SERVFAIL)
+          .that("with hostNetwork, a pod needs dnsPolicy ClusterFirstWithHostNet to find Services")
+          .shown(ANYWHERE, kubectl + " get pods -A -o custom-columns=" + DNS_COLUMNS);
+    }
     lineup
         .add("dns-lost-api", 14, DENIAL, SERVFAIL)
         .that("CoreDNS cannot reach the API server, so it does not know the Services")

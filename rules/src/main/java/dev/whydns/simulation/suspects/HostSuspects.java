@@ -1,4 +1,6 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
+import static dev.whydns.clue.Clue.Circumstance.OWN_RESOLVER;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
 import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
@@ -147,13 +149,12 @@ void list() {
               "resolved-wrong-link", scene.shape() == NameShape.PUBLIC ? 10 : stub ? 30 : 0, DENIAL)
           .that("systemd-resolved asks the servers of a link that does not know the name")
           .shownHere(LINKS);
-    } else if (server.isPresent()) {
+    }
+if (!stub && (server.isPresent() || scene.mentions(OWN_RESOLVER))) {
       lineup
           .add("local-server-upstream", 50 * share, SERVFAIL, REFUSAL, SILENCE)
           .that(
-              "the server on "
-                  + server.get()
-                  + " cannot reach its upstream, or turns the query away")
+              server.map(it -> "the server on " + it).orElse(who) + " cannot reach its upstream, or turns the query away")
           .shownHere(SOCKETS, "journalctl -n 50 -u dnsmasq -u unbound -u named");
     }
   }
@@ -208,6 +209,12 @@ void list() {
           .add("wsl-relay", 60, NO_ANSWER)
           .that("Windows does not relay WSL's queries, as happens behind a VPN or its firewall")
           .shownHere(RESOLV_CONF, "cat /etc/wsl.conf");
+    }
+    if (scene.mentions(DNSSEC)) {
+      lineup
+          .add("dnssec-rejects", 70, SERVFAIL)
+          .that("the resolver's DNSSEC check fails: by its clock, a private zone or its upstream")
+          .shownHere("dig " + scene.typed() + " +cd");
     }
     if (scene.mentions(IPV6)) {
       lineup

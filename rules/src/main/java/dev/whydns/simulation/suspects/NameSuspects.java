@@ -31,6 +31,10 @@ final class NameSuspects {
   private static final String MACHINE_NAME =
       "[0-9a-f]{12}|ip(?:-\\d+){4}.*|.*(?:desktop|laptop|macbook|-pc|ubuntu|debian|localdomain).*";
 
+  /** What Compose files call their services. */
+  private static final String SERVICE_NAME =
+      "(?:.*[-_])?(?:db|database|postgres(?:ql)?|pg|mysql|mariadb|mongo(?:db)?|redis|kafka|zookeeper|rabbitmq|elasticsearch|minio|api|app|web|backend|service)(?:[-_].*)?";
+
   private final Scene scene;
   private final Lineup lineup;
   private final String name;
@@ -105,7 +109,7 @@ final class NameSuspects {
   /** systemd-resolved fails a name of one label instead of denying it. */
   private void oneLabel() {
     boolean onMachine = scene.isIn(Platform.Kind.MACHINE);
-    ownName(name.matches(MACHINE_NAME) ? 120 : onMachine ? 25 : 5);
+    ownName(name.matches(MACHINE_NAME) && !scene.isIn(Platform.Kind.CLUSTER) ? 120 : onMachine ? 25 : 5);
     if (!onMachine) {
       return;
     }
@@ -114,7 +118,7 @@ final class NameSuspects {
         .that(name + " is short for a longer name, and no search domain completes it")
         .shownHere(RESOLV_CONF, "resolvectl status");
     lineup
-        .add("container-name-elsewhere", scene.wasTyped() ? 5 : 40, DENIAL, SERVFAIL)
+        .add("container-name-elsewhere", scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) ? 80 : 25, DENIAL, SERVFAIL)
         .that(name + " is a container's name, which resolves only on its network and while it runs")
         .shown(ContainerSuspects.HOST, "docker ps -a", "docker compose config");
     lineup

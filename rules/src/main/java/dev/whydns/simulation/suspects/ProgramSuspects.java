@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.symptom.SeenLookup;
 import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
@@ -13,7 +14,6 @@ import static dev.whydns.simulation.suspects.Ending.UNSENT;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
-import dev.whydns.clue.Programs;
 import dev.whydns.symptom.UnexpectedReply;
 
 /** The ways in which one program loses a lookup that others in the same place would not. */
@@ -29,10 +29,10 @@ final class ProgramSuspects {
   }
 
   void list() {
-    if (scene.isAskedBy(Programs.NGINX_RESOLVER)) {
+    if (scene.isAskedBy(SeenLookup.NGINX_RESOLVER)) {
       nginxResolver();
     }
-    if (scene.isAskedBy(Programs.NGINX_DIRECTIVE)) {
+    if (scene.isAskedBy(SeenLookup.NGINX_DIRECTIVE)) {
       lineup
           .add("nginx-resolver-misnamed", scene.shape() == NameShape.CLUSTER ? 30 : 150)
           .that("the resolver directive holds " + scene.said() + ", and not a nameserver's address")

@@ -34,7 +34,7 @@ public final class Reasoner {
     return new Reasoning(
         proof(scene),
         ruledOut(scene),
-        scene.platformClue().stream().toList(),
+        scene.guesses(),
         lineup.ranked(),
         List.copyOf(needs));
   }
@@ -120,7 +120,8 @@ public final class Reasoner {
   }
 
   private static List<String> ruledOut(Scene scene) {
-    List<String> cleared = new ArrayList<>();
+    if (scene.symptom() instanceof Hearsay) { return List.of(); }
+List<String> cleared = new ArrayList<>();
     String way =
         scene.isIn(Platform.Kind.CLUSTER)
             ? "routes, firewalls and policies"

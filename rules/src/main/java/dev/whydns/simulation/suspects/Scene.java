@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import java.util.ArrayList;
 import dev.whydns.symptom.UntracedLookup;
 
 import dev.whydns.clue.Clue;
@@ -54,7 +55,7 @@ final class Scene {
         snapshot().shared(Clue.class).stream()
             .filter(clue -> clue.words().span().source().equals(text))
             .toList();
-    this.name = attempt.name().map(it -> NameShape.beforeSearchDomain(it, search()).orElse(it));
+    this.name = attempt.name().or(() -> onlyHostSetting().map(clue -> DomainName.of(clue.words().text()))).map(it -> NameShape.beforeSearchDomain(it, search()).orElse(it));
     this.shape = name.map(NameShape::of).orElse(NameShape.UNSHOWN);
     this.setting = findSetting();
   }
@@ -164,8 +165,18 @@ final class Scene {
     return setting.platform.kind() == kind;
   }
 
-  Optional<Evidence> platformClue() {
-    return setting.clue;
+  /** Returns what is guessed of the platform and of the name. */
+  List<Evidence> guesses() {
+    List<Evidence> guesses = new ArrayList<>(setting.clue.stream().toList());
+    onlyHostSetting()
+        .filter(clue -> attempt.name().isEmpty())
+        .ifPresent(clue -> guesses.add(new Evidence(clue.words().span(), "the name that fails is " + said() + ", the only host that the text sets")));
+    return guesses;
+  }
+
+  private Optional<Clue> onlyHostSetting() {
+    return clue(Circumstance.HOST_SETTING)
+        .filter(clue -> clue.mentions() == 1 && !mentions(Circumstance.URL_AS_HOST));
   }
 
   boolean mentions(Clue.Topic topic) {

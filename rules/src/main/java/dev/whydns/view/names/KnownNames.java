@@ -120,6 +120,26 @@ public final class KnownNames {
     return NameShape.beforeSearchDomain(name, search);
   }
 
+  /** Tells whether a name is one by which containers know their host. */
+  public static boolean isHostAlias(DomainName name) {
+    return NameShape.of(name) == NameShape.HOST_ALIAS;
+  }
+
+  /** Tells whether a name looks like that of a Deployment's pod. */
+  public static boolean isPodName(DomainName name) {
+    return NameShape.isOfPod(name);
+  }
+
+  /** Tells whether a name is under svc, or in a cluster's usual domain. */
+  public static boolean isClusterName(DomainName name) {
+    return NameShape.of(name) == NameShape.CLUSTER;
+  }
+
+  /** Tells whether a name has an ending that nobody can register. */
+  public static boolean isPrivateName(DomainName name) {
+    return NameShape.of(name) == NameShape.PRIVATE;
+  }
+
   private List<Located<DomainName>> gather() {
     List<Located<DomainName>> names = new ArrayList<>();
     for (ContainerName container : containers) {
