@@ -5,12 +5,12 @@ import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
-import static dev.whydns.simulation.suspects.Ending.CLOSED_PORT;
-import static dev.whydns.simulation.suspects.Ending.DENIAL;
-import static dev.whydns.simulation.suspects.Ending.REFUSAL;
-import static dev.whydns.simulation.suspects.Ending.SERVFAIL;
-import static dev.whydns.simulation.suspects.Ending.SILENCE;
-import static dev.whydns.simulation.suspects.Ending.UNSENT;
+import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
+import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
+import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
+import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
+import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
+import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
