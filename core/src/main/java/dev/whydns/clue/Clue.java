@@ -27,7 +27,7 @@ public record Clue(Topic topic, Word words, int mentions) {
     OTHER_NAMESPACE,
     DNS_POD_DOWN,
     LOOP,
-    IPV6,
+    IPV6, MDNS, UPSTREAM,
     DNSSEC,
     AD_BLOCKER,
     /** The program sees other files or another network than the rest of its machine. */

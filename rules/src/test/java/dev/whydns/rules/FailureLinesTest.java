@@ -40,6 +40,10 @@ class FailureLinesTest {
           Cannot connect to host api.example.org:443 ssl:default [Domain name not found] § api.example.org § NXDOMAIN
           error sending request for url (https://a.example.org/v1): dns error: failed to lookup address information: Try again § a.example.org § TRY_AGAIN
           java.net.UnknownHostException: Unable to resolve host "a.example.org": No address associated with hostname § a.example.org § NOT_FOUND
+          DNS lookup failed: address 'old.example.org' not found: [Errno -2] Name does not resolve § old.example.org § NOT_FOUND
+          No master for 'cache': Error -2 connecting to kv.shop:26379. name or service not known § kv.shop § NOT_FOUND
+          tcp connect (db.example.org:5432): non-existing domain - :nxdomain § db.example.org § NOT_FOUND
+          SocketException: Failed host lookup: 'a.example.org' § a.example.org § FAILED
           ssh: Could not resolve hostname nas: Temporärer Fehler bei der Namensauflösung § nas § TRY_AGAIN
           """)
   void lineGivesTheNameAndTheEnding(String line, String name, Result ending) {
@@ -60,6 +64,7 @@ class FailureLinesTest {
         "read udp 192.168.1.4:51820->192.0.2.53:53: i/o timeout",
         "Why do I get getaddrinfo ENOTFOUND when I start it?",
         "getaddrinfo ENOTFOUND error",
+"For any domain: `read udp 10.42.0.7:49774->10.43.0.10:53: i/o timeout`",
         "dial tcp: lookup <my-host> on 10.0.0.2:53: no such host",
         "curl: (6) Could not resolve host: ***.example.org"
       })

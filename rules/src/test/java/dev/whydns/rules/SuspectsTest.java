@@ -1,4 +1,5 @@
 package dev.whydns.rules;
+import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -119,6 +120,21 @@ class SuspectsTest {
     assertThat(commands("curl: (6) Could not resolve host: pay.corp.internal"))
         .isNotEmpty()
         .noneMatch(command -> command.contains("1.1.1.1"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"a.example;id", "$(id).example", "`id`", "-rf", "a|b.shop.svc", "a*.example", "a.b&c.svc", "a>b"})
+  void noNameReachesACommandAsShellSyntax(String name) {
+    for (String server : List.of("10.96.0.10", "127.0.0.11", "10.0.0.2")) {
+      for (String ending : List.of("no such host", "i/o timeout", "server misbehaving")) {
+        Report report = check("lookup %s on %s:53: %s".formatted(name, server, ending));
+
+        assertThat(report.hasErrors()).isTrue();
+        assertThat(report.inquiries().stream().flatMap(it -> it.suspects().stream()))
+            .map(it -> it.command().command().replace("$(docker network ls -q)", ""))
+            .allMatch(command -> command.matches("[\\w .,:=@+/-]+") && !command.contains(" -rf"));
+      }
+    }
   }
 
   @Test

@@ -66,8 +66,9 @@ final class AskedName {
       while (from < to - 1 && (QUOTES + "“‘").indexOf(text.charAt(from)) >= 0) {
         from++;
       }
-      to = endOfWord(text, from, to);
       boolean endsTheWording = match.end() == match.end("name");
+      // Before the wording's own colon, another belongs to the name.
+      to = !endsTheWording && text.startsWith("::", to - 1) ? to : endOfWord(text, from, to);
       if (from == to || (endsTheWording && isProse(text.substring(from, to), text.substring(to)))) {
         return Optional.empty();
       }

@@ -17,7 +17,7 @@ final class ContainerNames {
   private static final String NAME = "(?<name>[a-zA-Z][\\w.-]*+)";
   private static final Pattern LOG_PREFIX =
       Pattern.compile("(?<name>[a-z][\\w.-]*[-_]\\d{1,3}) ++\\| ");
-  private static final Pattern EXITED = Pattern.compile(NAME + " exited with code [1-9]");
+  private static final Pattern EXITED = Pattern.compile(NAME + " exited with code \\d");
   private static final Pattern KEY =
       Pattern.compile("\\s++['\"]?" + NAME + "['\"]?:\\s*+(?:[#&].*)?");
   private static final Pattern OTHER_NAME =

@@ -1,4 +1,5 @@
 package dev.whydns.parsers.symptom;
+import java.util.stream.Stream;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.symptom.SeenLookup;
@@ -41,7 +42,7 @@ final class ToldFailures {
                   + "(?<!\\.js|\\.ts|\\.css)(?![:/]\\w)|(?:[\\w'-]++ ){0,3}?"
                   + "(?:host|domain|dns|fqdn|(?:service|container) name)(?:s|names?)?\\b)",
               "\\b(?:dns|(?:(?:host ?)?name|domain) resol\\w++|(?:ns)?lookups?)(?: [\\w'-]++){0,3}? \\w*?" + BROKEN,
-              "\\b(?:host ?name|domain|host)s?(?: \\S++){0,2}? " + CANNOT + " (?:be(?:ing)? )?resolv",
+              "\\b(?:(?:host ?)?name|domain|host)s?(?: \\S++){0,2}? " + CANNOT + " (?:be(?:ing)? )?resolv",
               "\\bdns (?:\\w++ )?(?:issue|problem|error)|\\b(?:breaks?|broken?) dns\\b",
               "\\bcoredns\\b.{0,60}?\\bcrash",
               "\\b(?:return|get|got|giv)\\w*+ `?(?:NXDOMAIN|SERVFAIL)",
@@ -51,11 +52,14 @@ final class ToldFailures {
               "名前解決.{0,6}(?:できな|できません|失敗)|не (?:резолв|работает dns)",
               "Namensauflösung.{0,30}(?:nicht|fehl)|no resuelve|não resolve|ne résout pas"));
 
-  /** A title has no room for a sentence: a word of DNS and a word of trouble are enough. */
-  private static final Pattern TITLE =
+  /** Under a title the text is somebody's report, so a line with a word of each kind is enough. */
+  private static final Pattern SUBJECT =
       Pattern.compile(
-          "(?i)servfail|nxdomain|^(?=.*(?:dns\\b|resolution|resolving|lookup))"
-              + ".*?(?:fail|error|broke|\\bnot?\\b|n['’]t|unable|time.{0,2}out|issue|problem|wrong)");
+          "(?i)dns\\b|resolution|resolv(?:ing|er?\\b|e?\\.conf)|be(?:ing)? resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
+
+  private static final Pattern TROUBLE =
+      Pattern.compile(
+          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|nxdomain");
 
   /** A dotted word that is no part of a URL or a path, and is not plainly a file. */
   private static final Pattern HOST_IN_PROSE =
@@ -75,9 +79,9 @@ final class ToldFailures {
     return opensWithTitle(whole) || whole.contains("```");
   }
 
-  /** Records the first such sentence, or else the title, and tells whether there was either. */
+  /** Records the first such sentence, and tells whether there was one. */
   static boolean read(Source text, PlaceDraft place) {
-    Optional<ToldFailure> told = inSentence(text).or(() -> inTitle(text));
+    Optional<ToldFailure> told = inSentence(text).or(() -> underTitle(text));
     told.ifPresent(it -> keepBetter(it, place));
     return told.isPresent();
   }
@@ -113,15 +117,18 @@ final class ToldFailures {
     return Optional.empty();
   }
 
-  private static Optional<ToldFailure> inTitle(Source text) {
+  private static Optional<ToldFailure> underTitle(Source text) {
     Source whole = text.whole().original().source();
     if (!opensWithTitle(whole.text())) {
       return Optional.empty();
     }
     Span title = whole.span(2, whole.text().indexOf('\n')).trim();
-    return TITLE.matcher(title.text()).find()
-        ? Optional.of(new ToldFailure(hostOn(title), endingIn(text), title))
-        : Optional.empty();
+    return Stream.concat(Stream.of(title), text.lines().stream())
+        .takeWhile(line -> line.end() < MOST_CHARACTERS)
+        .filter(line -> isSentence(line) && SUBJECT.matcher(line.text()).find())
+        .filter(line -> TROUBLE.matcher(line.text()).find())
+        .findFirst()
+        .map(line -> new ToldFailure(hostOn(line), endingIn(text), line.trim()));
   }
 
   private static boolean opensWithTitle(String text) {

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.UPSTREAM;
 import static dev.whydns.clue.Clue.Circumstance.NETWORK_POLICY;
 import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.OVERLAY;
@@ -197,7 +198,7 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
         .that("no DNS pod is ready")
         .shown(ANYWHERE, inDnsNamespace + "get pods -o wide");
     lineup
-        .add("dns-upstream-fails", mayBeService(scene) ? 12 : 50, SERVFAIL, SILENCE)
+        .add("dns-upstream-fails", (mayBeService(scene) ? 12 : 50) * scene.ifMentioned(UPSTREAM, 2), SERVFAIL, SILENCE)
         .that("CoreDNS cannot reach its upstream")
         .shown(ANYWHERE, logs(), corefile());
     lineup
@@ -210,7 +211,7 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
             "ip route",
             "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
     lineup
-        .add("policy-blocks-dns", 30 * share * scene.ifMentioned(NETWORK_POLICY, 5), SILENCE, UNSENT)
+        .add("policy-blocks-dns", 30 * share * scene.ifMentioned(NETWORK_POLICY, 15), SILENCE, UNSENT)
         .that("a network policy does not let the pod reach port 53 of the DNS pods")
         .shown(ANYWHERE, kubectl + " get networkpolicy -A -o yaml");
     lineup

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.clue.Platform;
 import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
@@ -40,6 +41,12 @@ final class ContainerSuspects {
     boolean peer = scene.shape() == NameShape.SHORT;
     if (peer || scene.shape() == NameShape.UNSHOWN) {
       peers(peer ? 1 : 0.5);
+    }
+    if (scene.platform() == Platform.PODMAN) {
+      lineup
+          .add("engine-dns-down", 32)
+          .that("aardvark-dns is missing or not running, or another server holds its port 53")
+          .shown(HOST, "ss -lnup");
     }
     wayOut(scene.answered(false).isPresent() ? 0.1 : peer ? 0.3 : 1);
   }

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.symptom.SeenLookup.Result;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.OWN_RESOLVER;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
@@ -47,7 +48,9 @@ final class HostSuspects {
     this.scene = scene;
     this.lineup = lineup;
     this.server = scene.server();
-    this.share = scene.answered(false).isPresent() ? 0.1 : 1;
+    // A name of one label fails on a healthy machine too, unless the query is seen to be lost.
+    boolean unremarkable = scene.shape() == NameShape.SHORT && (scene.result() == Result.FAILED || scene.result() == Result.TRY_AGAIN);
+    this.share = scene.answered(false).isPresent() ? 0.1 : unremarkable ? 0.4 : 1;
   }
 
   static boolean isStub(IpAddress server) { return STUBS.contains(server); }
@@ -200,7 +203,7 @@ if (!stub && (server.isPresent() || scene.mentions(OWN_RESOLVER))) {
   private void circumstances() {
     if (scene.mentions(VPN)) {
       lineup
-          .add("vpn-takes-dns", 45, DENIAL, SERVFAIL, SILENCE, UNSENT)
+          .add("vpn-takes-dns", 60, DENIAL, SERVFAIL, SILENCE, UNSENT)
           .that("a VPN has replaced the nameservers or the route to them, or left its own behind")
           .shownHere(RESOLV_CONF, LINKS, "ip rule");
     }

@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import static dev.whydns.clue.Clue.Circumstance.MDNS;
 import static dev.whydns.clue.Clue.Circumstance.AD_BLOCKER;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import dev.whydns.symptom.SeenLookup.Result;
@@ -33,7 +34,7 @@ final class NameSuspects {
 
   /** What Compose files call their services. */
   private static final String SERVICE_NAME =
-      "(?:.*[-_])?(?:db|database|postgres(?:ql)?|pg|mysql|mariadb|mongo(?:db)?|redis|kafka|zookeeper|rabbitmq|elasticsearch|minio|api|app|web|backend|service)(?:[-_].*)?";
+      "(?:.*[-_])?(?:db|database|postgres(?:ql)?|pg|mysql|mariadb|mongo(?:db)?|redis|kafka|zookeeper|rabbitmq|elasticsearch|minio|api|app|web|backend|frontend|service|php|fpm|gunicorn|django|nginx|keycloak|ollama|influxdb|grafana|prometheus)(?:[-_].*)?";
 
   private final Scene scene;
   private final Lineup lineup;
@@ -54,6 +55,13 @@ final class NameSuspects {
       case CLUSTER -> outsideItsCluster();
       case PRIVATE -> privateName();
       case PUBLIC -> publicName();
+    }
+    if (scene.shape() == NameShape.SHORT) {
+      scene.answeredInFull().ifPresent(full ->
+      lineup
+          .add("domain-not-searched", 120, DENIAL, SERVFAIL)
+          .that(full + " resolves, but this program does not complete " + name + " with that domain")
+          .shownHere(RESOLV_CONF));
     }
     if (name.startsWith("_") && name.contains("._")) {
       lineup
@@ -78,7 +86,8 @@ final class NameSuspects {
         .that(
             "the name, which the message leaves out, is misspelt, retired or known only elsewhere")
         .shown(WHILE_IT_FAILS, QUERIES);
-    ownName(10);
+    if (scene.mentions(MDNS)) { multicast(); }
+ownName(10);
     proxy(5);
   }
 
@@ -146,12 +155,7 @@ final class NameSuspects {
   private void privateName() {
     boolean service = scene.isIn(Platform.Kind.CLUSTER) && ClusterSuspects.mayBeService(scene);
     double share = service ? 0.2 : 1;
-    if (name.endsWith(".local")) {
-      lineup
-          .add("mdns-name", 50, DENIAL, SERVFAIL, SILENCE)
-          .that(name + " is left to multicast DNS, which this program or container does not use")
-          .shownHere("cat /etc/nsswitch.conf");
-    }
+    if (name.endsWith(".local")) { multicast(); }
     lineup
         .add("wrong-server-for-name", 45 * share * scene.ifMentioned(VPN, 2), DENIAL, SERVFAIL)
         .that(name + " is a private name, and the nameserver in use is not the one that holds it")
@@ -164,6 +168,17 @@ final class NameSuspects {
         .add("hosts-entry-missing", 20 * share, DENIAL)
         .that(name + " needs a line in /etc/hosts, or has one on another machine only")
         .shownHere(HOSTS);
+  }
+
+  private void multicast() {
+    lineup
+        .add("mdns-name", 70 * scene.ifMentioned(MDNS, 2), DENIAL, SERVFAIL, SILENCE)
+        .that(".local is left to multicast DNS: this program does not use it, or stops there")
+        .shownHere("cat /etc/nsswitch.conf");
+    lineup
+        .add("mdns-silent", scene.isIn(Platform.Kind.MACHINE) ? 30 : 0, DENIAL, SILENCE)
+        .that("the other machine does not announce " + name + ", or multicast does not reach it")
+        .shownHere("avahi-browse -art");
   }
 
   private void publicName() {

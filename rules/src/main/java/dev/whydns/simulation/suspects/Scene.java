@@ -1,4 +1,5 @@
 package dev.whydns.simulation.suspects;
+import dev.whydns.view.Sighting;
 import java.util.ArrayList;
 import dev.whydns.symptom.UntracedLookup;
 
@@ -216,6 +217,16 @@ final class Scene {
         .findFirst();
   }
 
+  /** Returns a longer name that begins with this one and resolves, wherever it was asked. */
+  Optional<DomainName> answeredInFull() {
+    return here.view().sightings().stream()
+        .map(Sighting::seen)
+        .filter(seen -> !seen.isFailure())
+        .map(SeenLookup::answeredAs)
+        .filter(full -> name.isPresent() && full.toString().startsWith(said() + "."))
+        .findFirst();
+  }
+
   /** Tells whether the input holds a command's output, from here or from anywhere. */
   boolean holds(String command, boolean fromHere) {
     return snapshot().shared(CommandRun.class).stream()
@@ -235,7 +246,7 @@ final class Scene {
   private boolean isByRuntime() {
     Span line = symptom.span().original().wholeLine();
     return clue(Circumstance.BY_RUNTIME)
-        .filter(clue -> Math.abs(clue.words().span().line() - line.line()) <= 1)
+        .filter(clue -> symptom instanceof Hearsay || Math.abs(clue.words().span().line() - line.line()) <= 1)
         .isPresent();
   }
 

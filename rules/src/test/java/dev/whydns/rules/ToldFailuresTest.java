@@ -1,0 +1,77 @@
+package dev.whydns.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.whydns.WhyDns;
+import dev.whydns.diagnosis.Inquiry;
+import dev.whydns.diagnosis.Report;
+import dev.whydns.source.Source;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A report that tells of a failure in its writer's own words is not passed as clean. */
+class ToldFailuresTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '§',
+      quoteCharacter = '¬',
+      textBlock =
+          """
+          My pods cannot resolve external domains. § dns-upstream-fails
+          Since I left the VPN, names are not being resolved. § vpn-takes-dns
+          容器里 docker 无法解析域名 § container-nameserver
+          ¬# Servfail with DNSSEC~~Started on Monday.¬ § dnssec-rejects
+          ¬# Printer~~With avahi on, I can't reach it by name.¬ § mdns-name
+          ¬# Pull fails~~Nodes cannot resolve reg.ci.svc~~Events say ErrImagePull.¬ § outside-the-cluster
+          """)
+  void toldFailureGetsSuspectsAndRulesNothingOut(String text, String first) {
+    Inquiry inquiry = check(text).inquiries().get(0);
+
+    assertThat(inquiry.suspects().get(0).id()).hasToString(first);
+    assertThat(inquiry.ruledOut()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "# My setup~~DNS comes from the router.~~```~$ cat /etc/resolv.conf~nameserver 10.0.0.2~```",
+        "$ cat /etc/resolv.conf~# if DNS fails, ask the help desk~nameserver 10.0.0.2",
+        "# Build~~webpack cannot resolve index.js, and I cannot resolve the merge conflict."
+      })
+  void otherTalkIsNoFailure(String text) {
+    assertThat(check(text).inquiries()).isEmpty();
+  }
+
+  @Test
+  void shownFailureOrItsCauseLeavesNoRoomForTheToldOne() {
+    String told = "# DNS is broken~~";
+
+    assertThat(check(told + "getaddrinfo EAI_AGAIN a.example.org").inquiries())
+        .singleElement()
+        .matches(it -> it.symptom().note().contains("Node.js"));
+    assertThat(check(told + "```~$ cat /etc/resolv.conf~nameserver 255.255.255.255~```").inquiries())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"```~PING etcd (10.1.0.9): 56 data bytes~```", "sudo systemctl restart docker"})
+  void workaroundDoesNotWipeThePostsFailure(String workaround) {
+    Report report = check("# Help~~I get ping: bad address 'etcd'~~This helps:~~" + workaround);
+
+    assertThat(report.inquiries()).singleElement().matches(it -> it.symptom().note().contains("etcd"));
+  }
+
+  @Test
+  void onlyHostThatTheTextSetsIsTakenForAnUnshownName() {
+    Inquiry inquiry = check("{:error, :nxdomain}~~hostname: \"old.example.org\",").inquiries().get(0);
+
+    assertThat(inquiry.suspects().get(0).command()).hasToString("dig @1.1.1.1 old.example.org");
+    assertThat(inquiry.clues()).singleElement().matches(it -> it.note().contains("the only host"));
+  }
+
+  private static Report check(String text) {
+    return WhyDns.check(Source.of("paste.txt", text.replace('~', '\n') + "\n"));
+  }
+}
