@@ -65,7 +65,7 @@ class ToldFailuresTest {
 
   @Test
   void onlyHostThatTheTextSetsIsTakenForAnUnshownName() {
-    Inquiry inquiry = check("{:error, :nxdomain}~~hostname: \"old.example.org\",").inquiries().get(0);
+    Inquiry inquiry = check("{:error, :nxdomain}~~host: \"old.example.org\",").inquiries().get(0);
 
     assertThat(inquiry.suspects().get(0).command()).hasToString("dig @1.1.1.1 old.example.org");
     assertThat(inquiry.clues()).singleElement().matches(it -> it.note().contains("the only host"));

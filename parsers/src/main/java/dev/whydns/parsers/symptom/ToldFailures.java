@@ -55,7 +55,7 @@ final class ToldFailures {
   /** Under a title the text is somebody's report, so a line with a word of each kind is enough. */
   private static final Pattern SUBJECT =
       Pattern.compile(
-          "(?i)dns\\b|resolution|resolv(?:ing|er?\\b|e?\\.conf)|be(?:ing)? resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
+          "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)? resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
 
   private static final Pattern TROUBLE =
       Pattern.compile(
