@@ -2,7 +2,8 @@ package dev.whydns.clue;
 
 import dev.whydns.source.Word;
 
-/** Words in the text around a failure that hint at its circumstances. They prove nothing.
+/**
+ * Words in the text around a failure that hint at its circumstances. They prove nothing.
  *
  * @param words the first mention
  */
@@ -27,22 +28,25 @@ public record Clue(Topic topic, Word words, int mentions) {
     OTHER_NAMESPACE,
     DNS_POD_DOWN,
     LOOP,
-    IPV6, MDNS, UPSTREAM,
+    IPV6,
+    MDNS,
+    UPSTREAM,
     DNSSEC,
     AD_BLOCKER,
     /** The program sees other files or another network than the rest of its machine. */
     SANDBOX,
     /** The machine has no way out, for now or by design. */
     OFFLINE,
-    OUT_OF_FILES, NO_NAMESERVER,
+    OUT_OF_FILES,
+    NO_NAMESERVER,
     /** Go could not parse the reply. */
     GARBLED_REPLY,
     /** A setting called host holds a URL or a path. */
     URL_AS_HOST,
-/** A setting called host holds a name, which is all of the words. */
-HOST_SETTING,
-/** The writer runs a resolver. */
-OWN_RESOLVER,
+    /** A setting called host holds a name, which is all of the words. */
+    HOST_SETTING,
+    /** The writer runs a resolver. */
+    OWN_RESOLVER,
     /** The program was looking for the name of its own machine. */
     OWN_NAME,
     /** The kubelet or a container engine made the lookup, outside any container. */

@@ -49,7 +49,30 @@ public enum NameShape {
           "dl-cdn.alpinelinux.org",
           "acme-v02.api.letsencrypt.org",
           "sts.amazonaws.com",
-          "api.telegram.org", "www.bing.com", "microsoft.com", "www.microsoft.com", "baidu.com", "www.baidu.com", "cloudflare.com", "index.docker.io", "codeload.github.com", "objects.githubusercontent.com", "api.nuget.org", "index.crates.io", "repo1.maven.org", "dl.google.com", "www.googleapis.com", "storage.googleapis.com", "login.microsoftonline.com", "smtp.gmail.com", "discord.com", "api.openai.com", "huggingface.co", "ports.ubuntu.com", "security.debian.org", "mirrors.fedoraproject.org");
+          "api.telegram.org",
+          "www.bing.com",
+          "microsoft.com",
+          "www.microsoft.com",
+          "baidu.com",
+          "www.baidu.com",
+          "cloudflare.com",
+          "index.docker.io",
+          "codeload.github.com",
+          "objects.githubusercontent.com",
+          "api.nuget.org",
+          "index.crates.io",
+          "repo1.maven.org",
+          "dl.google.com",
+          "www.googleapis.com",
+          "storage.googleapis.com",
+          "login.microsoftonline.com",
+          "smtp.gmail.com",
+          "discord.com",
+          "api.openai.com",
+          "huggingface.co",
+          "ports.ubuntu.com",
+          "security.debian.org",
+          "mirrors.fedoraproject.org");
 
   /** Endings that are in use for private networks, and so are no namespace of a cluster. */
   private static final Set<String> PRIVATE_ENDINGS =
@@ -83,7 +106,8 @@ public enum NameShape {
 
   /** Tells whether a name is one that a Deployment gives to a pod. Its hashes have no vowels. */
   public static boolean isOfPod(DomainName name) {
-    return name.toString().matches("[\\w-]+-[b-df-hj-np-tv-xz24-9]{8,10}-[b-df-hj-np-tv-xz24-9]{5}");
+    return name.toString()
+        .matches("[\\w-]+-[b-df-hj-np-tv-xz24-9]{8,10}-[b-df-hj-np-tv-xz24-9]{5}");
   }
 
   /** Tells whether a name could be a Service and its namespace, as db.prod. */

@@ -1,9 +1,9 @@
 package dev.whydns.clue;
-import dev.whydns.symptom.SeenLookup.Result;
 
 import dev.whydns.snapshot.Observation;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import dev.whydns.symptom.SeenLookup.Result;
 import java.util.Optional;
 
 /**

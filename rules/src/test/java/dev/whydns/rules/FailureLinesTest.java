@@ -64,7 +64,7 @@ class FailureLinesTest {
         "read udp 192.168.1.4:51820->192.0.2.53:53: i/o timeout",
         "Why do I get getaddrinfo ENOTFOUND when I start it?",
         "getaddrinfo ENOTFOUND error",
-"For any domain: `read udp 10.42.0.7:49774->10.43.0.10:53: i/o timeout`",
+        "For any domain: `read udp 10.42.0.7:49774->10.43.0.10:53: i/o timeout`",
         "dial tcp: lookup <my-host> on 10.0.0.2:53: no such host",
         "curl: (6) Could not resolve host: ***.example.org"
       })

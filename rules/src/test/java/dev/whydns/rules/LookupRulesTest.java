@@ -72,7 +72,8 @@ class LookupRulesTest {
       Host www.example.org.gateway.example not found: 2(SERVFAIL)
       """;
 
-  private static final String PLACEHOLDERS = "$ cat /etc/resolv.conf\nnameserver fec0:0:0:ffff::1\n";
+  private static final String PLACEHOLDERS =
+      "$ cat /etc/resolv.conf\nnameserver fec0:0:0:ffff::1\n";
   private static final String SUFFIXED = "lookup a.example.org.lan on 10.0.0.2:53: no such host";
   private static final String AT_PUBLIC = "lookup db.shop.svc on 8.8.8.8:53: no such host";
   private static final String NODE =
@@ -86,7 +87,8 @@ class LookupRulesTest {
         new Case("name-malformed", "getaddrinfo ENOTFOUND db:5432", ":5432", ""),
         new Case("name-malformed", "ssh: Could not resolve hostname nas:: Try again", "::", ":"),
         new Case("name-near-miss", SERVICES.replace("orders", "biling"), "biling", "billing2"),
-        new Case("name-near-miss", "lookup githib.com: no such host", "no such host", "i/o timeout"),
+        new Case(
+            "name-near-miss", "lookup githib.com: no such host", "no such host", "i/o timeout"),
         new Case("name-has-search-suffix", SUFFIXED, ".org.lan", ".lan"),
         new Case("name-has-search-suffix", SUFFIXED, "no such host", "i/o timeout"),
         new Case("name-other-cluster-domain", OTHER_DOMAIN, "svc.cluster.local", "svc"),

@@ -1,5 +1,4 @@
 package dev.whydns.rules;
-import org.junit.jupiter.params.provider.ValueSource;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,6 +17,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A failure that nothing explains is an error, and comes with its suspects. */
 class SuspectsTest {
@@ -123,7 +123,17 @@ class SuspectsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"a.example;id", "$(id).example", "`id`", "-rf", "a|b.shop.svc", "a*.example", "a.b&c.svc", "a>b"})
+  @ValueSource(
+      strings = {
+        "a.example;id",
+        "$(id).example",
+        "`id`",
+        "-rf",
+        "a|b.shop.svc",
+        "a*.example",
+        "a.b&c.svc",
+        "a>b"
+      })
   void noNameReachesACommandAsShellSyntax(String name) {
     for (String server : List.of("10.96.0.10", "127.0.0.11", "10.0.0.2")) {
       for (String ending : List.of("no such host", "i/o timeout", "server misbehaving")) {

@@ -36,7 +36,8 @@ class ToldFailuresTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "# My setup~~DNS comes from the router.~~```~$ cat /etc/resolv.conf~nameserver 10.0.0.2~```",
+        "# My setup~~DNS comes from the router.~~```~$ cat /etc/resolv.conf~nameserver"
+            + " 10.0.0.2~```",
         "$ cat /etc/resolv.conf~# if DNS fails, ask the help desk~nameserver 10.0.0.2",
         "# Build~~webpack cannot resolve index.js, and I cannot resolve the merge conflict."
       })
@@ -51,16 +52,20 @@ class ToldFailuresTest {
     assertThat(check(told + "getaddrinfo EAI_AGAIN a.example.org").inquiries())
         .singleElement()
         .matches(it -> it.symptom().note().contains("Node.js"));
-    assertThat(check(told + "```~$ cat /etc/resolv.conf~nameserver 255.255.255.255~```").inquiries())
+    assertThat(
+            check(told + "```~$ cat /etc/resolv.conf~nameserver 255.255.255.255~```").inquiries())
         .isEmpty();
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"```~PING etcd (10.1.0.9): 56 data bytes~```", "sudo systemctl restart docker"})
+  @ValueSource(
+      strings = {"```~PING etcd (10.1.0.9): 56 data bytes~```", "sudo systemctl restart docker"})
   void workaroundDoesNotWipeThePostsFailure(String workaround) {
     Report report = check("# Help~~I get ping: bad address 'etcd'~~This helps:~~" + workaround);
 
-    assertThat(report.inquiries()).singleElement().matches(it -> it.symptom().note().contains("etcd"));
+    assertThat(report.inquiries())
+        .singleElement()
+        .matches(it -> it.symptom().note().contains("etcd"));
   }
 
   @Test

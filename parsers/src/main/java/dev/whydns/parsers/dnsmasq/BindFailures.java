@@ -18,13 +18,25 @@ import java.util.stream.Stream;
 final class BindFailures {
   private static final String ADDRESS = "(?<address>[0-9a-fA-F.:*]{0,45})";
   private static final String ENDPOINT = "\\[?" + ADDRESS + "\\]?:(?<port>53)\\b";
-  
+
   /** glibc's translations of EADDRINUSE. */
   private static final List<String> TRANSLATED =
-      List.of("bereits verwendet", "déjà utilisée", "ya se está usando", "já em uso", "già in uso", "al in gebruik", "już w użyciu", "уже используется", "地址已在使用", "既に使用中");
+      List.of(
+          "bereits verwendet",
+          "déjà utilisée",
+          "ya se está usando",
+          "já em uso",
+          "già in uso",
+          "al in gebruik",
+          "już w użyciu",
+          "уже используется",
+          "地址已在使用",
+          "既に使用中");
 
   private static final String IN_USE =
-      ".{0,80}(?i:address (?:already )?in use|port is already allocated|" + String.join("|", TRANSLATED) + ")";
+      ".{0,80}(?i:address (?:already )?in use|port is already allocated|"
+          + String.join("|", TRANSLATED)
+          + ")";
   private static final String DNSMASQ = Program.DNSMASQ.toString();
   private static final Pattern DNSMASQ_STARTED =
       Pattern.compile("dnsmasq.{0,20}started, version|Started dnsmasq");
@@ -71,7 +83,9 @@ final class BindFailures {
   private BindFailures() {}
 
   static boolean read(Source log, PlaceDraft place) {
-    if (Stream.concat(Stream.of(" in use", "already listening", "already allocated"), TRANSLATED.stream()).noneMatch(log.text()::contains)) {
+    if (Stream.concat(
+            Stream.of(" in use", "already listening", "already allocated"), TRANSLATED.stream())
+        .noneMatch(log.text()::contains)) {
       return false;
     }
     boolean found = false;

@@ -28,7 +28,9 @@ final class Omissions {
     quoted.add(text);
   }
 
-boolean isQuoted(Source text) { return quoted.contains(text); }
+  boolean isQuoted(Source text) {
+    return quoted.contains(text);
+  }
 
   /**
    * Lowers an error that the paste may have caused to a warning: any in a text with lines left out,

@@ -238,8 +238,10 @@ public final class SnapshotDraft {
     omissions.quoted(text);
   }
 
-/** Tells whether a text stands under no command. */
-public boolean isQuoted(Source text) { return omissions.isQuoted(text); }
+  /** Tells whether a text stands under no command. */
+  public boolean isQuoted(Source text) {
+    return omissions.isQuoted(text);
+  }
 
   /** Makes a file's content unknown again. */
   public void forgetFile(FilePath path, PlaceDraft place) {

@@ -22,7 +22,7 @@ final class FailureMessages {
   private static final int LONGEST_LINE = 4_000;
   private static final int MOST_LOOKUPS = 200;
   private static final int FIELDS_BELOW = 8;
-private static final int COMMAND_ABOVE = 2;
+  private static final int COMMAND_ABOVE = 2;
 
   /** Source code and comments in it name errors that nobody has had. */
   private static final Pattern CODE =
@@ -31,7 +31,8 @@ private static final int COMMAND_ABOVE = 2;
               + " ?['\"]");
 
   /** These programs give the port too, though they look up the host alone. */
-  private static final List<String> ADD_THE_PORT = List.of("nginx", SeenLookup.NGINX_DIRECTIVE, "apt", Wordings.ANY_PROGRAM);
+  private static final List<String> ADD_THE_PORT =
+      List.of("nginx", SeenLookup.NGINX_DIRECTIVE, "apt", Wordings.ANY_PROGRAM);
 
   private static final Pattern PORT = Pattern.compile("(?<=^[\\w.-]{1,253}):\\w++$");
 
@@ -95,10 +96,10 @@ private static final int COMMAND_ABOVE = 2;
   }
 
   static boolean isCode(String line) {
- return CODE.matcher(line).find();
-}
+    return CODE.matcher(line).find();
+  }
 
-private static boolean saysLess(Symptom later, Symptom earlier) {
+  private static boolean saysLess(Symptom later, Symptom earlier) {
     return earlier.isFailure()
         && later instanceof SeenLookup lookup
         && lookup.result() == Result.FAILED;

@@ -85,7 +85,9 @@ final class LookupDraft {
     name = name.isEmpty() ? asked : name;
   }
 
-  /** Takes the name that a tool repeats as typed, where a post's command does not fit its output. */
+  /**
+   * Takes the name that a tool repeats as typed, where a post's command does not fit its output.
+   */
   void rename(String printed) {
     name = printed;
   }

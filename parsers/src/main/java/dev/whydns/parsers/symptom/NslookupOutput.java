@@ -50,7 +50,9 @@ final class NslookupOutput {
   }
 
   static void read(Invocation nslookup) {
-if (SystemLookups.readStopped(nslookup)) { return; }
+    if (SystemLookups.readStopped(nslookup)) {
+      return;
+    }
     NslookupOutput reader = new NslookupOutput(nslookup.place(), nslookup.root());
     List<String> operands = nslookup.args().stream().filter(word -> !word.startsWith("-")).toList();
     if (operands.isEmpty() && readBare(nslookup.output(), nslookup.place())) {

@@ -1,6 +1,6 @@
 package dev.whydns.parsers.symptom;
-import dev.whydns.clue.ToldFailure;
 
+import dev.whydns.clue.ToldFailure;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.source.Source;
 import dev.whydns.symptom.SeenLookup;
@@ -22,11 +22,12 @@ final class Repeats {
 
   static void drop(List<PlaceDraft> places) {
     Set<Source> withDetail = new HashSet<>();
-    Set<List<Object>> byKnownProgram = new HashSet<>(); boolean anyShown = false;
+    Set<List<Object>> byKnownProgram = new HashSet<>();
+    boolean anyShown = false;
     for (PlaceDraft place : places) {
       for (Symptom symptom : place.all(Symptom.class)) {
         anyShown |= symptom.callsForExplanation();
-if (symptom.isFailure() && !isBare(symptom)) {
+        if (symptom.isFailure() && !isBare(symptom)) {
           withDetail.add(sourceOf(symptom));
         }
         if (symptom instanceof SeenLookup seen && seen.isFailure() && !isVague(seen)) {
@@ -35,8 +36,10 @@ if (symptom.isFailure() && !isBare(symptom)) {
       }
     }
     for (PlaceDraft place : places) {
-      if (anyShown) { place.forget(ToldFailure.class); }
-place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
+      if (anyShown) {
+        place.forget(ToldFailure.class);
+      }
+      place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
       place.forget(
           SeenLookup.class,
           seen ->
@@ -46,7 +49,8 @@ place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf
 
   private static boolean isBare(Symptom symptom) {
     // nginx names its server on one line, and the names on others.
-    return symptom instanceof UntracedLookup lookup && lookup.asked().isEmpty()
+    return symptom instanceof UntracedLookup lookup
+        && lookup.asked().isEmpty()
         && !lookup.program().equals(SeenLookup.NGINX_RESOLVER);
   }
 

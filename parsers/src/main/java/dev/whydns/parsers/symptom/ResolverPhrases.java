@@ -1,6 +1,6 @@
 package dev.whydns.parsers.symptom;
-import com.google.common.base.Ascii;
 
+import com.google.common.base.Ascii;
 import dev.whydns.symptom.SeenLookup.Result;
 import java.util.List;
 import java.util.Map;
@@ -13,11 +13,13 @@ final class ResolverPhrases {
   record Phrase(String text, Result result) {
     /** People retype sentences in any case, but a code in small letters is part of other words. */
     boolean isIn(String message, String lowered) {
-      return text.contains(" ") ? lowered.contains(Ascii.toLowerCase(text)) : message.contains(text);
+      return text.contains(" ")
+          ? lowered.contains(Ascii.toLowerCase(text))
+          : message.contains(text);
     }
   }
 
-  /** The most telling come first.  */
+  /** The most telling come first. */
   static final List<Phrase> ALL =
       Stream.of(
               ending(
@@ -29,13 +31,16 @@ final class ResolverPhrases {
                   "The DNS operation timed out",
                   "The resolution lifetime expired",
                   "no servers could be reached",
-                  "DnsNameResolverTimeoutException", "DNS problem: query timed out", "Connection timed out) while resolving"),
+                  "DnsNameResolverTimeoutException",
+                  "DNS problem: query timed out",
+                  "Connection timed out) while resolving"),
               ending(
                   Result.PORT_CLOSED,
                   "Could not contact DNS servers",
                   "Connection refused) while resolving"),
               ending(Result.UNSENT, "No DNS servers configured for local system"),
-ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SERVFAIL"),
+              ending(
+                  Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SERVFAIL"),
               ending(Result.REFUSED, "DNS server refused query"),
               ending(Result.NO_DATA, "DNS server returned answer with no data"),
               ending(
@@ -55,7 +60,7 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
                   // Boost.Asio, Windows, .NET on Linux, apk.
                   "Host not found (non-authoritative)",
                   "temporary error during hostname resolution",
-                   "11): Resource temporarily unavailable",
+                  "11): Resource temporarily unavailable",
                   "temporary error (try again later)",
                   "DNS: transient error",
                   // glibc's translations.
@@ -79,7 +84,12 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
                   "Name does not resolve",
                   "Name has no usable address",
                   "nor servname provided",
-                  "No such host is known", "不知道这样的主机", "Этот хост неизвестен", "Der angegebene Host ist unbekannt", "Hôte inconnu", "Host desconocido",
+                  "No such host is known",
+                  "不知道这样的主机",
+                  "Этот хост неизвестен",
+                  "Der angegebene Host ist unbekannt",
+                  "Hôte inconnu",
+                  "Host desconocido",
                   "The requested name is valid, but no data",
                   "[Errno 11001]",
                   "[Errno -2]",
@@ -93,7 +103,8 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
                   ":nxdomain",
                   ",nxdomain}",
                   ", nxdomain}",
-                  "non-existing domain", "connect: nxdomain",
+                  "non-existing domain",
+                  "connect: nxdomain",
                   "Der Name oder der Dienst ist nicht bekannt",
                   "Nom ou service inconnu",
                   "Nombre o servicio desconocido",
@@ -127,7 +138,15 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
                   "name resolution failed",
                   "No resolvable bootstrap urls",
                   "All nameservers failed to answer",
-                  "Failed host lookup", "Host name lookup failure", "Non-recoverable failure in name resolution", "getaddrinfo EAI_", "getaddrinfo EBUSY", "NameResolutionError", "CURLE_COULDNT_RESOLVE_HOST", "DNS_PROBE_FINISHED_", "cannot unmarshal DNS message",
+                  "Failed host lookup",
+                  "Host name lookup failure",
+                  "Non-recoverable failure in name resolution",
+                  "getaddrinfo EAI_",
+                  "getaddrinfo EBUSY",
+                  "NameResolutionError",
+                  "CURLE_COULDNT_RESOLVE_HOST",
+                  "DNS_PROBE_FINISHED_",
+                  "cannot unmarshal DNS message",
                   "produced zero addresses"))
           .flatMap(List::stream)
           .toList();
@@ -143,7 +162,8 @@ ending(Result.SERVFAIL, "DNS server returned general failure", "DNS problem: SER
           Map.entry("etwork is unreachable", Result.UNSENT),
           Map.entry("no route to host", Result.UNSENT),
           Map.entry("operation not permitted", Result.UNSENT),
-          Map.entry("cannot assign requested address", Result.UNSENT), Map.entry("too many open files", Result.UNSENT),
+          Map.entry("cannot assign requested address", Result.UNSENT),
+          Map.entry("too many open files", Result.UNSENT),
           Map.entry("ESERVFAIL", Result.SERVFAIL),
           Map.entry("2: Server failure", Result.SERVFAIL),
           Map.entry("EREFUSED", Result.REFUSED),

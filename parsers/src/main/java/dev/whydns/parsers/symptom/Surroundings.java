@@ -19,7 +19,7 @@ final class Surroundings {
   private static final int MOST_CHARACTERS = 100_000;
 
   /** The clue is the one group of a pattern that has one, and else all of the match. */
-private static final Map<Clue.Topic, String> WORDS =
+  private static final Map<Clue.Topic, String> WORDS =
       Map.ofEntries(
           Map.entry(Platform.OPENSHIFT, "openshift|okd|oc (?:get|logs|exec)"),
           Map.entry(Platform.MICROK8S, "microk8s"),
@@ -34,26 +34,59 @@ private static final Map<Clue.Topic, String> WORDS =
               "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"),
           Map.entry(Platform.WSL, "wsl2?"),
           Map.entry(Platform.ANDROID, "android|termux"),
- Map.entry(Platform.MACHINE, "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop|unbound|dnsmasq"),
- Map.entry(Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables|security group|防火墙"),
- Map.entry(Circumstance.NETWORK_POLICY, "network ?-?polic(?:y|ies)|netpol|deny.all|default.deny|egress (?:rule|polic)\\w*"),
- Map.entry(Circumstance.OVERLAY, "(?:other|another|different|same|second|worker|agent|across|between) nodes?|multi-?node|vxlan|flannel|calico|cilium|weave|kube-proxy"),
- Map.entry(Circumstance.CLUSTER_DOMAIN, "(?:cluster|dns|custom)[ _-]?(?:domain|suffix)|cluster name|hard-?coded|svc\\.(?!cluster\\.local)[\\w-]++\\.local|(?<![\\w.])(?:svc\\.)?cluster\\.local"),
- Map.entry(Circumstance.OTHER_NAMESPACE, "(?:other|another|different|custom|non-default|separate) namespaces?"),
- Map.entry(Circumstance.DNS_POD_DOWN, "coredns.{0,60}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
- Map.entry(Circumstance.LOOP, "loop|127\\.0\\.0\\.53"),
- Map.entry(Circumstance.IPV6, "ipv6|(?-i:AAAA)"),
- Map.entry(Circumstance.NO_NAMESERVER, "no (?:DNS servers|nameservers?) (?:configured|found)|(?:empty|missing|no) (?:/etc/)?resolv\\.conf|resolv\\.conf`? (?:is|was) (?:empty|missing)"),
-Map.entry(Circumstance.OWN_RESOLVER, "unbound|dnsmasq|bind9|named\\.conf|pi-?hole|adguard ?home|dnscrypt|knot|powerdns"),
- Map.entry(Circumstance.HOST_SETTING, "(?:host(?:name)?['\"]?\\s?(?:=>|[:=])\\s?['\"]|(?-i:HOST)(?:=|: )['\"]?)(?!localhost|true|false)([a-z][\\w.-]*+)(?![:/@])"),
- Map.entry(Circumstance.MDNS, "avahi|mdns|bonjour|zeroconf"), Map.entry(Circumstance.UPSTREAM, "upstream|(?:external|outside|public) (?:domain|name|host|dns|url|site)\\w*"),
-Map.entry(Circumstance.DNSSEC, "dnssec"),
- Map.entry(Circumstance.AD_BLOCKER, "pi-?hole|adguard|ad-?block\\w*|nextdns|block ?list"),
- Map.entry(Circumstance.SANDBOX, "chroot|flatpak|snap|firejail|sandbox|bubblewrap|apparmor|selinux|netns|PrivateNetwork"),
- Map.entry(Circumstance.OFFLINE, "offline|air-?gap\\w*|(?:no|without) (?:internet|network)|private subnet|离线|内网"),
- Map.entry(Circumstance.OUT_OF_FILES, "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"),
- Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
-          Map.entry(Circumstance.VPN, "\\w*vpn|globalprotect|openconnect|zscaler|wireguard|tailscale|anyconnect|gluetun"),
+          Map.entry(
+              Platform.MACHINE,
+              "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop|unbound|dnsmasq"),
+          Map.entry(Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables|security group|防火墙"),
+          Map.entry(
+              Circumstance.NETWORK_POLICY,
+              "network ?-?polic(?:y|ies)|netpol|deny.all|default.deny|egress (?:rule|polic)\\w*"),
+          Map.entry(
+              Circumstance.OVERLAY,
+              "(?:other|another|different|same|second|worker|agent|across|between)"
+                  + " nodes?|multi-?node|vxlan|flannel|calico|cilium|weave|kube-proxy"),
+          Map.entry(
+              Circumstance.CLUSTER_DOMAIN,
+              "(?:cluster|dns|custom)[ _-]?(?:domain|suffix)|cluster"
+                  + " name|hard-?coded|svc\\.(?!cluster\\.local)[\\w-]++\\.local|(?<![\\w.])(?:svc\\.)?cluster\\.local"),
+          Map.entry(
+              Circumstance.OTHER_NAMESPACE,
+              "(?:other|another|different|custom|non-default|separate) namespaces?"),
+          Map.entry(
+              Circumstance.DNS_POD_DOWN,
+              "coredns.{0,60}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
+          Map.entry(Circumstance.LOOP, "loop|127\\.0\\.0\\.53"),
+          Map.entry(Circumstance.IPV6, "ipv6|(?-i:AAAA)"),
+          Map.entry(
+              Circumstance.NO_NAMESERVER,
+              "no (?:DNS servers|nameservers?) (?:configured|found)|(?:empty|missing|no)"
+                  + " (?:/etc/)?resolv\\.conf|resolv\\.conf`? (?:is|was) (?:empty|missing)"),
+          Map.entry(
+              Circumstance.OWN_RESOLVER,
+              "unbound|dnsmasq|bind9|named\\.conf|pi-?hole|adguard ?home|dnscrypt|knot|powerdns"),
+          Map.entry(
+              Circumstance.HOST_SETTING,
+              "(?:host(?:name)?['\"]?\\s?(?:=>|[:=])\\s?['\"]|(?-i:HOST)(?:=|:"
+                  + " )['\"]?)(?!localhost|true|false)([a-z][\\w.-]*+)(?![:/@])"),
+          Map.entry(Circumstance.MDNS, "avahi|mdns|bonjour|zeroconf"),
+          Map.entry(
+              Circumstance.UPSTREAM,
+              "upstream|(?:external|outside|public) (?:domain|name|host|dns|url|site)\\w*"),
+          Map.entry(Circumstance.DNSSEC, "dnssec"),
+          Map.entry(Circumstance.AD_BLOCKER, "pi-?hole|adguard|ad-?block\\w*|nextdns|block ?list"),
+          Map.entry(
+              Circumstance.SANDBOX,
+              "chroot|flatpak|snap|firejail|sandbox|bubblewrap|apparmor|selinux|netns|PrivateNetwork"),
+          Map.entry(
+              Circumstance.OFFLINE,
+              "offline|air-?gap\\w*|(?:no|without) (?:internet|network)|private subnet|离线|内网"),
+          Map.entry(
+              Circumstance.OUT_OF_FILES,
+              "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"),
+          Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
+          Map.entry(
+              Circumstance.VPN,
+              "\\w*vpn|globalprotect|openconnect|zscaler|wireguard|tailscale|anyconnect|gluetun"),
           Map.entry(
               Circumstance.PROXY,
               "https?_proxy|(?:corporate|company|behind (?:an?|the|our)) (?:http"
@@ -99,10 +132,12 @@ Map.entry(Circumstance.DNSSEC, "dnssec"),
               Matcher match = words.matcher(text.text()).region(0, end);
               if (match.find()) {
                 int group = match.groupCount();
- Word found = Word.at(text.span(match.start(group), match.end(group)));
+                Word found = Word.at(text.span(match.start(group), match.end(group)));
                 int mentions = 1;
- while (match.find()) { mentions++; }
- snapshot.share(new Clue(topic.getKey(), found, mentions));
+                while (match.find()) {
+                  mentions++;
+                }
+                snapshot.share(new Clue(topic.getKey(), found, mentions));
               }
             });
   }

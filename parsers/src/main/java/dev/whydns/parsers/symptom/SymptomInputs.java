@@ -1,14 +1,13 @@
 package dev.whydns.parsers.symptom;
-import dev.whydns.source.Span;
-import java.util.function.Function;
-import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.clue.ContainerName;
+import dev.whydns.clue.ToldFailure;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.symptom.UntracedLookup;
@@ -16,6 +15,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -62,13 +62,15 @@ public final class SymptomInputs implements InputFamily {
     read |= HostOutput.readBare(text, place);
     read |= BindRemarks.readUnexpectedReplies(text, place);
     Function<Span, PlaceDraft> writer = line -> Askers.writerOf(line, place, snapshot);
-    read |= snapshot.isQuoted(text) && ToldFailures.isOfPost(text)
+    boolean ofPost = snapshot.isQuoted(text) && ToldFailures.isOfPost(text);
+    read |=
+        ofPost
             ? FailureMessages.readPost(text, writer)
             : FailureMessages.read(text, writer, "", false);
     read |= ServerComplaints.read(text, place);
     read |= ContainerNames.read(text, snapshot);
     read |= SystemLookups.readValidationFailures(text, place);
- read |= snapshot.isQuoted(text) && ToldFailures.read(text, place);
+    read |= snapshot.isQuoted(text) && ToldFailures.read(text, place);
     return read;
   }
 

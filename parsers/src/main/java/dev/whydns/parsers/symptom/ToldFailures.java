@@ -1,20 +1,20 @@
 package dev.whydns.parsers.symptom;
-import java.util.stream.Stream;
-import dev.whydns.symptom.Symptom;
-import dev.whydns.symptom.SeenLookup.Result;
-import dev.whydns.symptom.SeenLookup;
-import dev.whydns.source.Word;
-import dev.whydns.net.DomainName;
-import dev.whydns.clue.NameShape;
-import com.google.common.base.Ascii;
 
+import com.google.common.base.Ascii;
+import dev.whydns.clue.NameShape;
 import dev.whydns.clue.ToldFailure;
+import dev.whydns.net.DomainName;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.source.Word;
+import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.SeenLookup.Result;
+import dev.whydns.symptom.Symptom;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the sentence in which a report tells of failing lookups without quoting a resolver. */
 final class ToldFailures {
@@ -41,12 +41,17 @@ final class ToldFailures {
                   + NAME
                   + "(?<!\\.js|\\.ts|\\.css)(?![:/]\\w)|(?:[\\w'-]++ ){0,3}?"
                   + "(?:host|domain|dns|fqdn|(?:service|container) name)(?:s|names?)?\\b)",
-              "\\b(?:dns|(?:(?:host ?)?name|domain) resol\\w++|(?:ns)?lookups?)(?: [\\w'-]++){0,3}? \\w*?" + BROKEN,
-              "\\b(?:(?:host ?)?name|domain|host)s?(?: \\S++){0,2}? " + CANNOT + " (?:be(?:ing)? )?resolv",
+              "\\b(?:dns|(?:(?:host ?)?name|domain) resol\\w++|(?:ns)?lookups?)(?: [\\w'-]++){0,3}?"
+                  + " \\w*?"
+                  + BROKEN,
+              "\\b(?:(?:host ?)?name|domain|host)s?(?: \\S++){0,2}? "
+                  + CANNOT
+                  + " (?:be(?:ing)? )?resolv",
               "\\bdns (?:\\w++ )?(?:issue|problem|error)|\\b(?:breaks?|broken?) dns\\b",
               "\\bcoredns\\b.{0,60}?\\bcrash",
               "\\b(?:return|get|got|giv)\\w*+ `?(?:NXDOMAIN|SERVFAIL)",
-              "\\bunknown ?host|\\bno such host|\\bhost not found|\\bgaierror|\\bserver misbehaving|\\bhas no (?:A|SRV|MX|TXT) record",
+              "\\bunknown ?host|\\bno such host|\\bhost not found|\\bgaierror|\\bserver"
+                  + " misbehaving|\\bhas no (?:A|SRV|MX|TXT) record",
               "(?:无法|不能|無法)解析.{0,12}(?:域名|主机|dns)",
               "(?:域名|主机名|dns).{0,12}(?:无法解析|不能解析|解析(?:失败|不了|错误|异常|超时))",
               "名前解決.{0,6}(?:できな|できません|失敗)|не (?:резолв|работает dns)",
@@ -55,7 +60,8 @@ final class ToldFailures {
   /** Under a title the text is somebody's report, so a line with a word of each kind is enough. */
   private static final Pattern SUBJECT =
       Pattern.compile(
-          "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)? resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
+          "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)?"
+              + " resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
 
   private static final Pattern TROUBLE =
       Pattern.compile(
@@ -69,7 +75,8 @@ final class ToldFailures {
 
   /** A Service or an SRV name is what a report is about, wherever it stands. */
   private static final Pattern SERVICE =
-      Pattern.compile("(?<![\\w.-])(?:(?:[\\w-]++\\.){2,3}svc\\b|_\\w++\\._(?:tcp|udp))(?:\\.[\\w-]++){0,20}+");
+      Pattern.compile(
+          "(?<![\\w.-])(?:(?:[\\w-]++\\.){2,3}svc\\b|_\\w++\\._(?:tcp|udp))(?:\\.[\\w-]++){0,20}+");
 
   private ToldFailures() {}
 

@@ -47,13 +47,22 @@ final class Wordings {
           libc("fatal: unable to access", "git", "Could(?: not|n't) resolve host:? " + WORD),
           libc("translate host name", "psql", "could not translate host name " + QUOTED),
           libc("host not found in", "nginx", "host not found in (?:upstream )?" + QUOTED),
- libc("host not found in", SeenLookup.NGINX_DIRECTIVE, "host not found in resolver " + QUOTED),
-          libc("could not be resolved (", SeenLookup.NGINX_RESOLVER, "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
- libc("while resolving, resolver", SeenLookup.NGINX_RESOLVER, "\\(\\d++: [\\w ]{1,40}+\\) while resolving, resolver: (?<server>\\S{1,60}:\\d++)"),
- libc("not resolve address", "HAProxy", "could not resolve address " + QUOTED),
- libc("Failed host lookup", "a Dart program", "Failed host lookup: " + QUOTED),
- libc("Failed to resolve '", "a Kafka client", "Failed to resolve '" + HOST + ":\\d++': "),
- libc("Couldn't resolve server", "a Kafka client", "as DNS resolution failed for " + WORD),
+          libc(
+              "host not found in",
+              SeenLookup.NGINX_DIRECTIVE,
+              "host not found in resolver " + QUOTED),
+          libc(
+              "could not be resolved (",
+              SeenLookup.NGINX_RESOLVER,
+              "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
+          libc(
+              "while resolving, resolver",
+              SeenLookup.NGINX_RESOLVER,
+              "\\(\\d++: [\\w ]{1,40}+\\) while resolving, resolver: (?<server>\\S{1,60}:\\d++)"),
+          libc("not resolve address", "HAProxy", "could not resolve address " + QUOTED),
+          libc("Failed host lookup", "a Dart program", "Failed host lookup: " + QUOTED),
+          libc("Failed to resolve '", "a Kafka client", "Failed to resolve '" + HOST + ":\\d++': "),
+          libc("Couldn't resolve server", "a Kafka client", "as DNS resolution failed for " + WORD),
           libc("server host", "mysql", "Unknown (?:MySQL )?server host " + QUOTED),
           libc(
               "getaddrinfo",
@@ -93,9 +102,17 @@ final class Wordings {
               "[Errno -",
               "a Python program",
               "ConnectionPool\\(host=" + QUOTED + "(?=.{0,600}?\\[Errno -[235]\\])"),
-          by(Client.GO, ":1025", SeenLookup.KUBELET_CLIENT, ":1025[05]/\\S{0,500}+ dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
- by(Client.GO, "dialing backend", SeenLookup.KUBELET_CLIENT, "dialing backend: dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
- by(
+          by(
+              Client.GO,
+              ":1025",
+              SeenLookup.KUBELET_CLIENT,
+              ":1025[05]/\\S{0,500}+ dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
+          by(
+              Client.GO,
+              "dialing backend",
+              SeenLookup.KUBELET_CLIENT,
+              "dialing backend: dial tcp: " + GO_NAME + " on (?<server>\\S{1,60}?:53): "),
+          by(
               Client.GO,
               "lookup ",
               "a Go program",
@@ -146,10 +163,13 @@ final class Wordings {
           Pattern.compile("Cannot connect to host " + BEFORE_COLON + ":\\d++ "),
           Pattern.compile(
               "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "[:)]"),
-          Pattern.compile("(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on|at) )?" + HOST + ":\\d"),
+          Pattern.compile(
+              "(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on|at) )?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),
           Pattern.compile(HOST + "(?::\\d++)?/<unresolved>"),
-          Pattern.compile("(?i)\\b(?:resolved?|resolving|host|hostname|server on):? (?=\\S{1,300}['’`\"”»])" + QUOTED),
+          Pattern.compile(
+              "(?i)\\b(?:resolved?|resolving|host|hostname|server on):? (?=\\S{1,300}['’`\"”»])"
+                  + QUOTED),
           Pattern.compile("(?i)\\b(?:for|address|lookup|name|domain):? ['\"]" + HOST + "['\"]"),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.
@@ -162,7 +182,10 @@ final class Wordings {
 
   /** A report in prose may say what was typed, and on the next line what came of it. */
   static final Pattern COMMAND_ABOVE =
-      Pattern.compile("\\b(?:ping|nslookup|dig|curl|wget) (?:-\\w++ (?:\\d++ )?){0,4}+(?:https?://)?(?=[\\w-]++\\.[a-z])" + HOST);
+      Pattern.compile(
+          "\\b(?:ping|nslookup|dig|curl|wget) (?:-\\w++ (?:\\d++"
+              + " )?){0,4}+(?:https?://)?(?=[\\w-]++\\.[a-z])"
+              + HOST);
 
   /** Node.js prints the error's fields on the lines below it. */
   static final Pattern FIELD_BELOW = Pattern.compile("\\bhostname\"?: " + QUOTED);

@@ -1,6 +1,4 @@
 package dev.whydns.rules.lookup;
-import dev.whydns.view.names.KnownNames;
-import java.util.Set;
 
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
@@ -8,17 +6,19 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.Topic;
-import dev.whydns.source.FilePath;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
+import dev.whydns.view.names.KnownNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The failure's own line shows a name, or a server, that is used where it means nothing. */
 public final class MisdirectedLookup extends Diagnosis {
@@ -27,7 +27,17 @@ public final class MisdirectedLookup extends Diagnosis {
           .rule("lookup-misdirected", MisdirectedLookup::find);
 
   private static final IpAddress EMBEDDED = IpAddress.of("127.0.0.11");
-  private static final Set<String> PUBLIC_RESOLVERS = Set.of("8.8.8.8", "8.8.4.4", "1.1.1.1", "1.0.0.1", "9.9.9.9", "208.67.222.222", "208.67.220.220", "114.114.114.114", "223.5.5.5");
+  private static final Set<String> PUBLIC_RESOLVERS =
+      Set.of(
+          "8.8.8.8",
+          "8.8.4.4",
+          "1.1.1.1",
+          "1.0.0.1",
+          "9.9.9.9",
+          "208.67.222.222",
+          "208.67.220.220",
+          "114.114.114.114",
+          "223.5.5.5");
   private static final Need RESOLV_CONF = Need.file(FilePath.RESOLV_CONF);
 
   private MisdirectedLookup(Draft draft, Place place) {
@@ -68,7 +78,9 @@ public final class MisdirectedLookup extends Diagnosis {
       return Optional.of(
           Diagnosis.error(message.formatted(name))
               .toBeConfirmedBy(Need.file(FilePath.HOSTS))
-              .fix("in a container, add %s:host-gateway by --add-host or extra_hosts".formatted(name))
+              .fix(
+                  "in a container, add %s:host-gateway by --add-host or extra_hosts"
+                      .formatted(name))
               .fix("outside a container, use localhost")
               .fix("for a resolver that reads no hosts file, as nginx's, use the host's address"));
     }
@@ -79,7 +91,8 @@ public final class MisdirectedLookup extends Diagnosis {
               .fix("start the client with --kubelet-preferred-address-types=InternalIP")
               .fix("add the nodes' names to DNS, or to the hosts plugin of CoreDNS"));
     }
-    if (KnownNames.isPodName(seen.domainName()) && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
+    if (KnownNames.isPodName(seen.domainName())
+        && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
       return Optional.of(
           Diagnosis.error(name + " is a pod's host name, for which the cluster's DNS has no record")
               .toBeConfirmedBy(new Need("kubectl get pods -A -o wide"))
@@ -94,10 +107,13 @@ public final class MisdirectedLookup extends Diagnosis {
       return Optional.of(
           Diagnosis.error(message.formatted(seen.name(), server))
               .toBeConfirmedBy(RESOLV_CONF)
-              .fix("give the pod dnsPolicy ClusterFirst, or with hostNetwork ClusterFirstWithHostNet")
+              .fix(
+                  "give the pod dnsPolicy ClusterFirst, or with hostNetwork"
+                      + " ClusterFirstWithHostNet")
               .fix("outside a pod, as for an image pull or a mount, use the Service's address"));
     }
-    if (KnownNames.isPrivateName(seen.domainName()) && PUBLIC_RESOLVERS.contains(server.toString())) {
+    if (KnownNames.isPrivateName(seen.domainName())
+        && PUBLIC_RESOLVERS.contains(server.toString())) {
       String message = "%s is a private name, but the public resolver %s is asked";
       return Optional.of(
           Diagnosis.error(message.formatted(seen.name(), server))

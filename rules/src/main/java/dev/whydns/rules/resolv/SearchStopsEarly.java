@@ -80,7 +80,8 @@ public final class SearchStopsEarly extends Diagnosis {
   }
 
   private static Optional<Stop> shown(SearchWalk walk) {
-    return shownByMessage(walk).or(() -> isOpenForMusl(walk) ? shownByDig(walk) : shownByTrace(walk));
+    return shownByMessage(walk)
+        .or(() -> isOpenForMusl(walk) ? shownByDig(walk) : shownByTrace(walk));
   }
 
   /** host and nslookup name the candidate whose SERVFAIL ended their search. */

@@ -59,7 +59,9 @@ public final class UnreadableResolvConf extends Diagnosis {
       List<Evidence> symptoms =
           here.failures(
               seen ->
-                  !seen.root() && !seen.result().provesReply(seen.server().isPresent()) && seen.name().equals(works.name())
+                  !seen.root()
+                      && !seen.result().provesReply(seen.server().isPresent())
+                      && seen.name().equals(works.name())
                       && seen.program().equals(works.program()));
       if (!symptoms.isEmpty()) {
         return Optional.of(describeSuspicion(works, path, symptoms));

@@ -1,16 +1,16 @@
 package dev.whydns.simulation.suspects;
-import static dev.whydns.clue.Clue.Circumstance.UPSTREAM;
-import static dev.whydns.clue.Clue.Circumstance.NETWORK_POLICY;
-import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
-import static dev.whydns.clue.Clue.Circumstance.OVERLAY;
-import static dev.whydns.clue.Clue.Circumstance.DNS_POD_DOWN;
-import static dev.whydns.clue.Clue.Circumstance.LOOP;
-import static dev.whydns.clue.Clue.Circumstance.CLUSTER_DOMAIN;
-import static dev.whydns.clue.Clue.Circumstance.OTHER_NAMESPACE;
 
+import static dev.whydns.clue.Clue.Circumstance.CLUSTER_DOMAIN;
+import static dev.whydns.clue.Clue.Circumstance.DNS_POD_DOWN;
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
+import static dev.whydns.clue.Clue.Circumstance.LOOP;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
+import static dev.whydns.clue.Clue.Circumstance.NETWORK_POLICY;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
+import static dev.whydns.clue.Clue.Circumstance.OTHER_NAMESPACE;
+import static dev.whydns.clue.Clue.Circumstance.OVERLAY;
+import static dev.whydns.clue.Clue.Circumstance.UPSTREAM;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
 import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
@@ -33,7 +33,8 @@ import java.util.Optional;
 final class ClusterSuspects {
   static final String ANYWHERE = "wherever you reach the cluster";
   private static final String NODE = "on the pod's node";
-private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy";
+  private static final String DNS_COLUMNS =
+      "NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy";
 
   /** The parts of a name such as db-0.db.prod.svc.cluster.local, as far as it has them. */
   private record ServiceName(
@@ -72,7 +73,8 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
   }
 
   void list() {
-    if (scene.shape() == NameShape.CLUSTER && !scene.said().matches(".+\\..+\\.(?:svc|pod)(?:\\..+)?")) {
+    if (scene.shape() == NameShape.CLUSTER
+        && !scene.said().matches(".+\\..+\\.(?:svc|pod)(?:\\..+)?")) {
       lineup
           .add("name-incomplete", 200, DENIAL)
           .that(scene.said() + " lacks a part: a Service is SERVICE.NAMESPACE.svc.cluster.local")
@@ -114,7 +116,10 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
     boolean ofApi = name.service.equals("kubernetes");
     boolean headless = ofPod || name.service.matches(".*(?:headless|-hl|discovery|peers?|nodes)");
     lineup
-        .add("no-such-service", shown.isPresent() || ofApi ? 0 : 60 * scene.ifMentioned(OTHER_NAMESPACE, 2), DENIAL)
+        .add(
+            "no-such-service",
+            shown.isPresent() || ofApi ? 0 : 60 * scene.ifMentioned(OTHER_NAMESPACE, 2),
+            DENIAL)
         .that(
             "there is no Service " + name.service + " in " + in + ", though there may be elsewhere")
         .shown(ANYWHERE, kubectl + " get svc -A");
@@ -133,7 +138,12 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
             kubectl + " get svc" + scope + " -o yaml");
     if (!name.domain.isEmpty() && !scene.knowsResolvConf()) {
       lineup
-          .add("other-cluster-domain", (name.domain.equals("cluster.local") ? 38 : 70) * scene.ifMentioned(CLUSTER_DOMAIN, 3), DENIAL, SERVFAIL)
+          .add(
+              "other-cluster-domain",
+              (name.domain.equals("cluster.local") ? 38 : 70)
+                  * scene.ifMentioned(CLUSTER_DOMAIN, 3),
+              DENIAL,
+              SERVFAIL)
           .that("the cluster's domain is not " + name.domain)
           .shownHere(RESOLV_CONF);
     }
@@ -143,8 +153,7 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
     boolean foreignServer = scene.server().filter(it -> Platform.serving(it).isEmpty()).isPresent();
     double bypass = (foreignServer ? 45 : scene.server().isPresent() ? 0 : 20);
     lineup
-        .add(
-            "not-asking-cluster-dns", bypass, DENIAL, SERVFAIL)
+        .add("not-asking-cluster-dns", bypass, DENIAL, SERVFAIL)
         .that("the program asks the node's resolver: by hostNetwork or dnsPolicy, or outside a pod")
         .shownHere(RESOLV_CONF);
     if (scene.mentions(HOST_NETWORK) && scene.namedServer().flatMap(Platform::serving).isEmpty()) {
@@ -194,15 +203,28 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
             .flatMap(place -> Pod.of(place).stream())
             .anyMatch(pod -> pod.isDnsServer() && pod.status().state().isPresent());
     lineup
-        .add("dns-pods-down", podsShown ? 0 : 55 * share * scene.ifMentioned(DNS_POD_DOWN, 2), CLOSED_PORT, SILENCE, UNSENT)
+        .add(
+            "dns-pods-down",
+            podsShown ? 0 : 55 * share * scene.ifMentioned(DNS_POD_DOWN, 2),
+            CLOSED_PORT,
+            SILENCE,
+            UNSENT)
         .that("no DNS pod is ready")
         .shown(ANYWHERE, inDnsNamespace + "get pods -o wide");
     lineup
-        .add("dns-upstream-fails", (mayBeService(scene) ? 12 : 50) * scene.ifMentioned(UPSTREAM, 2), SERVFAIL, SILENCE)
+        .add(
+            "dns-upstream-fails",
+            (mayBeService(scene) ? 12 : 50) * scene.ifMentioned(UPSTREAM, 2),
+            SERVFAIL,
+            SILENCE)
         .that("CoreDNS cannot reach its upstream")
         .shown(ANYWHERE, logs(), corefile());
     lineup
-        .add("pod-network-broken", 42 * share * Math.max(scene.ifMentioned(OVERLAY, 2), scene.ifMentioned(FIREWALL, 2)), SILENCE, UNSENT)
+        .add(
+            "pod-network-broken",
+            42 * share * Math.max(scene.ifMentioned(OVERLAY, 2), scene.ifMentioned(FIREWALL, 2)),
+            SILENCE,
+            UNSENT)
         .that("the node's firewall, kube-proxy or overlay loses packets on the way to the DNS pods")
         .shown(
             NODE,
@@ -211,7 +233,11 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
             "ip route",
             "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
     lineup
-        .add("policy-blocks-dns", 30 * share * scene.ifMentioned(NETWORK_POLICY, 15), SILENCE, UNSENT)
+        .add(
+            "policy-blocks-dns",
+            30 * share * scene.ifMentioned(NETWORK_POLICY, 15),
+            SILENCE,
+            UNSENT)
         .that("a network policy does not let the pod reach port 53 of the DNS pods")
         .shown(ANYWHERE, kubectl + " get networkpolicy -A -o yaml");
     lineup
@@ -223,7 +249,10 @@ private static final String DNS_COLUMNS = "NAME:.metadata.name,HOST:.spec.hostNe
             "pod-nameserver-wrong",
             scene.knowsResolvConf() ? 0 : 14 * share,
             CLOSED_PORT,
-            SILENCE, UNSENT, REFUSAL) .that("the pod is given a nameserver that is not the cluster's")
+            SILENCE,
+            UNSENT,
+            REFUSAL)
+        .that("the pod is given a nameserver that is not the cluster's")
         .shownHere(RESOLV_CONF);
     lineup
         .add("conntrack-race", 4 * scene.ifMentioned(NOW_AND_THEN, 10), SILENCE)

@@ -1,7 +1,6 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.clue.Platform;
-import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
@@ -16,6 +15,7 @@ import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 
 import dev.whydns.clue.ContainerName;
 import dev.whydns.clue.NameShape;
+import dev.whydns.clue.Platform;
 import dev.whydns.net.IpAddress;
 
 /** The ways in which Docker or Podman loses a container's lookup. */

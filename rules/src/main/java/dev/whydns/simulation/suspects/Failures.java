@@ -1,7 +1,7 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.clue.ToldFailure;
 
 import dev.whydns.clue.NameShape;
+import dev.whydns.clue.ToldFailure;
 import dev.whydns.net.RecordType;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
@@ -25,7 +25,9 @@ public final class Failures {
   /** Returns the DNS servers that are seen to be down, or else a failure that is only told. */
   public static List<Symptom> outagesAt(Place place) {
     List<Symptom> down = ServerDown.at(place);
- return down.isEmpty() ? place.all(ToldFailure.class).stream().<Symptom>map(Hearsay::new).toList() : down;
+    return down.isEmpty()
+        ? place.all(ToldFailure.class).stream().<Symptom>map(Hearsay::new).toList()
+        : down;
   }
 
   private static boolean isProbe(PlaceView here, SeenLookup seen) {

@@ -1,14 +1,12 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.symptom.SeenLookup.Result;
-import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
-import static dev.whydns.clue.Clue.Circumstance.OWN_RESOLVER;
-import static dev.whydns.clue.Clue.Circumstance.IPV6;
-import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
-import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
-import java.util.Set;
 
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
+import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
+import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
+import static dev.whydns.clue.Clue.Circumstance.IPV6;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
+import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
+import static dev.whydns.clue.Clue.Circumstance.OWN_RESOLVER;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
@@ -26,11 +24,14 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
+import dev.whydns.symptom.SeenLookup.Result;
 import java.util.Optional;
+import java.util.Set;
 
 /** The ways in which a machine loses a lookup: its files, its local server and its network. */
 final class HostSuspects {
-  private static final Set<IpAddress> STUBS = Set.of(IpAddress.of("127.0.0.53"), IpAddress.of("127.0.0.54"));
+  private static final Set<IpAddress> STUBS =
+      Set.of(IpAddress.of("127.0.0.53"), IpAddress.of("127.0.0.54"));
 
   private static final FailureKind[] NO_ANSWER = {SERVFAIL, REFUSAL, CLOSED_PORT, SILENCE, UNSENT};
   private static final String FILE_MODE = "ls -l /etc/resolv.conf";
@@ -49,13 +50,17 @@ final class HostSuspects {
     this.lineup = lineup;
     this.server = scene.server();
     // A name of one label fails on a healthy machine too, unless the query is seen to be lost.
-    boolean unremarkable = scene.shape() == NameShape.SHORT && (scene.result() == Result.FAILED || scene.result() == Result.TRY_AGAIN);
+    boolean unremarkable =
+        scene.shape() == NameShape.SHORT
+            && (scene.result() == Result.FAILED || scene.result() == Result.TRY_AGAIN);
     this.share = scene.answered(false).isPresent() ? 0.1 : unremarkable ? 0.4 : 1;
   }
 
-  static boolean isStub(IpAddress server) { return STUBS.contains(server); }
+  static boolean isStub(IpAddress server) {
+    return STUBS.contains(server);
+  }
 
-void list() {
+  void list() {
     files();
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
@@ -92,11 +97,7 @@ void list() {
   private void files() {
     // Without a nameserver, resolvers ask loopback.
     boolean fallback =
-        scene
-            .namedServer()
-            .filter(IpAddress::isLoopback)
-            .filter(it -> !isStub(it))
-            .isPresent();
+        scene.namedServer().filter(IpAddress::isLoopback).filter(it -> !isStub(it)).isPresent();
     if (!scene.knowsResolvConf() && fallback) {
       lineup
           .add("no-nameserver", 90, CLOSED_PORT, SILENCE, UNSENT)
@@ -144,7 +145,11 @@ void list() {
           .that("systemd-resolved has no server for " + scene.said() + ", or one that fails")
           .shownHere(LINKS, "journalctl -u systemd-resolved -n 50");
       lineup
-          .add("resolved-single-label", scene.shape() == NameShape.SHORT && scene.wasTyped() ? 90 : 0, SERVFAIL, REFUSAL)
+          .add(
+              "resolved-single-label",
+              scene.shape() == NameShape.SHORT && scene.wasTyped() ? 90 : 0,
+              SERVFAIL,
+              REFUSAL)
           .that("systemd-resolved sends no name of one label to DNS, unless a domain completes it")
           .shownHere(LINKS);
       lineup
@@ -153,11 +158,12 @@ void list() {
           .that("systemd-resolved asks the servers of a link that does not know the name")
           .shownHere(LINKS);
     }
-if (!stub && (server.isPresent() || scene.mentions(OWN_RESOLVER))) {
+    if (!stub && (server.isPresent() || scene.mentions(OWN_RESOLVER))) {
       lineup
           .add("local-server-upstream", 50 * share, SERVFAIL, REFUSAL, SILENCE)
           .that(
-              server.map(it -> "the server on " + it).orElse(who) + " cannot reach its upstream, or turns the query away")
+              server.map(it -> "the server on " + it).orElse(who)
+                  + " cannot reach its upstream, or turns the query away")
           .shownHere(SOCKETS, "journalctl -n 50 -u dnsmasq -u unbound -u named");
     }
   }
@@ -171,11 +177,23 @@ if (!stub && (server.isPresent() || scene.mentions(OWN_RESOLVER))) {
         .that("the network is down, or the route to " + whom + " is missing or leads elsewhere")
         .shownHere(ip + " route show table all", ip + " rule", "ip address");
     lineup
-        .add("nftables-drops", 15 * share * scene.ifMentioned(FIREWALL, 2.5), loss, SILENCE, UNSENT, CLOSED_PORT)
+        .add(
+            "nftables-drops",
+            15 * share * scene.ifMentioned(FIREWALL, 2.5),
+            loss,
+            SILENCE,
+            UNSENT,
+            CLOSED_PORT)
         .that("an nftables rule, as firewalld writes them, stops the query or its reply")
         .shownHere("nft list ruleset");
     lineup
-        .add("iptables-drops", 14 * share * scene.ifMentioned(FIREWALL, 2.5), loss, SILENCE, UNSENT, CLOSED_PORT)
+        .add(
+            "iptables-drops",
+            14 * share * scene.ifMentioned(FIREWALL, 2.5),
+            loss,
+            SILENCE,
+            UNSENT,
+            CLOSED_PORT)
         .that("an iptables rule, as ufw or a VPN writes them, stops the query or its reply")
         .shownHere(ip.equals("ip") ? "iptables-save" : "ip6tables-save");
   }

@@ -1,12 +1,12 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.clue.Platform;
-import dev.whydns.symptom.SeenLookup.Result;
 
+import dev.whydns.clue.Platform;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Suspect;
 import dev.whydns.machine.CommandRun;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Printable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -49,7 +49,9 @@ final class Lineup {
     boolean misreported =
         scene.result() == Result.NOT_FOUND && !scene.gotReply() && scene.isNameBeyondDoubt();
     Result result = misreported ? Result.FAILED : scene.result();
-    double fit = Stream.of(endings).mapToDouble(ending -> ending.fit(result, scene.gotReply()))
+    double fit =
+        Stream.of(endings)
+            .mapToDouble(ending -> ending.fit(result, scene.gotReply()))
             .max()
             .orElse(1);
     return new Entry(DiagnosisId.of(id), usual * fit);
@@ -117,8 +119,10 @@ final class Lineup {
     }
 
     private boolean entersPlace() {
-      Place.Kind expected = scene.isIn(Platform.Kind.CLUSTER) ? Place.Kind.POD : Place.Kind.CONTAINER;
- return scene.place().kind() == expected && scene.place().name().matches("(?:\\w[\\w.-]*/)?\\w[\\w.-]*")
+      Place.Kind expected =
+          scene.isIn(Platform.Kind.CLUSTER) ? Place.Kind.POD : Place.Kind.CONTAINER;
+      return scene.place().kind() == expected
+          && scene.place().name().matches("(?:\\w[\\w.-]*/)?\\w[\\w.-]*")
           && scene.snapshot().shared(CommandRun.class).stream()
               .anyMatch(run -> run.place().equals(scene.place().name()));
     }

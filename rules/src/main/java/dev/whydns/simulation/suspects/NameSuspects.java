@@ -1,9 +1,8 @@
 package dev.whydns.simulation.suspects;
-import static dev.whydns.clue.Clue.Circumstance.MDNS;
+
 import static dev.whydns.clue.Clue.Circumstance.AD_BLOCKER;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
-import dev.whydns.symptom.SeenLookup.Result;
-
+import static dev.whydns.clue.Clue.Circumstance.MDNS;
 import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
 import static dev.whydns.clue.Clue.Circumstance.PROXY;
 import static dev.whydns.clue.Clue.Circumstance.URL_AS_HOST;
@@ -15,6 +14,7 @@ import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
+import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Prose;
 
 /** The ways in which the name itself is at fault, or is asked of the wrong kind of server. */
@@ -57,11 +57,18 @@ final class NameSuspects {
       case PUBLIC -> publicName();
     }
     if (scene.shape() == NameShape.SHORT) {
-      scene.answeredInFull().ifPresent(full ->
-      lineup
-          .add("domain-not-searched", 120, DENIAL, SERVFAIL)
-          .that(full + " resolves, but this program does not complete " + name + " with that domain")
-          .shownHere(RESOLV_CONF));
+      scene
+          .answeredInFull()
+          .ifPresent(
+              full ->
+                  lineup
+                      .add("domain-not-searched", 120, DENIAL, SERVFAIL)
+                      .that(
+                          full
+                              + " resolves, but this program does not complete "
+                              + name
+                              + " with that domain")
+                      .shownHere(RESOLV_CONF));
     }
     if (name.startsWith("_") && name.contains("._")) {
       lineup
@@ -86,8 +93,10 @@ final class NameSuspects {
         .that(
             "the name, which the message leaves out, is misspelt, retired or known only elsewhere")
         .shown(WHILE_IT_FAILS, QUERIES);
-    if (scene.mentions(MDNS)) { multicast(); }
-ownName(10);
+    if (scene.mentions(MDNS)) {
+      multicast();
+    }
+    ownName(10);
     proxy(5);
   }
 
@@ -118,7 +127,10 @@ ownName(10);
   /** systemd-resolved fails a name of one label instead of denying it. */
   private void oneLabel() {
     boolean onMachine = scene.isIn(Platform.Kind.MACHINE);
-    ownName(name.matches(MACHINE_NAME) && !scene.isIn(Platform.Kind.CLUSTER) ? 120 : onMachine ? 25 : 5);
+    ownName(
+        name.matches(MACHINE_NAME) && !scene.isIn(Platform.Kind.CLUSTER)
+            ? 120
+            : onMachine ? 25 : 5);
     if (!onMachine) {
       return;
     }
@@ -127,7 +139,11 @@ ownName(10);
         .that(name + " is short for a longer name, and no search domain completes it")
         .shownHere(RESOLV_CONF, "resolvectl status");
     lineup
-        .add("container-name-elsewhere", scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) ? 80 : 25, DENIAL, SERVFAIL)
+        .add(
+            "container-name-elsewhere",
+            scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) ? 80 : 25,
+            DENIAL,
+            SERVFAIL)
         .that(name + " is a container's name, which resolves only on its network and while it runs")
         .shown(ContainerSuspects.HOST, "docker ps -a", "docker compose config");
     lineup
@@ -155,7 +171,9 @@ ownName(10);
   private void privateName() {
     boolean service = scene.isIn(Platform.Kind.CLUSTER) && ClusterSuspects.mayBeService(scene);
     double share = service ? 0.2 : 1;
-    if (name.endsWith(".local")) { multicast(); }
+    if (name.endsWith(".local")) {
+      multicast();
+    }
     lineup
         .add("wrong-server-for-name", 45 * share * scene.ifMentioned(VPN, 2), DENIAL, SERVFAIL)
         .that(name + " is a private name, and the nameserver in use is not the one that holds it")
@@ -194,7 +212,10 @@ ownName(10);
                 : name + " does not exist in public DNS: it is misspelt, retired or private")
         .shown("on any machine", elsewhere);
     lineup
-        .add("zone-broken", exists ? 0 : (scene.gotReply() ? 35 : 10) * scene.ifMentioned(DNSSEC, 4), SERVFAIL)
+        .add(
+            "zone-broken",
+            exists ? 0 : (scene.gotReply() ? 35 : 10) * scene.ifMentioned(DNSSEC, 4),
+            SERVFAIL)
         .that("the name servers or the DNSSEC of " + name + " are broken")
         .shown("on any machine", elsewhere + " +cd");
     lineup

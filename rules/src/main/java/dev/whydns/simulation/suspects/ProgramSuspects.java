@@ -1,8 +1,7 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.symptom.SeenLookup;
-import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
+import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
@@ -14,6 +13,7 @@ import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.UnexpectedReply;
 
 /** The ways in which one program loses a lookup that others in the same place would not. */

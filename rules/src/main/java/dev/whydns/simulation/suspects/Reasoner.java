@@ -1,6 +1,6 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.clue.Clue.Circumstance;
 
+import dev.whydns.clue.Clue.Circumstance;
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
 import dev.whydns.engine.Reasoning;
@@ -32,11 +32,7 @@ public final class Reasoner {
       scene.trace().map(Reasoner::missedBy).ifPresent(needs::addAll);
     }
     return new Reasoning(
-        proof(scene),
-        ruledOut(scene),
-        scene.guesses(),
-        lineup.ranked(),
-        List.copyOf(needs));
+        proof(scene), ruledOut(scene), scene.guesses(), lineup.ranked(), List.copyOf(needs));
   }
 
   private static void list(Scene scene, Lineup lineup) {
@@ -120,8 +116,10 @@ public final class Reasoner {
   }
 
   private static List<String> ruledOut(Scene scene) {
-    if (scene.symptom() instanceof Hearsay) { return List.of(); }
-List<String> cleared = new ArrayList<>();
+    if (scene.symptom() instanceof Hearsay) {
+      return List.of();
+    }
+    List<String> cleared = new ArrayList<>();
     String way =
         scene.isIn(Platform.Kind.CLUSTER)
             ? "routes, firewalls and policies"

@@ -1,7 +1,4 @@
 package dev.whydns.simulation.suspects;
-import dev.whydns.view.Sighting;
-import java.util.ArrayList;
-import dev.whydns.symptom.UntracedLookup;
 
 import dev.whydns.clue.Clue;
 import dev.whydns.clue.Clue.Circumstance;
@@ -23,10 +20,13 @@ import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.Sighting;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +56,11 @@ final class Scene {
         snapshot().shared(Clue.class).stream()
             .filter(clue -> clue.words().span().source().equals(text))
             .toList();
-    this.name = attempt.name().or(() -> onlyHostSetting().map(clue -> DomainName.of(clue.words().text()))).map(it -> NameShape.beforeSearchDomain(it, search()).orElse(it));
+    this.name =
+        attempt
+            .name()
+            .or(() -> onlyHostSetting().map(clue -> DomainName.of(clue.words().text())))
+            .map(it -> NameShape.beforeSearchDomain(it, search()).orElse(it));
     this.shape = name.map(NameShape::of).orElse(NameShape.UNSHOWN);
     this.setting = findSetting();
   }
@@ -171,7 +175,14 @@ final class Scene {
     List<Evidence> guesses = new ArrayList<>(setting.clue.stream().toList());
     onlyHostSetting()
         .filter(clue -> attempt.name().isEmpty())
-        .ifPresent(clue -> guesses.add(new Evidence(clue.words().span(), "the name that fails is " + said() + ", the only host that the text sets")));
+        .ifPresent(
+            clue ->
+                guesses.add(
+                    new Evidence(
+                        clue.words().span(),
+                        "the name that fails is "
+                            + said()
+                            + ", the only host that the text sets")));
     return guesses;
   }
 
@@ -246,7 +257,10 @@ final class Scene {
   private boolean isByRuntime() {
     Span line = symptom.span().original().wholeLine();
     return clue(Circumstance.BY_RUNTIME)
-        .filter(clue -> symptom instanceof Hearsay || Math.abs(clue.words().span().line() - line.line()) <= 1)
+        .filter(
+            clue ->
+                symptom instanceof Hearsay
+                    || Math.abs(clue.words().span().line() - line.line()) <= 1)
         .isPresent();
   }
 
@@ -256,7 +270,9 @@ final class Scene {
     boolean asksCluster =
         served.filter(it -> it.kind() == Platform.Kind.CLUSTER).isPresent()
             || search().stream().anyMatch(domain -> domain.labels().contains("svc"));
-    if (place().kind() == Place.Kind.POD || symptom instanceof LogEntry || (place().kind() == Place.Kind.CONTAINER && asksCluster)) {
+    if (place().kind() == Place.Kind.POD
+        || symptom instanceof LogEntry
+        || (place().kind() == Place.Kind.CONTAINER && asksCluster)) {
       return known(Platform.Kind.CLUSTER, served, Platform.KUBERNETES);
     }
     if (place().kind() == Place.Kind.CONTAINER) {
@@ -281,7 +297,8 @@ final class Scene {
     if (NameShape.isOfPod(name.orElse(DomainName.ROOT))) {
       return guess(cluster(), symptom.span(), "the name");
     }
-    return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values())) .filter(clue -> clue.topic() != Platform.MACHINE)
+    return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values()))
+        .filter(clue -> clue.topic() != Platform.MACHINE)
         .map(clue -> guess((Platform) clue.topic(), clue.words().span(), quoted(clue)))
         .orElse(new Setting(Platform.MACHINE, Optional.empty()));
   }

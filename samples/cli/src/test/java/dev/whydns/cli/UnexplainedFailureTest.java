@@ -66,7 +66,8 @@ class UnexplainedFailureTest {
   void baselineAcceptsThisFailureAndNoOther() throws IOException {
     String known = file("baseline", Run.piping(DENIED, "check", "--format", "baseline", "-").out());
 
-    assertThat(Run.piping("started\n" + DENIED, "check", "--baseline", known, "-").status()).isZero();
+    assertThat(Run.piping("started\n" + DENIED, "check", "--baseline", known, "-").status())
+        .isZero();
     assertThat(Run.piping(DENIED.replace("db.", "mq."), "check", "--baseline", known, "-").status())
         .isEqualTo(1);
   }
