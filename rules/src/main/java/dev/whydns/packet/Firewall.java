@@ -49,13 +49,14 @@ final class Firewall {
   }
 
   boolean showsTranslation(IpFamily family) {
-    return Stream.of(NftHook.PREROUTING, NftHook.POSTROUTING)
-        .flatMap(hook -> at(family, Level.IP, hook, false).stream())
-        .allMatch(
-            base ->
-                base.chain().isEmpty()
-                    ? base.type() != NftChain.Type.NAT && base.table().nft().isEmpty()
-                    : base.type() != NftChain.Type.NAT || base.chain().get().showsAllRules());
+    return !nftables.hidesTables()
+        && Stream.of(NftHook.PREROUTING, NftHook.POSTROUTING)
+            .flatMap(hook -> at(family, Level.IP, hook, false).stream())
+            .allMatch(
+                base ->
+                    base.chain().isEmpty()
+                        ? base.type() != NftChain.Type.NAT && base.table().nft().isEmpty()
+                        : base.type() != NftChain.Type.NAT || base.chain().get().showsAllRules());
   }
 
   @Override

@@ -68,6 +68,11 @@ final class NftChains {
     return whole;
   }
 
+  /** Tells whether some tables are shown, and there may be others. */
+  boolean hidesTables() {
+    return shown && !whole;
+  }
+
   /** Tells whether the table in which iptables-nft keeps one of its own is shown in full. */
   boolean showsTable(IpFamily family, TableKind kind) {
     Merged table =
@@ -118,7 +123,7 @@ final class NftChains {
         chains.add(unseen(table.read, Optional.of(table.latest.span())));
       }
     }
-    if (shown && !whole && !unseenIsEmpty && level == Level.IP) {
+    if (hidesTables() && !unseenIsEmpty && level == Level.IP) {
       chains.add(unseen(ReadTable.unseen("nftables"), Optional.empty()));
     }
     return chains;

@@ -19,6 +19,7 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RouterTest {
   private static final Packet QUERY = Packet.udp(Endpoint.dns(IpAddress.of("10.9.0.1")));
@@ -182,6 +183,33 @@ class RouterTest {
             failure(inTranscript("$ ip route\n" + MAIN + "$ ip -6 route\n$ true\n", v6))
                 .foundNoRoute())
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ip route add default via 192.168.1.1",
+        "route add default gw 192.168.1.1",
+        "wg-quick up wg0"
+      })
+  void changeOutdatesTheRoutes(String command) {
+    String shown = "$ ip route\n192.168.1.0/24 dev eth0 scope link\n";
+
+    assertThat(inTranscript(shown, QUERY).verdict()).isEqualTo(Verdict.FAILS);
+    assertThat(inTranscript(shown + "$ " + command + "\n$ true\n", QUERY).verdict())
+        .isEqualTo(Verdict.PASSES);
+  }
+
+  @Test
+  void routeWithSeveralNextHopsMayTakeEach() {
+    String routes =
+        "default proto static\n"
+            + "\tnexthop via 192.168.1.1 dev eth0 weight 1\n"
+            + "\tnexthop via 10.64.0.1 dev wg0 weight 1\n";
+
+    assertThat(trace(HOST, routes, "from all lookup 7", "", QUERY).outcomes())
+        .extracting(Outcome::leavesBy)
+        .containsExactlyInAnyOrder(Optional.of("eth0"), Optional.of("wg0"));
   }
 
   private static PacketTrace trace(

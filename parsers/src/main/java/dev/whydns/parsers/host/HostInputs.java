@@ -85,6 +85,10 @@ public final class HostInputs implements InputFamily {
               ? RoutingInputs.readTable(invocation)
               : Sockets.read(invocation);
       case "ip" -> readIp(invocation, snapshot);
+      case "wg-quick", "tailscale" -> {
+        RoutingInputs.readTunnel(invocation);
+        yield false;
+      }
       case "ifconfig" -> Interfaces.read(output, false, place);
       case "hostname", "hostnamectl", "uname" -> readHostName(invocation);
       case "lsb_release" -> OsReleaseFile.readName(output, place).isPresent();

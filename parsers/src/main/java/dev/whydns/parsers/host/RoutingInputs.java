@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** The commands that show or change routes and routing rules. */
@@ -38,17 +39,13 @@ final class RoutingInputs {
     }
     String verb = words.size() > 1 ? words.get(1) : "show";
     List<String> rest = words.subList(Math.min(2, words.size()), words.size());
-    PlaceDraft place = ip.place();
+
     Optional<IpFamily> family =
         ip.args().contains("-6")
             ? Optional.of(IpFamily.IPV6)
             : Optional.of(IpFamily.IPV4).filter(v4 -> ip.args().contains("-4"));
     if (CHANGING.contains(verb)) {
-      if (ip.output().text().isBlank()) {
-        place.observe(routes ? known(place).withoutRoutes() : known(place).withoutRules());
-        place.changed();
-      }
-      return true;
+      return change(ip, routes ? RouteTable::withoutRoutes : RouteTable::withoutRules);
     } else if ("get".startsWith(verb)) {
       return routes && readAnswer(ip, rest);
     } else if (!SHOWING.contains(verb)) {
@@ -61,10 +58,29 @@ final class RoutingInputs {
 
   /** Reads {@code route} and {@code netstat -r}, which print names unless they are told not to. */
   static boolean readTable(Invocation command) {
+    if (command.args().stream().anyMatch(CHANGING::contains)) {
+      return change(command, RouteTable::withoutRoutes);
+    }
     Routes.Shown shown = Routes.read(command.output(), Optional.of(IpFamily.IPV4), Routing.MAIN);
     boolean whole = command.isWhole() && command.arguments().has("-n") && shown.unread().isEmpty();
     List<Listing> tables = whole ? List.of(new Listing(IpFamily.IPV4, Routing.MAIN)) : List.of();
     return !shown.routes().isEmpty() && record(shown, tables, command.command(), command.place());
+  }
+
+  /** A VPN that comes up or goes down changes both routes and rules. */
+  static void readTunnel(Invocation command) {
+    if (command.args().contains("up") || command.args().contains("down")) {
+      command.place().forget(RouteTable.class);
+    }
+  }
+
+  /** A change prints nothing unless it fails. */
+  private static boolean change(Invocation command, UnaryOperator<RouteTable> left) {
+    if (command.output().text().isBlank()) {
+      command.place().observe(left.apply(known(command.place())));
+      command.place().changed();
+    }
+    return true;
   }
 
   static boolean readText(Source text, PlaceDraft place) {
@@ -107,8 +123,10 @@ final class RoutingInputs {
   }
 
   private static boolean readRules(Invocation ip, IpFamily family, List<String> selection) {
-    Optional<List<IpRule>> rules =
-        IpRules.read(ip.output()).filter(any -> ip.isWhole() && selection.isEmpty());
+    // The rule for the main table comes near the end, so a paste without it has been cut short.
+    boolean whole =
+        ip.isWhole() && selection.isEmpty() && ip.output().text().contains("lookup main");
+    Optional<List<IpRule>> rules = IpRules.read(ip.output()).filter(any -> whole);
     rules.ifPresent(all -> ip.place().observe(known(ip.place()).withRules(family, all)));
     return rules.isPresent();
   }

@@ -5,14 +5,11 @@ import dev.whydns.source.Span;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** A named set or map while its elements are being gathered. */
 final class NftSetDraft {
   private record Finished(String name, Span span, List<Span> elements, boolean showsAllElements)
       implements NftSet {}
-
-  private static final Set<String> CHANGING = Set.of("dynamic", "timeout");
 
   private final String name;
   private final Span span;
@@ -40,9 +37,16 @@ final class NftSetDraft {
       phrase.take("=");
       add(phrase);
     } else if (phrase.peek().kind() == Lexeme.Kind.HOLE
-        || phrase.rest().stream().anyMatch(word -> CHANGING.contains(word.keyword()))) {
+        || phrase.rest().stream().anyMatch(this::isFilledLater)) {
       noteGap();
     }
+  }
+
+  /**
+   * A file declares a set with a timeout for another program to fill. A listing shows the result.
+   */
+  private boolean isFilledLater(Lexeme flag) {
+    return flag.is("dynamic") || (flag.is("timeout") && !reading.options().listing);
   }
 
   void add(Phrase phrase) {

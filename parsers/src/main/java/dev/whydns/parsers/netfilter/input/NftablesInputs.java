@@ -1,6 +1,7 @@
 package dev.whydns.parsers.netfilter.input;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
 import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.TableKind;
 import dev.whydns.netfilter.state.LoadedNftables;
@@ -54,6 +55,10 @@ public final class NftablesInputs implements InputFamily {
               + "]{0,80}?[$#] |#!/\\S*+(?<!nft|env)\\s|[\\w-]++:\\s|- \\w++:)");
   private static final Set<String> QUERIES = Set.of("list", "get", "describe", "monitor", "reset");
 
+  private static final Set<String> LOADERS =
+      Set.of("nftables", "firewalld", "ufw", "iptables", "netfilter-persistent");
+  private static final Set<String> RELOADS = Set.of("start", "stop", "restart", "reload", "--now");
+
   @Override
   public List<FileFormat> formats() {
     return List.of(
@@ -93,6 +98,7 @@ public final class NftablesInputs implements InputFamily {
   @Override
   public boolean readCommand(Invocation nft, SnapshotDraft snapshot) {
     if (!nft.runs("nft")) {
+      noteReload(nft);
       return false;
     }
     Arguments arguments = nft.arguments("-f", "--file", "-I", "--includepath", "-D", "--define");
@@ -120,6 +126,17 @@ public final class NftablesInputs implements InputFamily {
       nft.place().changed();
     }
     return true;
+  }
+
+  /** A firewall's service replaces the loaded rules when it starts or stops. */
+  private static void noteReload(Invocation command) {
+    List<String> words = Lists.transform(command.args(), word -> word.replace(".service", ""));
+    if (command.runs("systemctl", "service")
+        && words.stream().anyMatch(LOADERS::contains)
+        && words.stream().anyMatch(RELOADS::contains)) {
+      command.place().forget(LoadedNftables.class);
+      command.place().forget(LoadedRules.class);
+    }
   }
 
   private static boolean readListing(

@@ -61,6 +61,8 @@ class NftablesInputsTest {
   @CsvSource({
     "nft insert rule inet filter output accept, 0",
     "nft -f /etc/nftables.conf, 0",
+    "systemctl restart nftables.service, 0",
+    "systemctl enable nftables, 1",
     "nft -c -f /etc/nftables.conf, 1"
   })
   void changeOutdatesTheListing(String command, int left) {
