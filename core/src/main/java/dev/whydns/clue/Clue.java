@@ -29,6 +29,12 @@ public record Clue(Topic topic, Word words, int mentions) {
     DNS_POD_DOWN,
     LOOP,
     IPV6,
+    /** A server tells its clients a name, as Kafka does. */
+    ANNOUNCED_NAME,
+    /** The words are the user of a URL that holds a password. */
+    USER_IN_URL,
+    /** The name that fails is a proxy's. */
+    PROXY_NAME,
     MDNS,
     UPSTREAM,
     DNSSEC,

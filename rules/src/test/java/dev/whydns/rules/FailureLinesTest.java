@@ -43,6 +43,7 @@ class FailureLinesTest {
           DNS lookup failed: address 'old.example.org' not found: [Errno -2] Name does not resolve § old.example.org § NOT_FOUND
           No master for 'cache': Error -2 connecting to kv.shop:26379. name or service not known § kv.shop § NOT_FOUND
           tcp connect (db.example.org:5432): non-existing domain - :nxdomain § db.example.org § NOT_FOUND
+          Connection to Redis shop_kv:6379 failed: Name does not resolve § shop_kv § NOT_FOUND
           SocketException: Failed host lookup: 'a.example.org' § a.example.org § FAILED
           ssh: Could not resolve hostname nas: Temporärer Fehler bei der Namensauflösung § nas § TRY_AGAIN
           """)

@@ -80,6 +80,8 @@ class LookupRulesTest {
       "Get https://w1:10250/stats: dial tcp: lookup w1 on 10.96.0.10:53: no such host";
   private static final String NGINX =
       "recv() failed (111: Connection refused) while resolving, resolver: 127.0.0.11:53";
+  private static final String EMPTY_UNDER_SUFFIX =
+      "Server: 10.0.0.2\nAddress: 10.0.0.2#53\n\n*** Can't find a.example.org.lan: No answer\n";
   private static final String MISDIRECTED = "lookup-misdirected";
 
   static Stream<Case> cases() {
@@ -107,6 +109,13 @@ class LookupRulesTest {
         new Case(MISDIRECTED, AT_PUBLIC.replace("shop.svc", "corp"), ".corp", ".example.org"),
         new Case(MISDIRECTED, "getaddrinfo ENOTFOUND host.docker.internal", "host.", "db."),
         new Case(MISDIRECTED, "UnknownHostException: web-6b8756994f-zzf49", "-zzf49", ""),
+        new Case(
+            MISDIRECTED,
+            "lookup c3d0d2984699: no such host",
+            "lookup",
+            "sudo: unable to resolve host"),
+        new Case("name-malformed", "lookup port=0: no such host", "=", "-"),
+        new Case("name-has-search-suffix", EMPTY_UNDER_SUFFIX, ".org.lan", ".org"),
         new Case(MISDIRECTED, NODE, ":10250", ":8080"),
         new Case(MISDIRECTED, NGINX, "127.0.0.11", "10.0.0.2"));
   }

@@ -42,6 +42,9 @@ class SuspectsTest {
           lookup db.prod.cluster.local on 10.96.0.10:53: no such host § name-incomplete § kubectl get svc -A
           With a custom cluster domain: lookup db.prod.svc.cluster.local: no such host § other-cluster-domain § cat /etc/resolv.conf
           Our pods have a NetworkPolicy. lookup db on 10.96.0.10:53: i/o timeout § policy-blocks-dns § kubectl get networkpolicy -A -o yaml
+          In a pod on Alpine: getaddrinfo ENOTFOUND github.com § search-domain-interferes § cat /etc/resolv.conf
+          curl: (5) Could not resolve proxy: gate.corp § proxy-stale § printenv http_proxy https_proxy HTTPS_PROXY
+          redis://default:a#b@kv:6379 gives getaddrinfo ENOTFOUND default § user-taken-for-host § tcpdump -ni any -c 20 port 53
           In the pod: *3 api could not be resolved (3: Host not found) § nginx-no-search-list § nginx -T
           nginx: [emerg] host not found in resolver "by" in /etc/nginx/nginx.conf § nginx-resolver-misnamed § nginx -T
           WSL 2, with Docker Desktop. WSL says, as WSL 1 did not: Temporary failure in name resolution § wsl-relay § cat /etc/resolv.conf

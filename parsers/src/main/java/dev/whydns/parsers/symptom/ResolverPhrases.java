@@ -118,8 +118,9 @@ final class ResolverPhrases {
                   "이름 혹은 서비스를 알 수 없습니다"),
               ending(
                   Result.FAILED,
-                  "Could not resolve host",
-                  "Couldn't resolve host",
+                  "not resolve host",
+                  "not resolve the host",
+                  "n't resolve host",
                   "Unable to resolve host",
                   "Failed to resolve host",
                   "failed to lookup address information",

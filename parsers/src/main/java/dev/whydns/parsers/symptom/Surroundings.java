@@ -72,6 +72,10 @@ final class Surroundings {
           Map.entry(
               Circumstance.UPSTREAM,
               "upstream|(?:external|outside|public) (?:domain|name|host|dns|url|site)\\w*"),
+          Map.entry(
+              Circumstance.ANNOUNCED_NAME, "advertise\\w*|kafka|eureka|replica ?set|sentinel"),
+          Map.entry(Circumstance.USER_IN_URL, "\\w++://([\\w.-]++):[^\\s@]{1,100}+@\\w*+"),
+          Map.entry(Circumstance.PROXY_NAME, "resolve proxy|proxyconnect tcp: dial tcp: lookup"),
           Map.entry(Circumstance.DNSSEC, "dnssec"),
           Map.entry(Circumstance.AD_BLOCKER, "pi-?hole|adguard|ad-?block\\w*|nextdns|block ?list"),
           Map.entry(
@@ -97,7 +101,7 @@ final class Surroundings {
                   + "|flak[ey]\\w*|from time to time|after a (?:while|few)|under (?:heavy )?load"),
           Map.entry(
               Circumstance.AT_BOOT, "(?:at|on|during) (?:re)?boot|after (?:a )?reboot|suspend"),
-          Map.entry(Circumstance.MUSL, "alpine|musl"),
+          Map.entry(Circumstance.MUSL, "alpine|musl|ndots(?!:)|resolve '\\(null\\)'"),
           Map.entry(
               Circumstance.IMAGE_BUILD,
               "(?:docker|podman|compose) build|Step \\d++/\\d++|(?-i:RUN)"),
@@ -109,7 +113,8 @@ final class Surroundings {
               "host(?:name)?['\"]?\\s?[:=]\\s?['\"](?:\\w++://|[\\w.-]++(?:/|:\\d))[^\\s'\"]*"),
           Map.entry(
               Circumstance.OWN_NAME,
-              "getLocalHost|gethostname|getfqdn|local host ?name|own host ?name|hostname -[fi]"),
+              "getLocalHost|sudo: unable|gethostname|getfqdn|local host ?name|own host"
+                  + " ?name|hostname -[fi]"),
           Map.entry(
               Circumstance.BY_RUNTIME,
               "Error response from daemon|ErrImagePull|(?:failed|error) (?:to )?pull\\w*(?: and"

@@ -164,7 +164,7 @@ final class Wordings {
           Pattern.compile(
               "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "[:)]"),
           Pattern.compile(
-              "(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on|at) )?" + HOST + ":\\d"),
+              "(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on |at )?)?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),
           Pattern.compile(HOST + "(?::\\d++)?/<unresolved>"),
           Pattern.compile(

@@ -57,6 +57,10 @@ public final class MalformedName extends Diagnosis {
               ".*@.*",
               "holds a user name or part of a password",
               HOST_ALONE + ", and percent-encode the password in a URL"),
+          new Flaw(
+              ".*=.*",
+              "is a piece of a connection string",
+              "set the value that is missing before it"),
           new Flaw(".*[,;].*", "is a list", "give one host, or use the option that takes several"),
           new Flaw("/.*|.*\\.sock", "is a path", "use the program's option for a socket or a file"),
           new Flaw(".*/.*", "has a path or a prefix length", HOST_ALONE),

@@ -38,6 +38,8 @@ public final class MisdirectedLookup extends Diagnosis {
           "208.67.220.220",
           "114.114.114.114",
           "223.5.5.5");
+  private static final Set<String> OWN_NAME_ASKERS =
+      Set.of(SeenLookup.GET_LOCAL_HOST, "sudo", "hostname");
   private static final Need RESOLV_CONF = Need.file(FilePath.RESOLV_CONF);
 
   private MisdirectedLookup(Draft draft, Place place) {
@@ -84,6 +86,12 @@ public final class MisdirectedLookup extends Diagnosis {
               .fix("outside a container, use localhost")
               .fix("for a resolver that reads no hosts file, as nginx's, use the host's address"));
     }
+    if (name.matches("(?=.*\\d)[0-9a-f]{12}") && !OWN_NAME_ASKERS.contains(seen.program())) {
+      return Optional.of(
+          Diagnosis.error(name + " is a container's ID, which is its host name but unknown here")
+              .toBeConfirmedBy(new Need("docker ps -a"))
+              .fix("have the server in that container announce a name that its clients know"));
+    }
     if (seen.program().equals(SeenLookup.KUBELET_CLIENT)) {
       return Optional.of(
           Diagnosis.error(name + " is a node's name, which the DNS server that is asked lacks")
@@ -91,8 +99,7 @@ public final class MisdirectedLookup extends Diagnosis {
               .fix("start the client with --kubelet-preferred-address-types=InternalIP")
               .fix("add the nodes' names to DNS, or to the hosts plugin of CoreDNS"));
     }
-    if (KnownNames.isPodName(seen.domainName())
-        && !seen.program().equals(SeenLookup.GET_LOCAL_HOST)) {
+    if (KnownNames.isPodName(seen.domainName()) && !OWN_NAME_ASKERS.contains(seen.program())) {
       return Optional.of(
           Diagnosis.error(name + " is a pod's host name, for which the cluster's DNS has no record")
               .toBeConfirmedBy(new Need("kubectl get pods -A -o wide"))

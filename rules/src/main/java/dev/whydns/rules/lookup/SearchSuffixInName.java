@@ -7,6 +7,7 @@ import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Printable;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
@@ -36,7 +37,7 @@ public final class SearchSuffixInName extends Diagnosis {
         here.settings().value().map(it -> Located.values(it.search())).orElse(List.of());
     for (Sighting failure : here.sightings().where(it -> it.seen().isFailure())) {
       // Whoever types such a name at dig is testing the search list.
-      if (failure.seen().isDirect() || !failure.mayBeDenied()) {
+      if (!endsSearch(failure.seen()) && (failure.seen().isDirect() || !failure.mayBeDenied())) {
         continue;
       }
       Optional<DomainName> meant =
@@ -46,6 +47,13 @@ public final class SearchSuffixInName extends Diagnosis {
       }
     }
     return Optional.empty();
+  }
+
+  /** nslookup prints the candidate whose empty answer made it stop. */
+  private static boolean endsSearch(SeenLookup seen) {
+    return seen.result() == SeenLookup.Result.NO_DATA
+        && seen.program().equals("nslookup")
+        && seen.type().isEmpty();
   }
 
   private static Draft describe(Sighting failure, DomainName meant) {

@@ -113,12 +113,12 @@ final class ClusterSuspects {
             .findFirst();
     // A name such as db-0.db is a pod of a headless Service, and no Service of namespace db.
     boolean ofPod = name.ofPod || name.service.matches("(?!ip-).+-\\d++");
-    boolean ofApi = name.service.equals("kubernetes");
+    boolean exists = name.service.equals("kubernetes") || scene.isAnsweredElsewhere();
     boolean headless = ofPod || name.service.matches(".*(?:headless|-hl|discovery|peers?|nodes)");
     lineup
         .add(
             "no-such-service",
-            shown.isPresent() || ofApi ? 0 : 60 * scene.ifMentioned(OTHER_NAMESPACE, 2),
+            shown.isPresent() || exists ? 0 : 60 * scene.ifMentioned(OTHER_NAMESPACE, 2),
             DENIAL)
         .that(
             "there is no Service " + name.service + " in " + in + ", though there may be elsewhere")
@@ -126,7 +126,7 @@ final class ClusterSuspects {
     lineup
         .add(
             "no-ready-pod",
-            ofApi || shown.filter(it -> !it.headless()).isPresent() ? 0 : headless ? 80 : 22,
+            exists || shown.filter(it -> !it.headless()).isPresent() ? 0 : headless ? 80 : 22,
             DENIAL)
         .that(
             ofPod
@@ -191,10 +191,22 @@ final class ClusterSuspects {
         .add("dns-forwards-elsewhere", corefileShown ? 0 : 28, DENIAL, SERVFAIL, REFUSAL)
         .that("CoreDNS forwards " + scene.said() + " to a server that does not know it, or to none")
         .shown(ANYWHERE, corefile());
+    Optional<DomainName> inherited =
+        scene.search().stream()
+            .filter(
+                domain ->
+                    domain.toString().matches("(?!(?:.*\\.)?svc\\.|cluster\\.local)\\w[\\w.-]*"))
+            .findFirst();
     lineup
-        .add("search-domain-interferes", 18 * scene.ifMentioned(MUSL, 4), DENIAL, SERVFAIL)
+        .add(
+            "search-domain-interferes",
+            (inherited.isPresent() ? 36 : scene.knowsResolvConf() ? 0 : 18)
+                * scene.ifMentioned(MUSL, 4),
+            DENIAL,
+            SERVFAIL)
         .that("with ndots:5, a search domain from the node answers first and ends the search")
-        .shownHere(RESOLV_CONF);
+        .shownHere(
+            inherited.map(domain -> "dig " + scene.typed() + "." + domain).orElse(RESOLV_CONF));
   }
 
   private void wayToDns(double share) {

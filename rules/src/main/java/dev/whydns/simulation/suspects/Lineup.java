@@ -1,5 +1,6 @@
 package dev.whydns.simulation.suspects;
 
+import dev.whydns.clue.Clue.Circumstance;
 import dev.whydns.clue.Platform;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Suspect;
@@ -47,7 +48,10 @@ final class Lineup {
   Entry add(String id, double usual, FailureKind... endings) {
     // For a name that exists, "not found" is more often a C library's word for a dead server.
     boolean misreported =
-        scene.result() == Result.NOT_FOUND && !scene.gotReply() && scene.isNameBeyondDoubt();
+        scene.result() == Result.NOT_FOUND
+            && !scene.gotReply()
+            && scene.isNameBeyondDoubt()
+            && !scene.mentions(Circumstance.MUSL);
     Result result = misreported ? Result.FAILED : scene.result();
     double fit =
         Stream.of(endings)

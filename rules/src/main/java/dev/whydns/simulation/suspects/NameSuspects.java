@@ -1,6 +1,7 @@
 package dev.whydns.simulation.suspects;
 
 import static dev.whydns.clue.Clue.Circumstance.AD_BLOCKER;
+import static dev.whydns.clue.Clue.Circumstance.ANNOUNCED_NAME;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.MDNS;
 import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
@@ -21,7 +22,7 @@ import dev.whydns.text.Prose;
 final class NameSuspects {
   static final String RESOLV_CONF = "cat /etc/resolv.conf";
   private static final String HOSTS = "cat /etc/hosts";
-  private static final String QUERIES = "tcpdump -ni any -c 20 port 53";
+  static final String QUERIES = "tcpdump -ni any -c 20 port 53";
   private static final String WHILE_IT_FAILS = "on the machine, while it fails";
 
   /** Names that a cloud makes and deletes with a resource, often for its own network alone. */
@@ -69,6 +70,18 @@ final class NameSuspects {
                               + name
                               + " with that domain")
                       .shownHere(RESOLV_CONF));
+    }
+    if (scene.mentions(ANNOUNCED_NAME)
+        && !scene.wasTyped()
+        && scene.shape() != NameShape.PUBLIC
+        && scene.shape() != NameShape.CLUSTER) {
+      lineup
+          .add("announced-name", 65, DENIAL, SERVFAIL)
+          .that(
+              "the server announces "
+                  + name
+                  + " to its clients, and only its own network knows that")
+          .shown("on the server", "hostname");
     }
     if (name.startsWith("_") && name.contains("._")) {
       lineup

@@ -3,7 +3,9 @@ package dev.whydns.simulation.suspects;
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
 import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
+import static dev.whydns.clue.Clue.Circumstance.PROXY_NAME;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
+import static dev.whydns.clue.Clue.Circumstance.USER_IN_URL;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
 import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
@@ -49,6 +51,18 @@ final class ProgramSuspects {
           .add("given-no-nameserver", 200, CLOSED_PORT, UNSENT)
           .that("the program's resolver has been given no nameserver")
           .shownHere(NameSuspects.RESOLV_CONF);
+    }
+    if (scene.mentions(PROXY_NAME)) {
+      lineup
+          .add("proxy-stale", 150)
+          .that(scene.said() + " is set as the proxy: an example, or left from another network")
+          .shownHere("printenv http_proxy https_proxy HTTPS_PROXY", "git config --get http.proxy");
+    }
+    if (scene.clue(USER_IN_URL).filter(user -> user.words().is(scene.said())).isPresent()) {
+      lineup
+          .add("user-taken-for-host", 200, DENIAL, SERVFAIL)
+          .that(scene.said() + " is the user of a URL, whose password has a #, / or ? unencoded")
+          .shown("on the machine, while it fails", NameSuspects.QUERIES);
     }
     if (scene.mentions(OUT_OF_FILES)) {
       lineup

@@ -228,6 +228,13 @@ final class Scene {
         .findFirst();
   }
 
+  /** Tells whether the same name resolves from some other place. */
+  boolean isAnsweredElsewhere() {
+    return here.view().sightings().stream()
+        .map(Sighting::seen)
+        .anyMatch(seen -> !seen.isFailure() && name.equals(Optional.of(seen.domainName())));
+  }
+
   /** Returns a longer name that begins with this one and resolves, wherever it was asked. */
   Optional<DomainName> answeredInFull() {
     return here.view().sightings().stream()
