@@ -5,8 +5,9 @@
 
   <groupId>dev.whydns</groupId>
   <artifactId>whydns-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
+  <name>whydns</name>
   <description>Tells why a name does not resolve, from configuration alone.</description>
 
   <modules>
@@ -53,6 +54,11 @@
         <groupId>dev.whydns</groupId>
         <artifactId>whydns-loader</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.21.4</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>

@@ -6,10 +6,11 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>whydns-core</artifactId>
+  <name>whydns core</name>
   <description>Sources and spans, the immutable model, traces, diagnoses and the engine.</description>
 
   <dependencies>

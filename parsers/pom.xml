@@ -6,10 +6,11 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>whydns-parsers</artifactId>
+  <name>whydns parsers</name>
   <description>One parser for each format, and the assembler that makes a snapshot of them.</description>
 
   <dependencies>

@@ -6,10 +6,11 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>whydns-rules</artifactId>
+  <name>whydns rules</name>
   <description>The lookup simulation, the rules and the WhyDns entry point.</description>
 
   <dependencies>
@@ -20,6 +21,10 @@
     <dependency>
       <groupId>dev.whydns</groupId>
       <artifactId>whydns-parsers</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
     </dependency>
     <dependency>
       <groupId>com.google.guava</groupId>

@@ -6,11 +6,12 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>whydns-cli</artifactId>
+  <name>whydns command line</name>
   <description>The whydns command.</description>
 
   <dependencies>
@@ -31,11 +32,6 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-      <version>2.21.4</version>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>

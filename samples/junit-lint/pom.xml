@@ -17,7 +17,7 @@
     <dependency>
       <groupId>dev.whydns</groupId>
       <artifactId>whydns-rules</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
+      <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

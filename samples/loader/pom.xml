@@ -6,11 +6,12 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>whydns-loader</artifactId>
+  <name>whydns loader</name>
   <description>Reads files, folders and archives into a snapshot, and has the script that collects a transcript.</description>
 
   <dependencies>

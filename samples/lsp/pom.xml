@@ -6,11 +6,12 @@
   <parent>
     <groupId>dev.whydns</groupId>
     <artifactId>whydns-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>whydns-lsp</artifactId>
+  <name>whydns language server</name>
   <description>The language server.</description>
 
   <dependencies>
