@@ -6,6 +6,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.whydns.rules {
   requires transitive dev.whydns.parsers;
+  requires com.fasterxml.jackson.core;
   requires com.google.common;
   requires re2j;
   requires static org.assertj.core;

@@ -2,6 +2,7 @@ package dev.whydns.cli;
 
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Diff;
+import dev.whydns.render.JsonRenderer;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ final class DiffCommand implements Callable<Integer> {
     Diff diff = WhyDns.diff(read(before), read(after));
     switch (format) {
       case TEXT -> terminal.out().print(terminal.renderer().render(diff));
-      case JSON -> Json.write(terminal.out(), DiffJson.of(diff));
+      case JSON -> terminal.out().print(JsonRenderer.create().render(diff));
     }
     return diff.isEmpty() ? Main.CLEAN : Main.FOUND;
   }

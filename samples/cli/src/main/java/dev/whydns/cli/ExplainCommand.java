@@ -2,6 +2,7 @@ package dev.whydns.cli;
 
 import dev.whydns.WhyDns;
 import dev.whydns.net.RecordType;
+import dev.whydns.render.JsonRenderer;
 import dev.whydns.render.MermaidRenderer;
 import dev.whydns.render.TextRenderer;
 import dev.whydns.snapshot.Snapshot;
@@ -89,7 +90,7 @@ final class ExplainCommand implements Callable<Integer> {
               .out()
               .print(traces.size() > 1 ? text.render(traces) : text.render(traces.get(0)));
       case MERMAID -> terminal.out().print(MermaidRenderer.render(traces.get(0)));
-      case JSON -> Json.write(terminal.out(), TraceJson.of(traces));
+      case JSON -> terminal.out().print(JsonRenderer.create().render(traces));
     }
     return Main.CLEAN;
   }

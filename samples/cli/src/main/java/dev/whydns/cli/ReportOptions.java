@@ -3,6 +3,8 @@ package dev.whydns.cli;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Baseline;
 import dev.whydns.diagnosis.Report;
+import dev.whydns.render.JsonRenderer;
+import dev.whydns.render.SarifRenderer;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
 import picocli.CommandLine.Option;
@@ -36,9 +38,12 @@ final class ReportOptions {
     Report report = WhyDns.verify(checked, fixesToVerify(checked.snapshot()));
     switch (format) {
       case TEXT -> terminal.out().print(terminal.renderer().render(report));
-      case SARIF -> Json.write(terminal.out(), Sarif.of(report));
+      case SARIF ->
+          SarifRenderer.create()
+              .withPages(id -> RulePage.of(id).map(RulePage::markdown))
+              .write(report, terminal.out());
       case BASELINE -> terminal.out().print(Baseline.of(report).text());
-      case JSON -> Json.write(terminal.out(), ReportJson.of(report));
+      case JSON -> JsonRenderer.create().write(report, terminal.out());
     }
     if (!report.crashes().isEmpty()) {
       return Main.REFUSED;

@@ -46,6 +46,23 @@ class SarifTest {
 
     assertThat(log.at("/runs/0/results")).isNotEmpty();
     assertThat(SCHEMA.validate(log)).isEmpty();
+    assertGitHubTakes(log);
+  }
+
+  private static void assertGitHubTakes(JsonNode log) {
+    assertThat(log.path("$schema").asText()).contains("sarif-2.1.0");
+    JsonNode rules = log.at("/runs/0/tool/driver/rules");
+    for (JsonNode rule : rules) {
+      assertThat(rule.at("/shortDescription/text").asText()).hasSizeBetween(10, 1024);
+      assertThat(rule.at("/fullDescription/text").asText()).hasSizeBetween(10, 1024);
+      assertThat(rule.at("/help/text").asText()).isNotEmpty();
+    }
+    for (JsonNode result : log.at("/runs/0/results")) {
+      assertThat(rules.findValuesAsText("id")).contains(result.get("ruleId").asText());
+      assertThat(result.at("/locations/0/physicalLocation/region")).hasSize(4);
+      assertThat(result.at("/partialFingerprints/primaryLocationLineHash").asText())
+          .matches("[0-9a-f]+:[1-9][0-9]*");
+    }
   }
 
   @Test
@@ -74,6 +91,7 @@ class SarifTest {
     JsonNode log = sarif(file);
 
     assertThat(log.findValuesAsText("uri")).containsOnly(file.toUri().toString());
+    assertGitHubTakes(log);
     assertThat(SCHEMA.validate(log)).isEmpty();
   }
 }

@@ -1,11 +1,12 @@
-package dev.whydns.cli;
+package dev.whydns.render;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import java.io.IOException;
-import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -26,17 +27,22 @@ final class Json {
     return this;
   }
 
-  static void write(PrintWriter out, Json document) {
+  String text() {
+    StringWriter out = new StringWriter();
+    writeTo(out);
+    return out.toString();
+  }
+
+  void writeTo(Writer out) {
     JsonFactory factory =
         JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_TARGET).build();
     try (JsonGenerator json = factory.createGenerator(out)) {
       // Escaped, the input's control characters cannot act on a terminal.
-      write(
-          json.useDefaultPrettyPrinter().setHighestNonEscapedChar(LAST_PRINTABLE_ASCII), document);
+      write(json.useDefaultPrettyPrinter().setHighestNonEscapedChar(LAST_PRINTABLE_ASCII), this);
+      json.writeRaw('\n');
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
-    out.println();
   }
 
   private static void write(JsonGenerator json, @Nullable Object value) throws IOException {

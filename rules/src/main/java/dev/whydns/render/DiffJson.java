@@ -1,4 +1,4 @@
-package dev.whydns.cli;
+package dev.whydns.render;
 
 import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Finding;

@@ -1,4 +1,4 @@
-package dev.whydns.cli;
+package dev.whydns.render;
 
 import dev.whydns.net.DomainName;
 import dev.whydns.trace.Query;

@@ -1,4 +1,4 @@
-package dev.whydns.cli;
+package dev.whydns.render;
 
 import com.google.common.collect.Streams;
 import dev.whydns.diagnosis.Diagnosis;
@@ -9,7 +9,6 @@ import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.NextCommand;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Suspect;
-import dev.whydns.render.Excerpt;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.InputReading;
 import dev.whydns.snapshot.Place;
