@@ -41,8 +41,5 @@ public interface Layer {
     return Stream.empty();
   }
 
-  /** Returns inputs that would help to explain a failure at a place, most useful first. */
-  default Stream<Need> needsToExplain(Snapshot snapshot, Place place, Symptom symptom) {
-    return Stream.empty();
-  }
+  
 }
