@@ -2,10 +2,8 @@ package dev.whydns.simulation;
 
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
-import dev.whydns.symptom.Symptom;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.server.Server;
 import java.util.List;
@@ -40,6 +38,4 @@ public interface Layer {
   default Stream<Lookup> plan(Snapshot snapshot) {
     return Stream.empty();
   }
-
-  
 }

@@ -1,26 +1,27 @@
 package dev.whydns.embedding;
 
-import java.util.ArrayList;
-import dev.whydns.net.Cidr;
 import dev.whydns.diagnosis.Context;
-import dev.whydns.view.datapath.Datapath;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
-import dev.whydns.view.kernel.Ending;
-import dev.whydns.net.Endpoint;
-import dev.whydns.view.kernel.Kernel;
-import java.util.List;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.view.kernel.Sender;
+import dev.whydns.net.Cidr;
+import dev.whydns.net.Endpoint;
 import dev.whydns.source.Span;
-import java.util.stream.Stream;
+import dev.whydns.view.datapath.Datapath;
+import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.Kernel;
+import dev.whydns.view.kernel.Sender;
 import dev.whydns.view.kernel.Transit;
 import dev.whydns.view.kernel.Way;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 
 /** No firewall accepts port 53 from everywhere. */
 record OpenDnsPort() implements Rule {
   /** A range that is kept for documentation, so no firewall has a reason to name it. */
-  private static final Sender STRANGER = Sender.outsider("a stranger").within(Cidr.parse("198.51.100.0/24").orElseThrow());
+  private static final Sender STRANGER =
+      Sender.outsider("a stranger").within(Cidr.parse("198.51.100.0/24").orElseThrow());
 
   @Override
   public DiagnosisId id() {
@@ -32,9 +33,12 @@ record OpenDnsPort() implements Rule {
     List<Diagnosis> found = new ArrayList<>();
     for (Kernel kernel : Datapath.of(context.view()).kernels()) {
       Transit udp = kernel.followToItself(STRANGER, Endpoint.DNS_PORT);
-      udp.unseen().forEach(rules -> context.unchecked(rules.need()));
-for (Transit query : List.of(udp, udp.overOtherProtocol())) {
-        query.surely(Ending.ARRIVES).flatMap(Way::acceptedBy).ifPresent(line -> found.add(describe(query, line)));
+      udp.unseen().forEach(rules -> rules.need().ifPresent(context::unchecked));
+      for (Transit query : List.of(udp, udp.overOtherProtocol())) {
+        query
+            .surely(Ending.ARRIVES)
+            .flatMap(Way::acceptedBy)
+            .ifPresent(line -> found.add(describe(query, line)));
       }
     }
     return found.stream();

@@ -39,7 +39,8 @@ public final class ResolverAudit {
     }
     return WhyDns.checker()
         .with(new UnapprovedResolver(DomainName.ROOT, approved))
-        .with(new HighNdots()).with(new OpenDnsPort())
+        .with(new HighNdots())
+        .with(new OpenDnsPort())
         .check(snapshot.build());
   }
 }
