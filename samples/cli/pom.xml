@@ -72,6 +72,13 @@
         <directory>../../docs/rules</directory>
         <targetPath>rules</targetPath>
       </resource>
+      <resource>
+        <directory>../scenarios</directory>
+        <includes>
+          <include>*/broken.txt</include>
+        </includes>
+        <targetPath>scenarios</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
