@@ -34,7 +34,88 @@
     <dependency>
       <groupId>dnsjava</groupId>
       <artifactId>dnsjava</artifactId>
-      <version>3.6.5</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The jar of the last build is shaded already. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <!--
+        The jar holds a private copy of dnsjava. As a dependency it would make SLF4J complain of a missing binding, and
+        it would register a resolver with the JDK that breaks every lookup of a program that is shaded into one jar.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>dnsjava:dnsjava</include>
+                  <include>org.slf4j:*</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <relocation>
+                  <pattern>org.xbill</pattern>
+                  <shadedPattern>dev.whydns.parsers.shaded.xbill</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.whydns.parsers.shaded.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <rawString>true</rawString>
+                  <pattern>^META-INF/LICENSE$</pattern>
+                  <shadedPattern>META-INF/dnsjava/LICENSE</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>dnsjava:dnsjava</artifact>
+                  <includes>
+                    <include>org/xbill/DNS/*</include>
+                    <include>org/xbill/DNS/utils/*</include>
+                    <include>META-INF/LICENSE</include>
+                    <include>META-INF/maven/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>module-info.class</resource>
+                  <file>${project.build.outputDirectory}/module-info.class</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -23,10 +23,5 @@
       <artifactId>jazzer</artifactId>
       <version>0.30.0</version>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-    </dependency>
   </dependencies>
 </project>

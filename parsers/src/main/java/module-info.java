@@ -5,7 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.whydns.parsers {
   requires transitive dev.whydns.core;
   requires com.google.common;
-  requires org.dnsjava;
+  requires static org.dnsjava; // The jar holds its own copy.
   requires org.snakeyaml.engine.v2;
   requires re2j;
 
