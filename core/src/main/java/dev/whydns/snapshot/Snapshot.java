@@ -2,6 +2,7 @@ package dev.whydns.snapshot;
 
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import java.util.List;
 import java.util.Optional;
 
@@ -25,6 +26,13 @@ public interface Snapshot {
   /** Returns how each source ended: read, partly read or skipped. */
   default List<InputReading> inputs() {
     return shared(InputReading.class);
+  }
+
+  /** Returns the field of a Kubernetes object in which a span, such as that of evidence, lies. */
+  default Optional<ObjectField> fieldAt(Span span) {
+    return shared(FieldLocator.class).stream()
+        .flatMap(objects -> objects.fieldAt(span).stream())
+        .findFirst();
   }
 
   /**

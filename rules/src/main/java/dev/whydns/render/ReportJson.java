@@ -11,13 +11,15 @@ import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Suspect;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.InputReading;
+import dev.whydns.snapshot.ObjectField;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Span;
-import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The JSON form of a report. */
 final class ReportJson {
@@ -28,9 +30,7 @@ final class ReportJson {
   static Json of(Report report) {
     return new Json()
         .with("schema", SCHEMA)
-        .with(
-            "diagnoses",
-            report.findingGroups().stream().map(group -> group(group, report::isVerified)))
+        .with("diagnoses", report.findingGroups().stream().map(group -> group(group, report)))
         .with("problems", report.problems().stream().map(ReportJson::problem))
         .with(
             "unchecked",
@@ -74,15 +74,31 @@ final class ReportJson {
         .with("passedOver", input.passedOver().stream().map(ReportJson::evidence));
   }
 
-  private static Json group(FindingGroup group, Predicate<Fix> isVerified) {
-    return finding(group.first(), group.evidence(), isVerified).with("places", group.places());
+  private static Json group(FindingGroup group, Report report) {
+    Snapshot snapshot = report.snapshot();
+    Stream<Json> lines =
+        group.evidence().stream()
+            .map(
+                it ->
+                    evidence(it)
+                        .with("object", snapshot.fieldAt(it.span()).map(ReportJson::field)));
+    return finding(group.first(), lines, report::isVerified).with("places", group.places());
+  }
+
+  private static Json field(ObjectField field) {
+    return new Json()
+        .with("kind", field.kind())
+        .with("namespace", field.namespace())
+        .with("name", field.name())
+        .with("path", field.path());
   }
 
   static Json finding(Finding finding, Predicate<Fix> isVerified) {
-    return finding(finding, finding.diagnosis().evidence(), isVerified);
+    return finding(
+        finding, finding.diagnosis().evidence().stream().map(ReportJson::evidence), isVerified);
   }
 
-  private static Json finding(Finding finding, List<Evidence> evidence, Predicate<Fix> isVerified) {
+  private static Json finding(Finding finding, Stream<Json> evidence, Predicate<Fix> isVerified) {
     Diagnosis diagnosis = finding.diagnosis();
     return new Json()
         .with("id", finding.id())
@@ -92,7 +108,7 @@ final class ReportJson {
         .with("causedBy", finding.causedBy().map(Finding::id))
         .with("key", finding.key())
         .with("place", diagnosis.place().map(Place::name))
-        .with("evidence", evidence.stream().map(ReportJson::evidence))
+        .with("evidence", evidence)
         .with("fixes", diagnosis.fixes().stream().map(fix -> fix(fix, isVerified.test(fix))))
         .with("assumptions", diagnosis.assumptions().stream().map(ReportJson::assumption))
         .with("needs", diagnosis.needs());

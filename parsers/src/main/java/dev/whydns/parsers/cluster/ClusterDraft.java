@@ -52,6 +52,7 @@ public final class ClusterDraft {
   private final Map<Key, List<Problem>> problems = new HashMap<>();
   private final SetMultimap<Source, Key> keysByInput = HashMultimap.create();
   private final List<Document> documents = new ArrayList<>();
+  private final List<ObjectTexts.Written> texts = new ArrayList<>();
   private final List<Listing> listings = new ArrayList<>();
 
   private ClusterDraft(SnapshotDraft snapshot) {
@@ -90,6 +91,7 @@ public final class ClusterDraft {
       List<Problem> noted = problems.computeIfAbsent(key, same -> new ArrayList<>());
       noted.removeIf(problem -> problem.span().original().source().equals(input));
       resources.put(key, resource);
+      texts.add(new ObjectTexts.Written(resource));
       noteSight(resource.metadata());
       Optional<ClusterObject> object = ObjectReader.read(resource, noted);
       object.ifPresent(this::add);
@@ -167,6 +169,7 @@ public final class ClusterDraft {
 
   /** Returns each object's candidates: one, unless different inputs disagree about it. */
   List<List<ClusterObject>> settle() {
+    snapshot.share(new ObjectTexts(texts, snapshot.limits()));
     problems.values().stream()
         .flatMap(List::stream)
         .sorted(Comparator.comparing(Problem::span, Span.READING_ORDER))

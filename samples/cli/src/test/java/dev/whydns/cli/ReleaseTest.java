@@ -52,6 +52,7 @@ class ReleaseTest {
             "check @/app.log",
             "explain --zone 192.0.2.53=@/corp.zone db @/before/resolv.conf",
             "explain db @/collected.txt",
+            "explain db @/before/resolv.conf",
             "diff --zone 192.0.2.53=@/corp.zone @/before/resolv.conf @/after/resolv.conf")) {
       addFields(run(line + " --format json").json(), line.split(" ", 2)[0], fields);
     }
