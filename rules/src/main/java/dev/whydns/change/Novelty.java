@@ -1,5 +1,7 @@
 package dev.whydns.change;
 
+import dev.whydns.source.Span;
+import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.whydns.diagnosis.Finding;
@@ -35,13 +37,24 @@ final class Novelty {
     return Stream.concat(report.findings().stream(), report.silenced().stream());
   }
 
+  /** Returns the new problems. A warning on a line that was faulty already is not new. */
   static List<Problem> problems(Report before, Report after) {
+    Set<String> faulty = new HashSet<>();
+    before.problems().forEach(each -> faulty.add(lineOf(each.span())));
+    all(before)
+        .flatMap(each -> each.diagnosis().evidence().stream().limit(1))
+        .forEach(blamed -> faulty.add(lineOf(blamed.span())));
     return unmatched(
         new ArrayList<>(before.problems()),
         after.problems().stream()
             .filter(each -> each.severity().isAtLeast(Severity.WARNING))
+            .filter(each -> each.severity() == Severity.ERROR || !faulty.contains(lineOf(each.span())))
             .toList(),
         problem -> problem.message().replaceAll("\\bline \\d+", ""));
+  }
+
+  private static String lineOf(Span span) {
+    return span.wholeLine().text().strip();
   }
 
   /**

@@ -128,4 +128,14 @@ class FixCommandTest {
   private Path write(String name, String text) throws IOException {
     return Files.writeString(folder.resolve(name), text);
   }
+
+  @Test
+  void faultThatAFixUncoversDoesNotHoldItBack() throws IOException {
+    Path file = write("resolv.conf", "nameserver 10.0.0.2\r\nnameserver 10.0.0.3:53\r\nsearch a, b\r\n");
+
+    Run run = Run.of("fix", "--write", file.toString());
+
+    assertThat(run.status()).isZero();
+    assertThat(Files.readString(file)).isEqualTo("nameserver 10.0.0.2\nnameserver 10.0.0.3\nsearch a, b\n");
+  }
 }
