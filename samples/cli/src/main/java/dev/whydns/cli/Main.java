@@ -73,7 +73,12 @@ public final class Main {
         command.usage(terminal.err());
         return REFUSED;
       }
-      return command.execute(arguments);
+      int status = command.execute(arguments);
+      if (terminal.out().checkError()) {
+        terminal.complain("the output could not be written in full");
+        return REFUSED;
+      }
+      return status;
     } catch (OutOfMemoryError | StackOverflowError exhausted) {
       return fail(exhausted, terminal);
     } finally {

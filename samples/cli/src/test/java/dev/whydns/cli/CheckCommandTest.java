@@ -1,5 +1,10 @@
 package dev.whydns.cli;
 
+import java.io.PrintStream;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -155,5 +160,23 @@ class CheckCommandTest {
     } finally {
       System.clearProperty("whydns.terminal");
     }
+  }
+
+  @Test
+  void reportThatCannotBeWrittenIsNoSuccess() throws IOException {
+    OutputStream closed = OutputStream.nullOutputStream();
+    closed.close();
+    ByteArrayOutputStream err = new ByteArrayOutputStream();
+
+    int status =
+        Main.run(
+            new String[] {"check", "--format", "sarif", "--as", "resolv.conf", "-"},
+            new ByteArrayInputStream("nameserver 10.0.0.2\n".getBytes(UTF_8)),
+            new PrintStream(closed, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            Map.of());
+
+    assertThat(status).isEqualTo(Main.REFUSED);
+    assertThat(err.toString(UTF_8)).contains("could not be written");
   }
 }
