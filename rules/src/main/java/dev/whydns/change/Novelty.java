@@ -1,13 +1,12 @@
 package dev.whydns.change;
 
-import dev.whydns.source.Span;
-import static java.util.stream.Collectors.toSet;
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
+import dev.whydns.source.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +47,8 @@ final class Novelty {
         new ArrayList<>(before.problems()),
         after.problems().stream()
             .filter(each -> each.severity().isAtLeast(Severity.WARNING))
-            .filter(each -> each.severity() == Severity.ERROR || !faulty.contains(lineOf(each.span())))
+            .filter(
+                each -> each.severity() == Severity.ERROR || !faulty.contains(lineOf(each.span())))
             .toList(),
         problem -> problem.message().replaceAll("\\bline \\d+", ""));
   }

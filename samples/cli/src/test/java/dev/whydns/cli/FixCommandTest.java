@@ -131,11 +131,13 @@ class FixCommandTest {
 
   @Test
   void faultThatAFixUncoversDoesNotHoldItBack() throws IOException {
-    Path file = write("resolv.conf", "nameserver 10.0.0.2\r\nnameserver 10.0.0.3:53\r\nsearch a, b\r\n");
+    Path file =
+        write("resolv.conf", "nameserver 10.0.0.2\r\nnameserver 10.0.0.3:53\r\nsearch a, b\r\n");
 
     Run run = Run.of("fix", "--write", file.toString());
 
     assertThat(run.status()).isZero();
-    assertThat(Files.readString(file)).isEqualTo("nameserver 10.0.0.2\nnameserver 10.0.0.3\nsearch a, b\n");
+    assertThat(Files.readString(file))
+        .isEqualTo("nameserver 10.0.0.2\nnameserver 10.0.0.3\nsearch a, b\n");
   }
 }

@@ -48,6 +48,8 @@ enum FuzzTarget {
   MANIFESTS(source -> locate(KubernetesParser.parse(source))),
   /** The parser of every other kind of file; the first character picks it. */
   OTHER_FILES(FuzzTarget::anyKind),
+  /** The readers of commands' output, without the rules. The first line is the command. */
+  COMMAND(source -> read(WhyDns.read(Source.of(source.name(), "$ " + source.text())))),
   /** Everything, with the readers of commands' output: read, check, verify, explain and render. */
   CHECK(FuzzTarget::check);
 
@@ -106,11 +108,16 @@ enum FuzzTarget {
     String text = source.text();
     if (!text.isEmpty()) {
       List<String> kinds = List.copyOf(SnapshotBuilder.kinds());
-      Source rest = Source.of(source.name(), text.substring(1));
-      Snapshot snapshot =
-          WhyDns.snapshot().add(rest, kinds.get(text.charAt(0) % kinds.size())).build();
-      locate(new Parsed<>(snapshot, snapshot.problems()));
+      readAs(kinds.get(text.charAt(0) % kinds.size()), Source.of(source.name(), text.substring(1)));
     }
+  }
+
+  static void readAs(String kind, Source source) {
+    read(WhyDns.snapshot().add(source, kind).build());
+  }
+
+  private static void read(Snapshot snapshot) {
+    locate(new Parsed<>(snapshot, snapshot.problems()));
   }
 
   private static void check(Source source) {
