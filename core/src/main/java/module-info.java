@@ -43,6 +43,9 @@ module dev.whydns.core {
       dev.whydns.rules;
   exports dev.whydns.engine to
       dev.whydns.rules;
+  exports dev.whydns.forwarder to
+      dev.whydns.parsers,
+      dev.whydns.rules;
   exports dev.whydns.kernel to
       dev.whydns.parsers,
       dev.whydns.rules;

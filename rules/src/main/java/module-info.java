@@ -19,6 +19,7 @@ module dev.whydns.rules {
   exports dev.whydns.rules.container;
   exports dev.whydns.rules.coredns;
   exports dev.whydns.rules.coredns.release;
+  exports dev.whydns.rules.forwarder;
   exports dev.whydns.rules.hosts;
   exports dev.whydns.rules.lookup;
   exports dev.whydns.rules.netfilter;

@@ -12,8 +12,13 @@ public record DnsmasqOption(String name, Word value, Span span) {
     return pieces(',').stream().filter(piece -> !piece.text().isEmpty()).toList();
   }
 
+  /** Returns the texts of {@link #values}. */
+  public List<String> texts() {
+    return values().stream().map(word -> word.text().strip()).toList();
+  }
+
   /** Returns the value split at a character, with the empty pieces. */
-  List<Word> pieces(char separator) {
+  private List<Word> pieces(char separator) {
     List<Word> pieces = new ArrayList<>();
     String text = value.text();
     int from = 0;

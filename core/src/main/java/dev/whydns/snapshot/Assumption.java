@@ -114,6 +114,18 @@ public final class Assumption {
           "dnsmasq-options-shown",
           "dnsmasq has no options besides those shown",
           "grep -rv '^#' /etc/dnsmasq.conf /etc/dnsmasq.d");
+  public static final Assumption FORWARDER_RUNNING =
+      guess(
+          "forwarder-running",
+          "the unbound or BIND that is configured is meant to run",
+          "systemctl is-active unbound named");
+  public static final Assumption FORWARDER_OPTIONS_SHOWN =
+      guess(
+          "forwarder-options-shown",
+          "unbound or BIND has no settings besides those shown",
+          "grep -r '' /etc/unbound/unbound.conf* /etc/bind/named.conf*");
+  public static final Assumption SIGNATURES_VALID =
+      scope("signatures-valid", "the answer passes DNSSEC validation", "dig +cd NAME");
 
   public static final Assumption POD_DNS_POLICY =
       guess(

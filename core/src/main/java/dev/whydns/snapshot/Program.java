@@ -12,6 +12,8 @@ public final class Program {
   public static final Program NETWORKD = new Program("systemd-networkd", "systemd-network");
   public static final Program NETWORK_MANAGER = new Program("NetworkManager", "network-manager");
   public static final Program DNSMASQ = new Program("dnsmasq");
+  public static final Program UNBOUND = new Program("unbound");
+  public static final Program BIND = new Program("named", "bind9");
   public static final Program AVAHI = new Program("avahi-daemon");
   public static final Program NSS_MDNS = new Program("nss-mdns", "libnss-mdns");
   public static final Program COREDNS = new Program("coredns");
@@ -20,9 +22,6 @@ public final class Program {
   /** Any DNS server that is known by name and not modelled. */
   public static final Program OTHER_DNS_SERVER =
       new Program(
-          "named",
-          "bind9",
-          "unbound",
           "pdns_recursor",
           "pdns-recursor",
           "kresd",
@@ -40,6 +39,8 @@ public final class Program {
           NETWORKD,
           NETWORK_MANAGER,
           DNSMASQ,
+          UNBOUND,
+          BIND,
           AVAHI,
           NSS_MDNS,
           COREDNS,

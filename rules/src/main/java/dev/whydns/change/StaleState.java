@@ -1,7 +1,6 @@
 package dev.whydns.change;
 
-import dev.whydns.dnsmasq.DnsmasqInstance;
-import dev.whydns.dnsmasq.DnsmasqInstances;
+import dev.whydns.forwarder.Forwarder;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FailedUnit;
@@ -99,7 +98,7 @@ final class StaleState {
       parts.put(part.apply(Program.RESOLVED), listeners);
       parts.put(
           part.apply(Program.DNSMASQ),
-          DnsmasqInstances.of(place).stream().map(DnsmasqInstance::optionNames).toList());
+          place.all(Forwarder.class).stream().map(StaleState::socketsOf).toList());
       parts.put(
           part.apply(Derived.KUBELET_PROCESS),
           place.all(KubeletSettings.class).stream()
@@ -173,5 +172,11 @@ final class StaleState {
 
   private static boolean isResolvedFile(Place place, FileState file) {
     return ResolvConfMode.ofOwnFile(Inode.resolve(place, file.path())).isPresent();
+  }
+
+  private static List<String> socketsOf(Forwarder server) {
+    return server.sockets().stream()
+        .map(socket -> socket.address() + " " + socket.port() + " " + socket.served().span().text())
+        .toList();
   }
 }

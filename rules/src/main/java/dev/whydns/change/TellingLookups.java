@@ -1,6 +1,8 @@
 package dev.whydns.change;
 
-import dev.whydns.dnsmasq.DnsmasqInstances;
+import dev.whydns.forwarder.ForwardZone;
+import dev.whydns.forwarder.Forwarder;
+import dev.whydns.forwarder.LocalZone;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Pod;
@@ -118,9 +120,16 @@ final class TellingLookups {
                         Stream.of(SAMPLE + ".sub".repeat(Math.max(0, settings.ndots() - 1))),
                         settings.search().stream().map(domain -> sampleIn(domain.value()))));
     Stream<String> served =
-        DnsmasqInstances.of(place).stream()
-            .flatMap(instance -> instance.rules().stream())
-            .flatMap(rule -> rule.domain().stream())
+        place.all(Forwarder.class).stream()
+            .flatMap(
+                server ->
+                    Stream.concat(
+                        server.localZones().stream()
+                            .filter(zone -> !zone.builtIn())
+                            .map(LocalZone::names),
+                        server.forwardZones().stream().map(ForwardZone::names)))
+            .flatMap(names -> names.domain().stream())
+            .filter(domain -> !domain.isRoot())
             .map(TellingLookups::sampleIn);
     Stream<String> own = place.latest(HostName.class).map(host -> host.name().text()).stream();
     return Stream.of(searched, served, own, Stream.of(SAMPLE, SAMPLE + ".local"))

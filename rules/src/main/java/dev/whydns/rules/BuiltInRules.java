@@ -5,6 +5,7 @@ import dev.whydns.rules.cluster.ClusterRules;
 import dev.whydns.rules.container.ContainerRules;
 import dev.whydns.rules.coredns.CoreDnsRules;
 import dev.whydns.rules.coredns.release.ReleaseRules;
+import dev.whydns.rules.forwarder.ForwarderRules;
 import dev.whydns.rules.hosts.HostsRules;
 import dev.whydns.rules.lookup.LookupRules;
 import dev.whydns.rules.netfilter.NetfilterRules;
@@ -27,6 +28,7 @@ public final class BuiltInRules {
               NssRules.all(),
               HostsRules.all(),
               ResolvedRules.all(),
+              ForwarderRules.all(),
               LookupRules.all(),
               ContainerRules.all(),
               CoreDnsRules.all(),

@@ -6,6 +6,7 @@ import dev.whydns.parsers.coredns.input.CoreDnsInputs;
 import dev.whydns.parsers.dnsmasq.DnsmasqInputs;
 import dev.whydns.parsers.docker.DockerInputs;
 import dev.whydns.parsers.draft.InputFamily;
+import dev.whydns.parsers.forwarder.ForwarderInputs;
 import dev.whydns.parsers.generated.GeneratedFiles;
 import dev.whydns.parsers.host.HostInputs;
 import dev.whydns.parsers.hosts.input.HostsInputs;
@@ -35,6 +36,7 @@ final class Families {
           new HostsInputs(),
           new ResolvedInputs(),
           new DnsmasqInputs(),
+          new ForwarderInputs(),
           new NetConfigInputs(),
           new HostInputs(),
           new SymptomInputs(),

@@ -150,7 +150,7 @@ final class RootReader {
     format
         .or(() -> trial.formatAt(path))
         .or(() -> trial.formatsOf(text).stream().findFirst())
-        .filter(known -> known.kind().matches("corefile|dnsmasq.conf|kubelet-.*"))
+        .filter(known -> known.kind().matches("corefile|(?:dnsmasq|unbound|named).conf|kubelet-.*"))
         .map(known -> known.reader().read(text, path, trial.node(hostName), trial).value())
         .stream()
         .flatMap(parsed -> WantedFiles.namedBy(parsed))

@@ -5,6 +5,7 @@ import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.dnsmasq.DnsmasqConf;
 import dev.whydns.dnsmasq.DnsmasqOption;
+import dev.whydns.forwarder.ServerConf;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
@@ -34,6 +35,7 @@ final class WantedFiles {
               /usr/lib/NetworkManager/conf.d/*.conf /etc/NetworkManager/dnsmasq.d/*
               /etc/sysconfig/network-scripts/ifcfg-* /etc/dhcp/dhclient.conf
               /etc/dnsmasq.conf /etc/dnsmasq.d/* /run/dnsmasq/resolv.conf
+              /etc/unbound/unbound.conf /etc/bind/named.conf /etc/named.conf
               /etc/coredns/Corefile /etc/docker/daemon.json
               /var/lib/kubelet/config.yaml /var/lib/kubelet/kubeadm-flags.env
               /etc/default/kubelet /etc/sysconfig/kubelet
@@ -60,6 +62,14 @@ final class WantedFiles {
   static Stream<Named> namedBy(Object parsed) {
     if (parsed instanceof DnsmasqConf conf) {
       return conf.options().stream().flatMap(WantedFiles::namedBy);
+    }
+    if (parsed instanceof ServerConf conf) {
+      Optional<String> kind = Optional.of(conf.software().mainFile().fileName());
+      return conf.statements().stream()
+          .flatMap(ServerConf.Statement::flattened)
+          .flatMap(statement -> statement.included().stream())
+          .filter(path -> !path.endsWith(".key") || path.contains("root"))
+          .map(path -> new Named(conf.path().folder().resolve(path), kind));
     }
     if (parsed instanceof KubeletSettings kubelet) {
       return Stream.concat(

@@ -38,6 +38,8 @@ final class BindFailures {
           + String.join("|", TRANSLATED)
           + ")";
   private static final String DNSMASQ = Program.DNSMASQ.toString();
+  private static final String NO_RIGHT =
+      "(?i).{0,30}(?:permi|berechtigung|erlaubt|not supported|too many|toegang|отказано|权限)";
   private static final Pattern DNSMASQ_STARTED =
       Pattern.compile("dnsmasq.{0,20}started, version|Started dnsmasq");
   private static final List<String> NAMED_IN_LOG =
@@ -55,11 +57,18 @@ final class BindFailures {
       List.of(
           new Shape(
               DNSMASQ,
+              // The system's words for the error are in the machine's language. A wildcard has no
+              // address
+              // that could be missing, so any error but the lack of a right means that the port is
+              // taken.
               "failed to (?:create listening|bind listening|bind) socket for (?:port"
-                  + " (?<port>\\d{1,5})|"
+                  + " (?<port>\\d{1,5}): (?!"
+                  + NO_RIGHT
+                  + ")\\S.*|"
                   + ADDRESS
-                  + "):"
-                  + IN_USE),
+                  + ":"
+                  + IN_USE
+                  + ")"),
           new Shape(
               Program.RESOLVED.toString(),
               "Another process is already listening on (?:(?:TCP|UDP) socket )?" + ENDPOINT),
@@ -84,7 +93,8 @@ final class BindFailures {
 
   static boolean read(Source log, PlaceDraft place) {
     if (Stream.concat(
-            Stream.of(" in use", "already listening", "already allocated"), TRANSLATED.stream())
+            Stream.of(" in use", "already listening", "already allocated", "socket for port"),
+            TRANSLATED.stream())
         .noneMatch(log.text()::contains)) {
       return false;
     }

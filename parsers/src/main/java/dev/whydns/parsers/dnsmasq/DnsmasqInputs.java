@@ -1,8 +1,6 @@
 package dev.whydns.parsers.dnsmasq;
 
 import dev.whydns.dnsmasq.DnsmasqConf;
-import dev.whydns.dnsmasq.DnsmasqInstance;
-import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FailedUnit;
 import dev.whydns.machine.RunningProcess;
@@ -11,6 +9,7 @@ import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.parsers.forwarder.ForwarderInputs;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import java.util.List;
@@ -62,7 +61,9 @@ public final class DnsmasqInputs implements InputFamily {
     for (PlaceDraft place : snapshot.places()) {
       noteFailedUnits(place);
       if (!place.all(DnsmasqConf.class).isEmpty() || !place.all(RunningProcess.class).isEmpty()) {
-        place.observe(new DnsmasqInstances(DnsmasqInstance.at(place.view())));
+        for (DnsmasqInstance instance : DnsmasqInstance.at(place.view())) {
+          ForwarderInputs.observe(DnsmasqReader.read(instance), place, snapshot);
+        }
       }
     }
   }

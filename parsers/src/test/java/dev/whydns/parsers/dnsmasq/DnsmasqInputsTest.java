@@ -3,8 +3,6 @@ package dev.whydns.parsers.dnsmasq;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.whydns.dnsmasq.DnsmasqInstance;
-import dev.whydns.dnsmasq.DnsmasqInstances;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
@@ -21,7 +19,7 @@ class DnsmasqInputsTest {
   @Test
   void eachProcessReadsItsOwnFlagsAndFiles() {
     List<DnsmasqInstance> instances =
-        DnsmasqInstances.of(
+        DnsmasqInstance.at(
             read("""
             $ ps -ef
             UID   PID PPID C STIME TTY     TIME CMD

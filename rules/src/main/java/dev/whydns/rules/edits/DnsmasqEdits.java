@@ -1,7 +1,8 @@
 package dev.whydns.rules.edits;
 
 import dev.whydns.dnsmasq.DnsmasqConf;
-import dev.whydns.dnsmasq.DnsmasqInstances;
+import dev.whydns.forwarder.Forwarder;
+import dev.whydns.forwarder.Software;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
@@ -13,11 +14,16 @@ public final class DnsmasqEdits {
 
   /** Makes dnsmasq bind only what its files already tell it to serve, if they name anything. */
   public static List<Edit> bindNamedInterfaces(Place place) {
-    return DnsmasqInstances.of(place).stream()
-        .flatMap(instance -> instance.servedOption().stream())
-        .filter(option -> Words.isInFile(option.span(), place))
+    return place.all(Forwarder.class).stream()
+        .filter(server -> server.software() == Software.DNSMASQ)
+        .flatMap(server -> server.sockets().stream())
+        .map(socket -> socket.served().span())
+        .filter(
+            line ->
+                line.text().matches("(?:listen-address|interface)\\b.*")
+                    && Words.isInFile(line, place))
         .limit(1)
-        .map(option -> Edit.addLinesAfter(option.span(), "bind-interfaces"))
+        .map(line -> Edit.addLinesAfter(line, "bind-interfaces"))
         .toList();
   }
 

@@ -5,9 +5,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Place;
-import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
-import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.ServerComplaint;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.Sightings;
@@ -19,14 +17,22 @@ public final class ServerStatesCause extends Diagnosis {
   static final Rule RULE =
       Topic.of(ServerComplaint.class).rule("server-states-cause", ServerStatesCause::find);
 
-  private ServerStatesCause(Place place, ServerComplaint complaint, List<Evidence> failures) {
-    super(
+  private ServerStatesCause(Draft draft) {
+    super(draft);
+  }
+
+  /** With their traces, it is reported as the consequence of a finding that blames the setting. */
+  private static ServerStatesCause of(
+      Place place, ServerComplaint complaint, List<Sighting> failures) {
+    Draft draft =
         Diagnosis.draft(failures.isEmpty() ? Severity.WARNING : Severity.ERROR, complaint.meaning())
             .at(place)
             .about(complaint.meaning())
             .citing(List.of(complaint.evidence()))
-            .explaining(failures)
-            .fix(complaint.remedy()));
+            .fix(complaint.remedy());
+    failures.forEach(
+        failure -> draft.explaining(failure.seen().evidence()).breaking(failure.trace()));
+    return new ServerStatesCause(draft);
   }
 
   private static List<ServerStatesCause> find(Context context) {
@@ -34,16 +40,12 @@ public final class ServerStatesCause extends Diagnosis {
     List<ServerStatesCause> found = new ArrayList<>();
     for (Place place : context.snapshot().places()) {
       for (ServerComplaint complaint : place.all(ServerComplaint.class)) {
-        List<Evidence> failures =
-            lookups.stream()
-                .map(Sighting::seen)
-                .filter(complaint::accountsFor)
-                .map(SeenLookup::evidence)
-                .toList();
+        List<Sighting> failures =
+            lookups.stream().filter(lookup -> complaint.accountsFor(lookup.seen())).toList();
         // A healthy server turns some queries away, so beside other lookups that is no news.
         boolean aboutOthers = complaint.zone().isPresent() && lookups.iterator().hasNext();
         if (!failures.isEmpty() || !aboutOthers) {
-          found.add(new ServerStatesCause(place, complaint, failures));
+          found.add(of(place, complaint, failures));
         }
       }
     }

@@ -23,7 +23,8 @@ final class DefaultServer {
     if (socket.isKnown()) {
       return socket.is(true);
     }
-    return here.runs(Program.OTHER_DNS_SERVER).is(true)
+    return Stream.of(Program.UNBOUND, Program.BIND, Program.OTHER_DNS_SERVER)
+            .anyMatch(server -> here.runs(server).is(true))
         || here.ask(View.OUTSIDE_NAME, ENDPOINT).has(Arrival.class)
         || here.place().all(SeenLookup.class).stream()
             .anyMatch(

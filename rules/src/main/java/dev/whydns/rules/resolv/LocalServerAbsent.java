@@ -41,7 +41,12 @@ public final class LocalServerAbsent extends Diagnosis {
           .rule("resolv-local-server-absent", LocalServerAbsent::find);
 
   private static final List<Program> SERVERS =
-      List.of(Program.DNSMASQ, Program.COREDNS, Program.OTHER_DNS_SERVER);
+      List.of(
+          Program.DNSMASQ,
+          Program.UNBOUND,
+          Program.BIND,
+          Program.COREDNS,
+          Program.OTHER_DNS_SERVER);
   private static final Set<Result> NO_REPLY =
       Set.of(Result.PORT_CLOSED, Result.TIMED_OUT, Result.TRY_AGAIN);
 

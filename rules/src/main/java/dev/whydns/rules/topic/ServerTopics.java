@@ -2,7 +2,7 @@ package dev.whydns.rules.topic;
 
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.coredns.log.LogEntry;
-import dev.whydns.dnsmasq.DnsmasqConf;
+import dev.whydns.forwarder.Forwarder;
 import dev.whydns.machine.FailedUnit;
 import dev.whydns.machine.Inode;
 import dev.whydns.machine.SocketTable;
@@ -28,8 +28,9 @@ public final class ServerTopics {
   public static final Topic COREDNS_LOG = Topic.of(LogEntry.class);
   public static final Topic COREDNS = COREFILE.or(COREDNS_LOG);
 
+  public static final Topic FORWARDER = Topic.of(Forwarder.class);
   public static final Topic PORTS =
-      Topic.of(SocketTable.class, BindFailure.class, FailedUnit.class, DnsmasqConf.class)
+      Topic.of(SocketTable.class, BindFailure.class, FailedUnit.class, Forwarder.class)
           .or(RESOLVED_CONF)
           .or(COREFILE);
 

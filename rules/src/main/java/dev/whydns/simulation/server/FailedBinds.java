@@ -1,6 +1,6 @@
 package dev.whydns.simulation.server;
 
-import dev.whydns.dnsmasq.DnsmasqInstances;
+import dev.whydns.forwarder.Forwarder;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FailedUnit;
 import dev.whydns.snapshot.Fact;
@@ -69,7 +69,10 @@ public final class FailedBinds {
 
   private static boolean isActiveSince(Place host, Program program, BindFailure failure) {
     // The dnsmasq that runs may be another one, such as libvirt's.
-    if (DnsmasqInstances.of(host).stream().anyMatch(instance -> instance.running().isUnknown())) {
+    if (host.all(Forwarder.class).stream()
+        .anyMatch(
+            server ->
+                server.software().program().equals(program) && server.running().isUnknown())) {
       return false;
     }
     return host.all(Observation.class).stream()

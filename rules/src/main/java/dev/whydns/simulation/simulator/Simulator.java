@@ -18,9 +18,9 @@ import dev.whydns.simulation.client.Clients;
 import dev.whydns.simulation.cluster.ClusterLayer;
 import dev.whydns.simulation.coredns.CoreDnsLayer;
 import dev.whydns.simulation.datapath.PacketLayer;
-import dev.whydns.simulation.dnsmasq.DnsmasqLayer;
 import dev.whydns.simulation.docker.DockerLayer;
 import dev.whydns.simulation.files.EffectiveFiles;
+import dev.whydns.simulation.forwarder.ForwarderLayer;
 import dev.whydns.simulation.podnet.RangeLayer;
 import dev.whydns.simulation.policy.PolicyLayer;
 import dev.whydns.simulation.resolved.ResolvedLayer;
@@ -52,7 +52,7 @@ public record Simulator(Snapshot snapshot) implements Simulation, LayeredModel {
           new PacketLayer(),
           new ClusterLayer(),
           new ResolvedLayer(),
-          new DnsmasqLayer(),
+          new ForwarderLayer(),
           new CoreDnsLayer());
 
   @Override

@@ -1,6 +1,6 @@
 package dev.whydns.simulation.suspects;
 
-import dev.whydns.dnsmasq.DnsmasqConf;
+import dev.whydns.forwarder.Forwarder;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FailedUnit;
@@ -24,7 +24,13 @@ import java.util.Set;
 record ServerDown(Optional<Program> service, String state, boolean isFailure, Span span)
     implements Symptom {
   private static final Set<Program> SERVERS =
-      Set.of(Program.RESOLVED, Program.DNSMASQ, Program.COREDNS, Program.OTHER_DNS_SERVER);
+      Set.of(
+          Program.RESOLVED,
+          Program.DNSMASQ,
+          Program.UNBOUND,
+          Program.BIND,
+          Program.COREDNS,
+          Program.OTHER_DNS_SERVER);
 
   /** A pod in these states has been replaced, or is about to be. */
   private static final Set<String> RETIRED = Set.of("Terminating", "Completed", "Evicted");
@@ -37,7 +43,7 @@ record ServerDown(Optional<Program> service, String state, boolean isFailure, Sp
     // Where resolv.conf is shown, the trace tells whether a stopped server is missed.
     boolean mayBeMissed =
         place.file(FilePath.RESOLV_CONF).isUnknown()
-            && place.all(DnsmasqConf.class).isEmpty()
+            && place.all(Forwarder.class).isEmpty()
             && servers.stream().noneMatch(Activity::running);
     for (Activity server : servers) {
       boolean failed =

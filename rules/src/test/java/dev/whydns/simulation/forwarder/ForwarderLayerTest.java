@@ -1,4 +1,4 @@
-package dev.whydns.simulation.dnsmasq;
+package dev.whydns.simulation.forwarder;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class DnsmasqLayerTest {
+class ForwarderLayerTest {
   private static Trace trace(String options, String name) {
     Snapshot snapshot =
         new SnapshotBuilder()

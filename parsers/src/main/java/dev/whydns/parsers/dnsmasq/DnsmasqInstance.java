@@ -1,7 +1,9 @@
-package dev.whydns.dnsmasq;
+package dev.whydns.parsers.dnsmasq;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import dev.whydns.dnsmasq.DnsmasqConf;
+import dev.whydns.dnsmasq.DnsmasqOption;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.RunningProcess;
 import dev.whydns.snapshot.Fact;
@@ -25,7 +27,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** One dnsmasq, with the options of its command line and of the files that it reads. */
-public final class DnsmasqInstance {
+final class DnsmasqInstance {
   private static final FilePath NO_FILE = FilePath.of("/dev/null");
   private static final List<String> SKIPPED_ENDINGS =
       List.of("~", "#", ".dpkg-dist", ".dpkg-old", ".dpkg-new", ".rpmnew", ".rpmsave", ".rpmorig");
@@ -37,7 +39,6 @@ public final class DnsmasqInstance {
   private final List<Need> unseen = new ArrayList<>();
   private final Fact<Boolean> running;
   private final Span span;
-  private final List<DomainRule> rules;
 
   private DnsmasqInstance(
       Place place, List<DnsmasqOption> flags, Fact<Boolean> running, Span span) {
@@ -63,15 +64,10 @@ public final class DnsmasqInstance {
         includeFolder(FilePath.of(values.get(0)), values.subList(1, values.size()), pending);
       }
     }
-    rules =
-        Stream.of("server", "local", "address")
-            .flatMap(name -> all(name).stream())
-            .flatMap(option -> DomainRule.of(option).stream())
-            .toList();
   }
 
   /** Returns one instance for each process shown, and the system's own if only its files are. */
-  public static List<DnsmasqInstance> at(Place place) {
+  static List<DnsmasqInstance> at(Place place) {
     List<DnsmasqInstance> found = new ArrayList<>();
     for (RunningProcess process : place.all(RunningProcess.class)) {
       Span line = process.commandLine().get(0).span();
@@ -103,48 +99,43 @@ public final class DnsmasqInstance {
     return found;
   }
 
-  public Fact<Boolean> running() {
+  Fact<Boolean> running() {
     return running;
   }
 
   /** Returns its process, or its first file. */
-  public Span span() {
+  Span span() {
     return span;
   }
 
   /** Returns what it reads that was not supplied, or not whole. */
-  public List<Need> unseen() {
+  List<Need> unseen() {
     return List.copyOf(unseen);
   }
 
-  public Set<String> optionNames() {
+  Set<String> optionNames() {
     return Collections.unmodifiableSet(options.keySet());
   }
 
-  public List<DnsmasqOption> all(String name) {
+  List<DnsmasqOption> all(String name) {
     return Collections.unmodifiableList(options.get(name));
   }
 
-  public Optional<DnsmasqOption> option(String name) {
+  Optional<DnsmasqOption> option(String name) {
     return all(name).stream().reduce((first, second) -> second);
   }
 
-  /** Returns the option that says where it serves: by address, or else by interface. */
-  public Optional<DnsmasqOption> servedOption() {
-    return option("listen-address").or(() -> option("interface"));
-  }
-
-  public boolean has(String name) {
+  boolean has(String name) {
     return options.containsKey(name);
   }
 
   /** Returns the comma-separated values of every use of an option. */
-  public List<Word> values(String name) {
+  List<Word> values(String name) {
     return all(name).stream().flatMap(option -> option.values().stream()).toList();
   }
 
-  public List<DomainRule> rules() {
-    return rules;
+  Place place() {
+    return place;
   }
 
   private void include(FilePath path, Deque<DnsmasqOption> pending) {

@@ -1,0 +1,92 @@
+package dev.whydns.parsers.forwarder;
+
+import dev.whydns.forwarder.Forwarder;
+import dev.whydns.forwarder.ServerConf;
+import dev.whydns.forwarder.Software;
+import dev.whydns.forwarder.Unmodelled;
+import dev.whydns.parsers.draft.FileFormat;
+import dev.whydns.parsers.draft.InputFamily;
+import dev.whydns.parsers.draft.PlaceDraft;
+import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.snapshot.Place;
+import dev.whydns.source.FilePath;
+import dev.whydns.text.Prose;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The files of unbound and BIND. */
+public final class ForwarderInputs implements InputFamily {
+  private static final Pattern UNBOUND =
+      Pattern.compile(
+          "(?m)^\\h*+(?:(?:access-control|do-ip4|forward-addr|local-data|local-zone|private-address"
+              + "|auto-trust-anchor-file|domain-insecure):\\h|forward-zone:\\h*+\\r?$)");
+  private static final Pattern BIND =
+      Pattern.compile(
+          "(?m)^\\h*+(?:zone\\h++\"[\\w.-]++\"(?:\\h++(?i:IN))?\\s*+\\{\\s*+type\\s|(?:listen-on(?:-v6)?(?:"
+              + " port \\d++)?|forwarders|allow-(?:query|recursion))\\h*+\\{)");
+  private static final Set<String> BIND_INCLUDES =
+      Set.of("named.rfc1912.zones", "named.root.key", "named.root-hints", "zones.rfc1918");
+  private static final Pattern UNBOUND_FOLDER =
+      Pattern.compile(".*/(?:unbound\\.conf\\.d|unbound/(?:conf|local)\\.d)");
+
+  public ForwarderInputs() {}
+
+  @Override
+  public List<FileFormat> formats() {
+    FilePath unbound = Software.UNBOUND.mainFile();
+    FilePath bind = Software.BIND.mainFile();
+    return List.of(
+        new FileFormat(
+            unbound.fileName(),
+            path ->
+                path.fileName().equals(unbound.fileName())
+                    || (path.fileName().endsWith(".conf")
+                        && UNBOUND_FOLDER.matcher(path.folder().toString()).matches()),
+            text -> UNBOUND.matcher(text.text()).find(),
+            name -> Optional.of(usualPath(name, unbound, FilePath.of(unbound + ".d"))),
+            (text, path, place, snapshot) -> UnboundConfParser.parse(text, path)),
+        new FileFormat(
+            bind.fileName(),
+            path ->
+                path.fileName().matches("named\\.conf(?:\\.(?!bak|orig|old|rpm|dpkg)[\\w-]+)?")
+                    || BIND_INCLUDES.contains(path.fileName()),
+            text -> BIND.matcher(text.text()).find(),
+            name -> Optional.of(usualPath(name, bind, bind.folder())),
+            (text, path, place, snapshot) -> NamedConfParser.parse(text, path)));
+  }
+
+  @Override
+  public void finish(SnapshotDraft snapshot) {
+    for (PlaceDraft place : snapshot.places()) {
+      if (!place.all(ServerConf.class).isEmpty()) {
+        Place view = place.view();
+        IncludedFiles.of(view, Software.UNBOUND)
+            .map(UnboundReader::read)
+            .ifPresent(it -> observe(it, place, snapshot));
+        IncludedFiles.of(view, Software.BIND)
+            .map(BindReader::read)
+            .ifPresent(it -> observe(it, place, snapshot));
+      }
+    }
+  }
+
+  /** Records a server, and remarks on the settings that leave all its lookups undecided. */
+  public static void observe(Forwarder server, PlaceDraft place, SnapshotDraft snapshot) {
+    place.observe(server);
+    for (Unmodelled setting : server.unmodelled()) {
+      if (setting.equals(Unmodelled.everything(setting.span()))) {
+        String what = Prose.quote(setting.span().text());
+        snapshot.passOver(
+            setting.span(),
+            "whydns does not model %s's setting %s".formatted(server.software(), what));
+      }
+    }
+  }
+
+  private static FilePath usualPath(String name, FilePath main, FilePath others) {
+    String given = FilePath.of(name).fileName();
+    return given.equals(main.fileName()) ? main : others.resolve(given);
+  }
+}

@@ -1,0 +1,2 @@
+/** Reads the configuration of unbound and BIND. */
+package dev.whydns.parsers.forwarder;
