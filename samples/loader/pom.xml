@@ -17,12 +17,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.whydns</groupId>
-      <artifactId>whydns-parsers</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.whydns</groupId>
       <artifactId>whydns-rules</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

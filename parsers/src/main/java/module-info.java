@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** A parser for each format, and the builder that makes a snapshot of sources. */
 @NullMarked
+@SuppressWarnings("module") // The loader is built later.
 module dev.whydns.parsers {
   requires transitive dev.whydns.core;
   requires com.google.common;
@@ -18,4 +19,8 @@ module dev.whydns.parsers {
   exports dev.whydns.parsers.resolv;
   exports dev.whydns.parsers.resolved;
   exports dev.whydns.parsers.routing;
+
+  // Shared inside whydns, and not promised.
+  exports dev.whydns.parsers.yaml to
+      dev.whydns.loader;
 }

@@ -3,7 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** Reads files, folders and archives into a snapshot. */
 @NullMarked
 module dev.whydns.loader {
-  requires transitive dev.whydns.parsers;
+  requires transitive dev.whydns.rules;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;
   requires org.tukaani.xz;

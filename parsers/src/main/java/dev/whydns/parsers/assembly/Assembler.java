@@ -87,6 +87,10 @@ final class Assembler {
     Completeness.of(snapshot).state();
   }
 
+  void failOnUnread() {
+    snapshot.omissions().forbid();
+  }
+
   void skip(Problem problem) {
     snapshot.skip(problem);
   }

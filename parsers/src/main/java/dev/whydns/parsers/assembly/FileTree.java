@@ -48,6 +48,11 @@ public interface FileTree {
 
   Optional<Entry> entry(FilePath path);
 
+  /** Tells whether a file or folder is to be left out. That does not make it absent. */
+  default boolean isExcluded(FilePath path) {
+    return false;
+  }
+
   /** Returns the names in a folder, in any order. */
   List<String> list(FilePath folder);
 

@@ -31,6 +31,9 @@ final class Reads {
 
   /** Asks for the file that a path leads to. Nothing is said if there is none. */
   void request(Root root, FilePath path, Consumer<Source> reader) {
+    if (tree.isExcluded(root.inTree(path))) {
+      return;
+    }
     Root.Destination found = root.follow(path.toString());
     found
         .entry()

@@ -64,7 +64,10 @@ record Root(FileTree tree, FilePath base) {
   List<String> list(FilePath folder) {
     Destination found = follow(folder.toString());
     return found.is(FileTree.Kind.FOLDER)
-        ? tree.list(inTree(found.path())).stream().sorted().toList()
+        ? tree.list(inTree(found.path())).stream()
+            .filter(name -> !tree.isExcluded(inTree(folder.resolve(name))))
+            .sorted()
+            .toList()
         : List.of();
   }
 

@@ -10,6 +10,7 @@ import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Limits;
+import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
@@ -46,6 +47,8 @@ public final class SnapshotBuilder {
 
   private Optional<ManifestNamespace> namespace = Optional.empty();
   private boolean complete;
+  private boolean failsOnUnread;
+  private boolean allowsEmpty;
 
   /** Starts with nothing known. */
   public SnapshotBuilder() {
@@ -137,6 +140,18 @@ public final class SnapshotBuilder {
     return this;
   }
 
+  /** Makes it no error when a folder or an archive holds nothing to check. */
+  public SnapshotBuilder allowEmpty() {
+    allowsEmpty = true;
+    return this;
+  }
+
+  /** Makes it an error when something that could bear on lookups is passed over. */
+  public SnapshotBuilder failOnUnread() {
+    failsOnUnread = true;
+    return this;
+  }
+
   /**
    * States that the server at an address holds the records of a zone file. Calls add up.
    *
@@ -174,6 +189,8 @@ public final class SnapshotBuilder {
     nodes.forEach((name, node) -> copy.nodes.put(name, node.copy()));
     copy.namespace = namespace;
     copy.complete = complete;
+    copy.allowsEmpty = allowsEmpty;
+    copy.failsOnUnread = failsOnUnread;
     copy.releases.putAll(releases);
     upstreams.forEach((address, zones) -> copy.upstreams.put(address, List.copyOf(zones)));
     return copy;
@@ -202,8 +219,14 @@ public final class SnapshotBuilder {
     if (complete) {
       assembler.takeManifestsAsComplete();
     }
+    if (failsOnUnread) {
+      assembler.failOnUnread();
+    }
     if (name.isEmpty()) {
-      trees.forEach(tree -> tree.problems().forEach(assembler::skip));
+      trees.stream()
+          .flatMap(tree -> tree.problems().stream())
+          .filter(problem -> !allowsEmpty || problem.severity() != Severity.ERROR)
+          .forEach(assembler::skip);
       nodes.forEach(assembler::readNode);
     }
     assembler.readMachines(part.machines());

@@ -20,9 +20,16 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** What the readers passed over, and how each source ends because of it. */
-final class Omissions {
+public final class Omissions {
   private final Map<Span, Evidence> noted = new LinkedHashMap<>();
   private final Set<Source> quoted = new HashSet<>();
+
+  private boolean forbidden;
+
+  /** Makes each omission an error. */
+  public void forbid() {
+    forbidden = true;
+  }
 
   void quoted(Source text) {
     quoted.add(text);
@@ -33,10 +40,31 @@ final class Omissions {
   }
 
   /**
+   * Returns the problems as they are reported. An error or a warning is about the real program, but
+   * a mere remark always says that whydns left something out or had to guess.
+   */
+  List<Problem> settle(Collection<Problem> problems, boolean besideFailure) {
+    List<Problem> settled = new ArrayList<>();
+    for (Problem found : problems) {
+      Problem problem = weigh(found, besideFailure);
+      if (problem.severity() == Severity.INFO) {
+        add(problem.span(), problem.message());
+      }
+      if (!forbidden || !noted.containsKey(problem.span())) {
+        settled.add(problem);
+      }
+    }
+    if (forbidden) {
+      noted.values().forEach(part -> settled.add(Problem.error(part.span(), part.note())));
+    }
+    return settled;
+  }
+
+  /**
    * Lowers an error that the paste may have caused to a warning: any in a text with lines left out,
    * and one in a quoted text if it would outrank the failure that the post is about.
    */
-  Problem weigh(Problem problem, boolean besideFailure) {
+  private Problem weigh(Problem problem, boolean besideFailure) {
     Source text = problem.span().source();
     if (problem.severity() != Severity.ERROR
         || !(Excerpts.isAbridged(text)
@@ -56,16 +84,8 @@ final class Omissions {
     noted.keySet().removeIf(replaced);
   }
 
-  /**
-   * Sorts the omissions by source. An error or a warning is about the real program, but a mere
-   * remark always says that whydns left something out or had to guess.
-   */
-  List<InputReading> readings(List<Source> sourcesRead, Collection<Problem> problems) {
-    for (Problem problem : problems) {
-      if (problem.severity() == Severity.INFO) {
-        add(problem.span(), problem.message());
-      }
-    }
+  /** Sorts the omissions by source. */
+  List<InputReading> readings(List<Source> sourcesRead) {
     Set<Source> read = new HashSet<>(sourcesRead);
     ListMultimap<Source, Evidence> bySource = LinkedListMultimap.create();
     noted.values().stream()

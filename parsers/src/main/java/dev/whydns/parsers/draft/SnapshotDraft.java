@@ -56,6 +56,10 @@ public final class SnapshotDraft {
     return limits;
   }
 
+  public Omissions omissions() {
+    return omissions;
+  }
+
   public List<PlaceDraft> places() {
     return List.copyOf(places.values());
   }
@@ -301,9 +305,8 @@ public final class SnapshotDraft {
     everMade.forEach(place -> place.commands().forEach(this::share));
     boolean failed =
         places.values().stream().anyMatch(place -> !place.all(Symptom.class).isEmpty());
-    List<Problem> weighed =
-        problems.stream().map(problem -> omissions.weigh(problem, failed)).toList();
-    omissions.readings(sourcesRead, weighed).forEach(this::share);
+    List<Problem> weighed = omissions.settle(problems, failed);
+    omissions.readings(sourcesRead).forEach(this::share);
     Map<PlaceDraft, Place> built = new LinkedHashMap<>();
     places.values().stream()
         .sorted(Comparator.comparing(PlaceDraft::kind))

@@ -1,11 +1,13 @@
 package dev.whydns.cli;
 
+import dev.whydns.loader.Project;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -26,6 +28,9 @@ final class CheckCommand implements Callable<Integer> {
 
   @Mixin private ReportOptions output = new ReportOptions();
 
+  @Option(names = "--allow-empty", description = "Pass when the folders hold nothing to check.")
+  private boolean allowEmpty;
+
   @Parameters(
       paramLabel = "PATH",
       arity = "1..*",
@@ -38,7 +43,8 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Snapshot snapshot = input.read(paths, terminal);
-    return output.print(policy.checker().check(snapshot), terminal);
+    Project project = input.project(paths);
+    Snapshot snapshot = input.load(paths, terminal, allowEmpty || project.allowsEmpty()).snapshot();
+    return output.print(policy.checker(project).check(snapshot), terminal, project);
   }
 }

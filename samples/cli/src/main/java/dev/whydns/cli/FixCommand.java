@@ -56,7 +56,7 @@ final class FixCommand implements Callable<Integer> {
             Refusal.unlessRejected(
                 () -> List.of(WhyDns.checker().only(id), IpAddress.of(address))));
     InputOptions.Loaded loaded = input.load(paths, terminal);
-    Report report = policy.checker().check(loaded.snapshot());
+    Report report = policy.checker(input.project(paths)).check(loaded.snapshot());
     if (!report.crashes().isEmpty()) {
       throw new Refusal(
           "the rule " + report.crashes().get(0).id() + " crashed, so no fix can be verified");

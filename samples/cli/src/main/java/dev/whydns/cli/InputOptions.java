@@ -1,6 +1,7 @@
 package dev.whydns.cli;
 
 import dev.whydns.loader.Loader;
+import dev.whydns.loader.Project;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Limit;
@@ -67,6 +68,26 @@ final class InputOptions {
               + " archive-entries or trace-branches.")
   private Map<Limit, Integer> changedLimits = new EnumMap<>(Limit.class);
 
+  @Option(
+      names = "--exclude",
+      paramLabel = "PATTERN",
+      description = "Leave out the files and folders that match, as in a .gitignore.")
+  private List<String> excluded = new ArrayList<>();
+
+  @Option(
+      names = "--fail-on-unread",
+      description = "Make it an error when DNS configuration is found and not understood.")
+  private boolean failOnUnread;
+
+  @Option(
+      names = "--project",
+      paramLabel = "FILE",
+      description =
+          "Take options from this file, and not from the nearest " + Project.FILE_NAME + ".")
+  private @Nullable Path projectFile;
+
+  private @Nullable Project project;
+
   static final class Kinds implements Iterable<String> {
     @Override
     public Iterator<String> iterator() {
@@ -77,18 +98,39 @@ final class InputOptions {
   /** The input of one run, and the loader that knows which file each source came from. */
   record Loaded(Loader loader, Snapshot snapshot) {}
 
+  /** Returns the options that a project keeps. The first path that is ever given finds them. */
+  Project project(List<String> paths) {
+    if (project == null) {
+      Path stated = projectFile;
+      project =
+          Refusal.unlessRejected(
+              () -> stated != null ? Project.read(stated) : Project.around(pathOf(paths.get(0))));
+    }
+    return project;
+  }
+
   /** Reads the paths into a snapshot, and refuses if nothing in them can be read. */
   Snapshot read(List<String> paths, Terminal terminal) {
     return load(paths, terminal).snapshot();
   }
 
   Loaded load(List<String> paths, Terminal terminal) {
+    return load(paths, terminal, false);
+  }
+
+  /** Reads the paths. Folders that hold nothing to check are refused, unless that is allowed. */
+  Loaded load(List<String> paths, Terminal terminal, boolean mayBeEmpty) {
+    Project kept = project(paths);
     try (ProgressLine progress = ProgressLine.on(terminal)) {
       Loader loader =
-          Refusal.unlessRejected(() -> gather(paths, new Loader(progress, limits()), terminal));
+          Refusal.unlessRejected(
+              () -> gather(paths, kept.loader(progress, limits(kept)), terminal));
+      if (mayBeEmpty) {
+        loader.builder().allowEmpty();
+      }
       progress.stage("parsing");
       Snapshot snapshot = loader.builder().build();
-      if (snapshot.sourcesRead().isEmpty()) {
+      if (snapshot.sourcesRead().isEmpty() && !mayBeEmpty) {
         throw snapshot.problems().isEmpty()
             ? new Refusal("nothing that whydns knows is in " + Prose.list(paths))
             : new Refusal(snapshot.problems().stream().map(Problem::message).toList());
@@ -99,8 +141,8 @@ final class InputOptions {
     }
   }
 
-  private Limits limits() {
-    Limits limits = Limits.standard();
+  private Limits limits(Project kept) {
+    Limits limits = kept.limits();
     for (Map.Entry<Limit, Integer> change : changedLimits.entrySet()) {
       limits = limits.with(change.getKey(), change.getValue());
     }
@@ -109,6 +151,7 @@ final class InputOptions {
 
   private Loader gather(List<String> paths, Loader loader, Terminal terminal) {
     SnapshotBuilder builder = loader.builder();
+    excluded.forEach(loader::exclude);
     for (String path : new LinkedHashSet<>(paths)) {
       if (kind != null) {
         builder.add(source(path, loader, terminal), kind);
@@ -131,6 +174,9 @@ final class InputOptions {
     }
     if (complete) {
       builder.complete();
+    }
+    if (failOnUnread) {
+      builder.failOnUnread();
     }
     if (coreDnsVersion != null) {
       builder.version("coredns", coreDnsVersion);

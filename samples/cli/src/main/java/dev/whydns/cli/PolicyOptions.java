@@ -1,8 +1,8 @@
 package dev.whydns.cli;
 
 import dev.whydns.Checker;
-import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Baseline;
+import dev.whydns.loader.Project;
 import dev.whydns.source.Severity;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,11 +39,16 @@ final class PolicyOptions {
   private @Nullable Path baseline;
 
   Checker checker() {
-    return Refusal.unlessRejected(this::configured);
+    return checker(Project.standard());
   }
 
-  private Checker configured() {
-    Checker checker = WhyDns.checker().without(skipped.toArray(String[]::new));
+  /** Returns the project's checker, as these options narrow and change it. */
+  Checker checker(Project project) {
+    return Refusal.unlessRejected(() -> configured(project));
+  }
+
+  private Checker configured(Project project) {
+    Checker checker = project.checker().without(skipped.toArray(String[]::new));
     if (!only.isEmpty()) {
       checker = checker.only(only.toArray(String[]::new));
     }

@@ -3,10 +3,12 @@ package dev.whydns.cli;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Baseline;
 import dev.whydns.diagnosis.Report;
+import dev.whydns.loader.Project;
 import dev.whydns.render.JsonRenderer;
 import dev.whydns.render.SarifRenderer;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say how a report is printed, and when it counts as a failure. */
@@ -31,10 +33,14 @@ final class ReportOptions {
       names = "--fail-on",
       paramLabel = "SEVERITY",
       description = "error (the default), warning or info.")
-  private Severity failOn = Severity.ERROR;
+  private @Nullable Severity failOn;
 
   /** Verifies the fixes, prints the report, and returns the exit status. */
   int print(Report checked, Terminal terminal) {
+    return print(checked, terminal, Project.standard());
+  }
+
+  int print(Report checked, Terminal terminal, Project project) {
     Report report = WhyDns.verify(checked, fixesToVerify(checked.snapshot()));
     switch (format) {
       case TEXT -> terminal.out().print(terminal.renderer().render(report));
@@ -48,7 +54,9 @@ final class ReportOptions {
     if (!report.crashes().isEmpty()) {
       return Main.REFUSED;
     }
-    return format != Format.BASELINE && report.failsAt(failOn) ? Main.FOUND : Main.CLEAN;
+    return format != Format.BASELINE && report.failsAt(failOn == null ? project.failOn() : failOn)
+        ? Main.FOUND
+        : Main.CLEAN;
   }
 
   /** Each verification reads the input again, so a large input gets fewer. */

@@ -152,7 +152,13 @@ final class Folder implements FileTree {
     return file;
   }
 
-  private Optional<String> below(FilePath path) {
+  /** Returns where a path of the tree is on disk, without links in the tree's own name. */
+  Path placeOf(FilePath path) {
+    return real.resolve(below(path).orElse(""));
+  }
+
+  /** Returns a path as it is seen from the folder that was given. */
+  Optional<String> below(FilePath path) {
     String prefix = mountPoint.equals(TOP) ? "/" : mountPoint + "/";
     return path.equals(mountPoint)
         ? Optional.of("")

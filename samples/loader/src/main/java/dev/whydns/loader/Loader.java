@@ -2,6 +2,7 @@ package dev.whydns.loader;
 
 import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
 import java.io.IOException;
@@ -9,10 +10,13 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.commons.compress.utils.SeekableInMemoryByteChannel;
 import org.apache.commons.io.function.IOSupplier;
 
@@ -32,6 +36,8 @@ public final class Loader {
   private final Map<Source, Path> files = new HashMap<>();
   private final Map<Path, String> unsaved = new HashMap<>();
   private final Consumer<String> progress;
+  private final List<Exclusion> inEveryTree = new ArrayList<>();
+  private final Map<Exclusion, Path> inOneFolder = new HashMap<>();
 
   public Loader() {
     this(name -> {});
@@ -64,11 +70,29 @@ public final class Loader {
     return this;
   }
 
+  /**
+   * Leaves out what a pattern matches in each folder or archive that is added later. It is written
+   * as in a .gitignore at their top, or from the working folder. A file that is added by its own
+   * name is always read.
+   *
+   * @throws IllegalArgumentException if the pattern is malformed
+   */
+  public Loader exclude(String pattern) {
+    inEveryTree.add(new Exclusion(pattern));
+    return exclude(Path.of(""), pattern);
+  }
+
+  /** Leaves out what a pattern would match in a .gitignore in this folder. */
+  Loader exclude(Path folder, String pattern) {
+    inOneFolder.put(new Exclusion(pattern), attempt(folder.toString(), folder::toRealPath));
+    return this;
+  }
+
   /** Adds a file, a folder or an archive. */
   public Loader add(Path path) {
     String name = path.toString();
     if (Files.isDirectory(path)) {
-      attempt(name, () -> builder.add(Folder.of(path, limits, progress, unsaved, files::put)));
+      attempt(name, () -> addFolder(Folder.of(path, limits, progress, unsaved, files::put)));
     } else if (Files.isRegularFile(path)) {
       attempt(name, () -> addFile(path));
     } else {
@@ -108,18 +132,50 @@ public final class Loader {
     return Optional.ofNullable(files.get(source));
   }
 
+  private SnapshotBuilder addFolder(Folder folder) {
+    Path top = folder.placeOf(FilePath.of("/"));
+    List<Predicate<String>> tests = new ArrayList<>();
+    inEveryTree.forEach(exclusion -> tests.add(exclusion::covers));
+    inOneFolder.forEach(
+        (exclusion, base) -> {
+          // A pattern does not undo the naming of a folder that it covers.
+          String way = base.relativize(top) + "/";
+          if (top.startsWith(base) && (top.equals(base) || !exclusion.covers(way))) {
+            tests.add(inside -> exclusion.covers(way + inside));
+          } else if (base.startsWith(top)) {
+            String lead = top.relativize(base) + "/";
+            tests.add(
+                inside ->
+                    inside.startsWith(lead) && exclusion.covers(inside.substring(lead.length())));
+          }
+        });
+    return builder.add(
+        new KeptTree(
+            folder,
+            path ->
+                folder
+                    .below(path)
+                    .filter(inside -> tests.stream().anyMatch(test -> test.test(inside)))
+                    .isPresent()));
+  }
+
+  private SnapshotBuilder addArchive(FileTree archive) {
+    return builder.add(
+        new KeptTree(
+            archive,
+            path -> inEveryTree.stream().anyMatch(exclusion -> exclusion.covers(path.toString()))));
+  }
+
   private SnapshotBuilder addFile(Path file) throws IOException {
     Optional<FileTree> archive =
         Archive.open(file.toString(), () -> Files.newByteChannel(file), limits, progress);
-    return archive.isPresent() ? builder.add(archive.get()) : builder.add(read(file));
+    return archive.isPresent() ? addArchive(archive.get()) : builder.add(read(file));
   }
 
   private SnapshotBuilder addBytes(String name, byte[] bytes) throws IOException {
     Optional<FileTree> archive =
         Archive.open(name, () -> new SeekableInMemoryByteChannel(bytes), limits, progress);
-    return archive.isPresent()
-        ? builder.add(archive.get())
-        : builder.add(Texts.decode(name, bytes));
+    return archive.isPresent() ? addArchive(archive.get()) : builder.add(Texts.decode(name, bytes));
   }
 
   private static <T> T attempt(String name, IOSupplier<T> work) {
