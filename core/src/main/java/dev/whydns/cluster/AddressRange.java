@@ -42,7 +42,8 @@ public final class AddressRange {
           NetworkComponent.CALICO,
           NetworkComponent.WEAVE,
           NetworkComponent.KUBEADM,
-          NetworkComponent.K3S);
+          NetworkComponent.K3S,
+          NetworkComponent.PLATFORM);
 
   private final Use use;
   private final Cidr cidr;

@@ -17,6 +17,10 @@ public final class NetworkComponent {
   /** k3s or RKE2. */
   public static final NetworkComponent K3S = new NetworkComponent("K3S", "k3s");
 
+  /** The kind of cluster, where no setting is shown. */
+  public static final NetworkComponent PLATFORM =
+      new NetworkComponent("PLATFORM", "the platform's defaults");
+
   public static final NetworkComponent ACS_ENGINE =
       new NetworkComponent("ACS_ENGINE", "the API model");
   public static final NetworkComponent DOCKER = new NetworkComponent("DOCKER", "Docker");

@@ -15,6 +15,7 @@ public interface NoEndpoints extends Decision {
     public static final Reason SELECTOR_UNMATCHED = new Reason("selector unmatched");
     public static final Reason SCALED_TO_ZERO = new Reason("scaled to zero");
     public static final Reason NOT_READY = new Reason("not ready");
+    public static final Reason NONE_ON_NODE = new Reason("none on the node");
     public static final Reason NO_PODS = new Reason("no pods");
 
     private final String title;

@@ -36,6 +36,13 @@ public abstract class PodFailure implements Symptom {
     }
   }
 
+  /** The kernel refused to run CoreDNS's own program. */
+  public static final class CoreDnsRefused extends PodFailure {
+    public CoreDnsRefused(Span span) {
+      super("CoreDNS is not permitted to run", span);
+    }
+  }
+
   /** The kubelet could not open the file that its resolvConf names. */
   public static final class ResolvConfNotFound extends PodFailure {
     private final FilePath path;

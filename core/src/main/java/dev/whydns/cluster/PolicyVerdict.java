@@ -1,5 +1,6 @@
 package dev.whydns.cluster;
 
+import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.trace.Decision;
@@ -27,6 +28,9 @@ public interface PolicyVerdict extends Decision {
 
   /** Returns what would settle it, if it turns on something that is not shown. */
   Optional<Need> doubt();
+
+  /** Returns what is assumed of a server that is not shown. */
+  List<Assumption> assumptions();
 
   @Override
   default String describe() {

@@ -66,6 +66,10 @@ public final class Cluster {
     return listings.stream().filter(listing -> listing.covers(kind, namespace)).findFirst();
   }
 
+  public boolean hasListings() {
+    return !listings.isEmpty();
+  }
+
   public ManifestScope scope() {
     return scope;
   }

@@ -22,6 +22,7 @@ public record Container(
     Map<String, Optional<Word>> environment,
     List<Port> ports,
     Optional<Located<Boolean>> allowPrivilegeEscalation,
+    Optional<Span> droppedBindCapability,
     List<Mount> mounts) {
 
   /**

@@ -65,6 +65,7 @@ final class Dialects {
           always(Trait.BAD_SERVER_TAKES_A_SLOT),
           always(Trait.EMPTY_NAMESERVER_IS_FATAL),
           always(Trait.PASSES_OPTIONS_ON),
+          always(Trait.TRIMS_FINAL_DOT),
           before("1.26", Trait.LAST_OPTIONS_LINE_WINS),
           before("1.25.0", Trait.DROPS_ROOT_DOMAIN),
           since("1.25.1", Trait.DROPS_ROOT_DOMAIN));

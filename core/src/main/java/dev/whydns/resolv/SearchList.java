@@ -33,7 +33,7 @@ final class SearchList {
     List<Entry> added =
         arguments.stream()
             .limit(single ? 1 : arguments.size())
-            .map(word -> new Entry(word, line))
+            .map(word -> new Entry(trimmed(word), line))
             .toList();
     if (single) {
       line.argumentsBeforeComment().stream()
@@ -54,6 +54,13 @@ final class SearchList {
     added.stream()
         .filter(entry -> !(entry.word().is(".") && dialect.has(Trait.DROPS_ROOT_DOMAIN)))
         .forEach(entries::add);
+  }
+
+  private Word trimmed(Word domain) {
+    int last = domain.text().length() - 1;
+    return dialect.has(Trait.TRIMS_FINAL_DOT) && last > 0 && domain.text().endsWith(".")
+        ? domain.part(0, last)
+        : domain;
   }
 
   /** Applies the limits, and returns the list in use. */

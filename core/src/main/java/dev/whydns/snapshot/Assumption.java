@@ -137,6 +137,16 @@ public final class Assumption {
           "cluster-dns",
           "the kubelet gives pods the address and domain of the cluster's DNS service",
           "cat /var/lib/kubelet/config.yaml; kubectl -n kube-system get svc");
+  public static final Assumption PLATFORM_DEFAULTS =
+      guess(
+          "platform-defaults",
+          "the cluster has the defaults of the platform that it seems to be",
+          "kubectl get nodes -o wide; kubectl get services -A");
+  public static final Assumption ONLY_SHOWN_DNS_PODS =
+      guess(
+          "only-shown-dns-pods",
+          "the DNS service has no pods besides those shown",
+          "kubectl get pods -A -o wide");
   public static final Assumption ONLY_SHOWN_POLICIES =
       guess(
           "only-shown-policies",

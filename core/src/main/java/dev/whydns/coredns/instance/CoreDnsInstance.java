@@ -17,7 +17,7 @@ import java.util.List;
 public record CoreDnsInstance(
     Corefile corefile, Fact<Version> version, Build build, int defaultPort) implements Observation {
   /** The release that is assumed where the input shows none. */
-  public static final Version CURRENT = new Version(1, 14, 7);
+  public static final Version CURRENT = new Version(1, 15, 0);
 
   public static final FilePath USUAL_COREFILE = FilePath.of("/etc/coredns/Corefile");
 

@@ -56,7 +56,9 @@ final class ClusterAssembly {
     new NeedsAssembly(snapshot, cluster).noteAll(draft.resources());
     pods.spread();
     only(ConfigMap.class, undisputed).forEach(map -> KubeletInputs.readConfigMap(map, snapshot));
-    snapshot.share(defaults(snapshot, cluster, nodes));
+    ClusterDefaults defaults = defaults(snapshot, cluster, nodes);
+    snapshot.share(defaults);
+    PlatformMarks.find(snapshot, cluster, defaults).ifPresent(snapshot::share);
   }
 
   private static ClusterDefaults defaults(

@@ -129,6 +129,9 @@ public final class KubeletInputs implements InputFamily {
     if (line.contains("exec user process caused ") && line.contains("operation not permitted")) {
       return Optional.of(new PodFailure.ExecDenied(span));
     }
+    if (line.contains("exec /coredns: operation not permitted")) {
+      return Optional.of(new PodFailure.CoreDnsRefused(span));
+    }
     if (line.contains("does not have ClusterDNS IP configured")) {
       return Optional.of(new PodFailure.NoClusterDns(span));
     }

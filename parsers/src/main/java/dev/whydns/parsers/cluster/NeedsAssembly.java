@@ -40,21 +40,15 @@ final class NeedsAssembly {
     }
     for (Resource resource : resources) {
       if (resource.kind().equals("PersistentVolume")) {
-        share(resource.metadata(), PodNeedsReader.serversOf(resource.node().get("spec")));
+        List<NeededHost> servers = PodNeedsReader.serversOf(resource.node().get("spec"));
+        snapshot.share(new NeededHosts(resource.metadata(), servers));
       }
     }
     for (Service service : cluster.all(Service.class)) {
-      share(
-          service.metadata(),
-          service.externalName().stream()
-              .map(name -> new NeededHost(name, Optional.empty(), NeededHost.Asker.DNS_SERVER))
-              .toList());
-    }
-  }
-
-  private void share(Metadata owner, List<NeededHost> hosts) {
-    if (!hosts.isEmpty()) {
-      snapshot.share(new NeededHosts(owner, hosts));
+      service
+          .externalName()
+          .map(name -> new NeededHost(name, Optional.empty(), NeededHost.Asker.DNS_SERVER))
+          .ifPresent(host -> snapshot.share(new NeededHosts(service.metadata(), List.of(host))));
     }
   }
 

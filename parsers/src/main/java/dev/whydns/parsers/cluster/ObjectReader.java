@@ -152,6 +152,7 @@ public final class ObjectReader {
             ? Optional.empty()
             : Optional.of(new Located<>(selector.strings(), selector.span())),
         spec.get("publishNotReadyAddresses").isTrue(),
+        spec.get("internalTrafficPolicy").word().filter(word -> word.is("Local")).map(Word::span),
         true);
   }
 
@@ -221,10 +222,7 @@ public final class ObjectReader {
   private static Endpoints slice(Metadata metadata, YamlNode node) {
     List<Endpoints.Address> addresses = new ArrayList<>();
     for (YamlNode item : node.get("endpoints").items()) {
-      // kube-proxy falls back to endpoints that are terminating but still serve.
-      boolean ready =
-          item.get("conditions", "ready").bool().map(Located::value).orElse(true)
-              || item.get("conditions", "serving").isTrue();
+      boolean ready = item.get("conditions", "ready").bool().map(Located::value).orElse(true);
       item.get("addresses").items().stream()
           .limit(1)
           .forEach(ip -> address(item, ip, ready).ifPresent(addresses::add));
@@ -252,9 +250,11 @@ public final class ObjectReader {
                 new Endpoints.Address(
                     address,
                     ready,
+                    ready || item.get("conditions", "serving").isTrue(),
                     item.get("hostname").word().map(Word::text),
                     item.get("targetRef", "name").word().map(Word::text),
-                    item.get("nodeName").word()));
+                    item.get("nodeName").word(),
+                    item.get("zone").word().map(Word::text)));
   }
 
   private static ClusterNode node(Metadata metadata, YamlNode node) {

@@ -53,6 +53,7 @@ final class Sights {
           old.ports(),
           now.selector().or(old::selector),
           old.publishesNotReady(),
+          old.keepsToNode(),
           old.detailed());
     }
     if (earlier instanceof Endpoints old

@@ -24,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -233,7 +234,20 @@ final class WorkloadReader {
         environment.isEmpty() ? Map.of() : Collections.unmodifiableMap(environment),
         ObjectReader.ports(container, "containerPort"),
         container.get("securityContext", "allowPrivilegeEscalation").bool(),
+        droppedBindCapability(container.get("securityContext")),
         List.copyOf(mounts));
+  }
+
+  private static Optional<Span> droppedBindCapability(YamlNode security) {
+    Predicate<Word> covers = word -> word.text().matches("(?i)all|(?:cap_)?net_bind_service");
+    if (security.get("privileged").isTrue()
+        || security.get("capabilities", "add").words().stream().anyMatch(covers)) {
+      return Optional.empty();
+    }
+    return security.get("capabilities", "drop").words().stream()
+        .filter(covers)
+        .map(Word::span)
+        .findFirst();
   }
 
   private static Optional<Container.Mount> mount(YamlNode mount, YamlNode volume) {

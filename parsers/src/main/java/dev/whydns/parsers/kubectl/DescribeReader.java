@@ -153,6 +153,7 @@ final class DescribeReader {
                       Map.of(),
                       List.of(),
                       Optional.empty(),
+                      Optional.empty(),
                       List.of());
                 })
             .toList();
@@ -226,6 +227,7 @@ final class DescribeReader {
             List.copyOf(ports),
             text.value("Selector").map(selector -> selector.holding(TableRow.labels(selector))),
             false,
+            text.value("Internal Traffic Policy").filter(word -> word.is("Local")).map(Word::span),
             true);
     Span at = text.field("Endpoints").map(field -> field.title().span()).orElse(metadata.span());
     Endpoints endpoints =
@@ -245,13 +247,7 @@ final class DescribeReader {
       TableRow.addresses(Optional.of(field.value()))
           .forEach(
               address ->
-                  addresses.add(
-                      new Endpoints.Address(
-                          address,
-                          field.title().is("Addresses"),
-                          Optional.empty(),
-                          Optional.empty(),
-                          Optional.empty())));
+                  addresses.add(new Endpoints.Address(address, field.title().is("Addresses"))));
       field.body().lines().forEach(line -> port(Word.at(line.trim())).ifPresent(ports::add));
     }
     return new Endpoints(

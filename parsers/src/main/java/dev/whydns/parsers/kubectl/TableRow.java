@@ -134,6 +134,7 @@ record TableRow(Metadata metadata, List<Word> cells) {
                 .filter(cell -> cell.text().contains("=") && metadata.labels().isEmpty())
                 .map(cell -> cell.holding(labels(cell))),
             false,
+            Optional.empty(),
             false));
   }
 
@@ -218,8 +219,7 @@ record TableRow(Metadata metadata, List<Word> cells) {
   }
 
   static Endpoints.Address ready(Located<IpAddress> address) {
-    return new Endpoints.Address(
-        address, true, Optional.empty(), Optional.empty(), Optional.empty());
+    return new Endpoints.Address(address, true);
   }
 
   /** Reads {@code a=b,c=d}. */

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.wire;
 
+import dev.whydns.cluster.LinkLocalDrops;
 import dev.whydns.kernel.ChecksumOffload;
 import dev.whydns.kernel.LargeReply;
 import dev.whydns.kernel.Neighbour;
@@ -32,6 +33,7 @@ public final class WireInputs implements InputFamily {
       Pattern.compile("tx-checksum(?:ming|-ip-generic): (on|off)\\b");
   private static final Pattern TRUNCATED =
       Pattern.compile(";; flags:[a-z ]{0,12} tc\\b[a-z ]*+|;; Truncated, retrying in TCP mode");
+  private static final Pattern DROPS = Pattern.compile("linklocal_allowance_exceeded: (\\d{1,18})");
   private static final Pattern REPLY_SIZE = Pattern.compile("MSG SIZE ++rcvd: (\\d++)");
 
   @Override
@@ -43,7 +45,8 @@ public final class WireInputs implements InputFamily {
   public boolean readCommand(Invocation invocation, SnapshotDraft snapshot) {
     return switch (invocation.program()) {
       case "ip", "ifconfig", "bridge" -> readLinks(invocation);
-      case "ethtool" -> readOffload(invocation);
+      case "ethtool" ->
+          readDrops(invocation.output(), invocation.place()) || readOffload(invocation);
       case "wg" -> WireGuardText.readStatus(invocation.output(), invocation.place());
       case "tcpdump" -> Tcpdump.read(invocation);
       case "dig" -> readReplySize(invocation);
@@ -54,7 +57,8 @@ public final class WireInputs implements InputFamily {
   @Override
   public boolean readText(Source text, PlaceDraft place, SnapshotDraft snapshot) {
     boolean devices = DeviceListing.read(text, place);
-    return Tcpdump.readText(text, place) || devices;
+    boolean drops = readDrops(text, place);
+    return Tcpdump.readText(text, place) || devices || drops;
   }
 
   @Override
@@ -76,6 +80,16 @@ public final class WireInputs implements InputFamily {
       Span line = ip.output().span(row.start(), row.end());
       IpAddress.parse(row.group(1))
           .ifPresent(address -> place.observe(new Neighbour(address, found, line)));
+    }
+    return read;
+  }
+
+  private static boolean readDrops(Source text, PlaceDraft place) {
+    boolean read = false;
+    for (Matcher counter = DROPS.matcher(text.text()); counter.find(); read = true) {
+      place.observe(
+          new LinkLocalDrops(
+              Long.parseLong(counter.group(1)), text.span(counter.start(), counter.end())));
     }
     return read;
   }

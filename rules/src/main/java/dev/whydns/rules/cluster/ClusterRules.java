@@ -21,6 +21,8 @@ public final class ClusterRules {
         DnsWithoutEndpoints.RULE,
         PolicyBypassesCluster.RULE,
         KubeletResolvConfMissing.RULE,
-        PolicyBlocksDns.RULE);
+        PolicyBlocksDns.RULE,
+        ClusterDnsMissing.RULE,
+        ResolverPacketLimit.RULE);
   }
 }

@@ -9,6 +9,8 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.topic.ClusterTopics;
+import dev.whydns.snapshot.Assumption;
+import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
@@ -72,7 +74,42 @@ public final class DnsWithoutEndpoints extends Diagnosis {
     for (ServiceView service : servicesAsked(view)) {
       service.dnsOutage().flatMap(outage -> diagnose(view, service, outage)).ifPresent(found::add);
     }
+    view.plannedTraces().stream()
+        .filter(trace -> trace.outcome().isFailure())
+        .flatMap(trace -> onSendersNode(view, trace).stream())
+        .findFirst()
+        .ifPresent(found::add);
     return found;
+  }
+
+  private static Optional<DnsWithoutEndpoints> onSendersNode(View view, Trace trace) {
+    PodLookups seen = PodLookups.at(view, trace.origin()).throughResolvConf();
+    Optional<NoEndpoints> outage =
+        trace
+            .decisions(NoEndpoints.class)
+            .filter(step -> step.reason() == Reason.NONE_ON_NODE)
+            .findFirst();
+    if (outage.isEmpty() || seen.anyAnswered()) {
+      return Optional.empty();
+    }
+    String name = outage.get().service().qualifiedName();
+    Span policy = outage.get().evidence().get(0).span();
+    Draft draft =
+        error(
+                "%s drops the queries of %s, because %s"
+                    .formatted(outage.get().service(), trace.origin(), outage.get().cause()))
+            .about(name)
+            .citing(outage.get().evidence())
+            .explaining(seen.failures())
+            .assuming(
+                trace.assumptions().stream()
+                    .filter(Assumption.ONLY_SHOWN_DNS_PODS::equals)
+                    .toList())
+            .fix(
+                Fix.of("set internalTrafficPolicy to Cluster")
+                    .editing(Edit.replace(policy, "Cluster")))
+            .fix("run a DNS pod on every node");
+    return Optional.of(new DnsWithoutEndpoints(draft, name));
   }
 
   /** Returns the cluster's DNS service, and any other at which a lookup ends. */

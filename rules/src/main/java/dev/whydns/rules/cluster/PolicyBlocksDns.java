@@ -118,6 +118,7 @@ public final class PolicyBlocksDns extends Diagnosis {
         draft(severity, message(first, pods.size() - 1, allListed))
             .about(policy.qualifiedName())
             .citing(verdict.evidence())
+            .assuming(verdict.assumptions())
             .explaining(symptoms)
             .fix(fix(view.snapshot(), first));
     first.pod().ifPresent(draft::at);

@@ -2,6 +2,7 @@ package dev.whydns.rules.coredns;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.whydns.cluster.PodFailure;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.log.LogEntry.Obstacle;
 import dev.whydns.coredns.log.LogEntry.StartFailure;
@@ -9,19 +10,23 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.ServerTopics;
+import dev.whydns.rules.topic.Topic;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/**
- * {@code coredns-cannot-start}: the log shows that a port, a file or the Corefile's syntax stops
- * CoreDNS.
- */
+/** A port, a file, the Corefile's syntax or its pod's container stops CoreDNS. */
 public final class CannotStart extends Diagnosis {
-  static final Rule RULE = ServerTopics.COREDNS.rule("coredns-cannot-start", CannotStart::find);
+  static final Rule RULE =
+      ServerTopics.COREDNS
+          .or(ClusterTopics.DNS_PODS)
+          .or(Topic.of(PodFailure.CoreDnsRefused.class))
+          .rule("coredns-cannot-start", CannotStart::find);
 
   private record Advice(String reason, List<Fix> fixes) {
     Advice(String reason, String fix) {
@@ -76,7 +81,10 @@ public final class CannotStart extends Diagnosis {
         found.computeIfAbsent(obstacle.get(), kind -> describe(line, kind));
       }
     }
-    return found.values();
+    return Stream.concat(
+            found.values().stream(),
+            StuckPods.describeAll(context.view()).stream().map(CannotStart::new))
+        .toList();
   }
 
   /** A whole Corefile that parses is not the one that was refused. */

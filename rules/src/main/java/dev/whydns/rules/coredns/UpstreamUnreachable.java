@@ -1,5 +1,6 @@
 package dev.whydns.rules.coredns;
 
+import dev.whydns.cluster.LinkLocalDrops;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.coredns.log.LogEntry.LoopDetected;
 import dev.whydns.coredns.log.LogEntry.UpstreamFailure;
@@ -77,7 +78,10 @@ public final class UpstreamUnreachable extends Diagnosis {
     View view = context.view();
     List<LogLine<UpstreamFailure>> lines = LogLine.all(view, UpstreamFailure.class);
     if (!lines.isEmpty()) {
-      return List.of(fromLog(context, lines));
+      boolean throttled =
+          !LinkLocalDrops.in(view.snapshot()).isEmpty()
+              && lines.stream().map(LogLine::entry).allMatch(LinkLocalDrops::mayCause);
+      return throttled ? List.of() : List.of(fromLog(context, lines));
     }
     List<UpstreamUnreachable> found = new ArrayList<>();
     mistakenLoops(view).findFirst().ifPresent(line -> found.add(fromRetries(context, line)));

@@ -1,8 +1,10 @@
 package dev.whydns.rules.edits;
 
+import dev.whydns.clue.DnsInstallation;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.net.Cidr;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Edit;
@@ -20,10 +22,10 @@ public final class PolicyEdits {
       """
       - namespaceSelector:
             matchLabels:
-              kubernetes.io/metadata.name: kube-system
+              kubernetes.io/metadata.name: %s
           podSelector:
             matchLabels:
-              k8s-app: kube-dns\
+              %s: %s\
       """;
 
   private PolicyEdits() {}
@@ -31,20 +33,26 @@ public final class PolicyEdits {
   /** Lets DNS out to a range or, without one, to the cluster's DNS pods by their usual labels. */
   public static List<Edit> allowEgress(
       Snapshot snapshot, ApiObject policy, Optional<Cidr> range, int port) {
+    DnsInstallation dns = ShownPlatform.orPlain(snapshot).traits().dns();
+    String peer =
+        range
+            .map(cidr -> "- ipBlock:\n      cidr: " + cidr)
+            .orElse(
+                DNS_PODS.formatted(dns.namespace(), dns.label().getKey(), dns.label().getValue()));
     return Cluster.of(snapshot).policiesIn(policy.namespace()).stream()
         .filter(written -> written.metadata().equals(policy))
-        .flatMap(written -> allowEgress(written, range, port).stream())
+        .flatMap(written -> allowEgress(written, peer, port).stream())
         .toList();
   }
 
-  private static List<Edit> allowEgress(NetworkPolicy policy, Optional<Cidr> range, int port) {
+  private static List<Edit> allowEgress(NetworkPolicy policy, String peer, int port) {
     Span spec = policy.span();
     if (!opensLine(spec) || !OPENS_WITH_KEY.matcher(spec.text()).lookingAt()) {
       return List.of();
     }
     String rule =
         "- to:\n  "
-            + range.map(cidr -> "- ipBlock:\n      cidr: " + cidr).orElse(DNS_PODS)
+            + peer
             + "\n  ports:\n  - {protocol: UDP, port: "
             + port
             + "}\n  - {protocol: TCP, port: "

@@ -27,7 +27,10 @@ import java.util.Optional;
 
 /** A pod, service or container range covers an outside nameserver, or an unrelated range. */
 public final class RangeOverlap extends Diagnosis {
-  static final Rule RULE = ClusterTopics.RANGES_OR_LINKS.rule("cidr-overlap", RangeOverlap::check);
+  static final Rule RULE =
+      ClusterTopics.RANGES_OR_LINKS
+          .or(ClusterTopics.PLATFORM)
+          .rule("cidr-overlap", RangeOverlap::check);
 
   private final Cidr range;
   private final Cidr covered;
@@ -56,8 +59,14 @@ public final class RangeOverlap extends Diagnosis {
             .filter(range -> range.setBy() != NetworkComponent.NODE)
             .sorted(Comparator.comparing(range -> !range.isOverlay()))
             .toList();
+    // A default is only a guess, so it takes a loss to speak of it.
+    Optional<RangeOverlap> usual =
+        network
+            .usualPodRange()
+            .flatMap(range -> overMachines(view, range))
+            .filter(overlap -> !overlap.symptoms().isEmpty());
     if (ranges.isEmpty()) {
-      return List.of();
+      return usual.stream().toList();
     }
     List<OutsideNameserver> servers = network.outsideNameservers();
     List<RangeOverlap> all = new ArrayList<>();
@@ -66,6 +75,7 @@ public final class RangeOverlap extends Diagnosis {
     }
     ranges.forEach(range -> overMachines(view, range).ifPresent(all::add));
     ranges.forEach(range -> overServices(view, range).ifPresent(all::add));
+    usual.ifPresent(all::add);
     // Several components repeat one range, so only its worst overlap is reported.
     List<RangeOverlap> found = new ArrayList<>();
     for (RangeOverlap overlap : all) {

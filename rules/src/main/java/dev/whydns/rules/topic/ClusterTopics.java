@@ -8,6 +8,8 @@ import dev.whydns.kubernetes.ClusterResolver;
 import dev.whydns.kubernetes.KubeletSettings;
 import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.kubernetes.NetworkPolicy;
+import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
 import dev.whydns.podnet.PodNetwork;
@@ -21,6 +23,13 @@ public final class ClusterTopics {
       snapshot -> !Cluster.of(snapshot).all(NetworkPolicy.class).isEmpty();
   public static final Topic PODS = Topic.anyPlace(place -> place.kind() == Place.Kind.POD);
   public static final Topic NEEDED_NAMES = Topic.of(NeededHosts.class);
+
+  public static final Topic PLATFORM = Topic.of(ShownPlatform.class);
+
+  public static final Topic LISTINGS = snapshot -> Cluster.of(snapshot).hasListings();
+
+  public static final Topic DNS_PODS =
+      Topic.anyPlace(place -> Pod.of(place).filter(Pod::isDnsServer).isPresent());
 
   public static final Topic KUBELET = Topic.of(KubeletSettings.class);
   public static final Topic RUNTIME = Topic.of(ContainerRuntime.class, Selinux.class);

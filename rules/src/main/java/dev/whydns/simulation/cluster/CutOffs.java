@@ -11,7 +11,6 @@ import dev.whydns.kubernetes.Port;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.simulation.policy.Party;
 import dev.whydns.simulation.policy.Policies;
 import dev.whydns.simulation.policy.PolicyLayer;
@@ -89,7 +88,7 @@ public final class CutOffs {
             snapshot.places().stream().flatMap(place -> Party.of(place).stream()).toList(),
             Party::namespace);
     Optional<Located<IpAddress>> server = DnsPods.shownAddress(snapshot);
-    IpAddress address = server.map(Located::value).orElse(PodResolver.USUAL_ADDRESS);
+    IpAddress address = server.map(Located::value).orElse(DnsPods.usualAddress(snapshot));
     for (NetworkPolicy policy : cluster.all(NetworkPolicy.class)) {
       if (policy.egress().isEmpty()
           || cluster.listing(ApiObject.POD, policy.namespace()).isPresent()

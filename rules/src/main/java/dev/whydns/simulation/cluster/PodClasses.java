@@ -2,6 +2,7 @@ package dev.whydns.simulation.cluster;
 
 import com.google.common.collect.Multimaps;
 import dev.whydns.docker.ContainerRuntime;
+import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Container;
 import dev.whydns.kubernetes.Pod;
@@ -52,8 +53,16 @@ public final class PodClasses {
     Policies policies = new Policies(snapshot);
     List<Place> pods =
         snapshot.places().stream().filter(place -> Pod.of(place).isPresent()).toList();
+    boolean nodeMatters =
+        Cluster.of(snapshot).dnsServices().stream().anyMatch(dns -> dns.keepsToNode().isPresent());
     List<List<Place>> classes = new ArrayList<>();
-    for (List<Place> alike : split(pods, place -> key(place, Pod.of(place).orElseThrow()))) {
+    for (List<Place> alike :
+        split(
+            pods,
+            place ->
+                List.of(
+                    key(place, Pod.of(place).orElseThrow()),
+                    place.node().filter(node -> nodeMatters)))) {
       classes.addAll(policies.isEmpty() ? List.of(alike) : byVerdict(snapshot, policies, alike));
     }
     return List.copyOf(classes);

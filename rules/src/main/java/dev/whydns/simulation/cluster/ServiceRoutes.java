@@ -87,6 +87,14 @@ final class ServiceRoutes {
                   ? Reply.Kind.SILENCE
                   : Reply.Kind.UNREACHABLE));
     }
+    Optional<NoEndpoints> elsewhere = backends.lackFor(sender);
+    if (elsewhere.isPresent()) {
+      walk.note(sender, elsewhere.get(), elsewhere.get().evidence());
+      if (!backends.showsAll()) {
+        walk.assume(Assumption.ONLY_SHOWN_DNS_PODS);
+      }
+      return Optional.of(Reply.of(Reply.Kind.SILENCE));
+    }
     Optional<Backends.Backend> first =
         backends.ready().stream()
             .min(

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import com.google.common.collect.Lists;
 import dev.whydns.coredns.Directive;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Endpoints;
@@ -125,6 +126,17 @@ final class ClusterNames {
               "wildcards, label selectors and the server's own name are not modelled",
               new Need("dig " + Printable.shellWord(name.absolute())))
           : MISSING;
+    }
+    if (labels.size() > 2
+        && labels.get(0).equals("svc")
+        && Setting.values(line, "multicluster").stream()
+            .anyMatch(word -> DomainName.of(word.text()).equals(zone))) {
+      return new Unknown(
+          "ServiceImports decide the names of this zone",
+          new Need("kubectl get serviceimports -A"));
+    }
+    if (labels.size() > 5 && labels.get(0).equals("svc") && !line.options("zonal").isEmpty()) {
+      return zonal(name, labels);
     }
     if (!labels.get(0).matches("svc|pod") || labels.size() > 5) {
       return MISSING;
@@ -293,6 +305,28 @@ final class ClusterNames {
         ? new Unknown(
             service.metadata().qualifiedName() + " exists, but its address is not shown", SERVICES)
         : addresses(name, Located.values(service.addresses()), cited);
+  }
+
+  /** Reads {@code ZONE.pin._zone.SERVICE}, or {@code prefer}, which falls back on all zones. */
+  private Found zonal(DomainName name, List<String> labels) {
+    if (!labels.get(3).equals("_zone")
+        || !labels.get(4).matches("pin|prefer")
+        || !isExposed(labels.get(1))
+        || cluster.service(labels.get(1), labels.get(2)).filter(it -> !it.headless()).isPresent()) {
+      return MISSING;
+    }
+    Found all = service(name, labels.subList(0, 3));
+    Optional<String> zone =
+        Optional.of(String.join(".", Lists.reverse(labels.subList(5, labels.size()))));
+    List<IpAddress> inZone =
+        ready(cluster.endpoints(labels.get(1), labels.get(2)))
+            .filter(it -> it.zone().equals(zone))
+            .map(it -> it.address().value())
+            .toList();
+    if (all instanceof Held held && !inZone.isEmpty()) {
+      return addresses(name, inZone, held.evidence());
+    }
+    return all instanceof Held && labels.get(4).equals("pin") ? EMPTY : all;
   }
 
   private static Found addresses(DomainName name, List<IpAddress> addresses, List<Evidence> cited) {

@@ -1,7 +1,9 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Endpoints;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Port;
@@ -11,6 +13,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
+import dev.whydns.source.Word;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -53,6 +56,38 @@ public final class Backends {
   /** Returns the pods that the service selects, ready or not. */
   public List<Place> pods() {
     return pods.places();
+  }
+
+  /** Returns why a sender gets no backend though there are some: all are on other nodes. */
+  public Optional<NoEndpoints> lackFor(Place sender) {
+    Optional<String> node =
+        sender
+            .latest(ClusterNode.class)
+            .map(ClusterNode::name)
+            .or(() -> Pod.of(sender).flatMap(pod -> pod.status().node()).map(Word::text));
+    if (service.keepsToNode().isEmpty() || node.isEmpty() || ready.isEmpty()) {
+      return Optional.empty();
+    }
+    String own = node.get();
+    return ready.stream()
+            .allMatch(backend -> nodeOf(backend).filter(name -> !name.is(own)).isPresent())
+        ? Optional.of(Outages.noneOnNode(service, own))
+        : Optional.empty();
+  }
+
+  private Optional<Word> nodeOf(Backend backend) {
+    return mostDetailedEndpoints().stream()
+        .flatMap(set -> set.addresses().stream())
+        .filter(endpoint -> backend.address().equals(Optional.of(endpoint.address().value())))
+        .flatMap(endpoint -> endpoint.node().stream())
+        .findFirst()
+        .or(() -> backend.place().flatMap(Pod::of).flatMap(pod -> pod.status().node()));
+  }
+
+  /** Tells whether its endpoints, or a list of pods, show every backend. */
+  public boolean showsAll() {
+    return mostDetailedEndpoints().stream().anyMatch(Endpoints::complete)
+        || Cluster.of(snapshot).listing(ApiObject.POD, service.namespace()).isPresent();
   }
 
   private Optional<NoEndpoints> follow(int number, Port.Transport transport) {
@@ -100,8 +135,10 @@ public final class Backends {
       return;
     }
     int number = subset.detailed() ? served.get().number() : target;
+    boolean noneReady = subset.addresses().stream().noneMatch(Endpoints.Address::ready);
     for (Endpoints.Address endpoint : subset.addresses()) {
-      if (endpoint.ready()) {
+      // kube-proxy falls back to endpoints that are terminating but still serve.
+      if (endpoint.ready() || (endpoint.serving() && noneReady)) {
         Located<IpAddress> address = endpoint.address();
         Evidence line =
             new Evidence(address.span(), "this is an endpoint of " + service.metadata());

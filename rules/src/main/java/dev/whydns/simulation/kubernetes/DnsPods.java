@@ -1,11 +1,13 @@
 package dev.whydns.simulation.kubernetes;
 
+import dev.whydns.clue.DnsInstallation;
+import dev.whydns.clue.Platform;
 import dev.whydns.cluster.GivenToPods;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.ClusterDefaults;
-import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.Memo;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvReader;
@@ -45,9 +47,7 @@ public final class DnsPods {
         instances.stream()
             .flatMap(instance -> instance.corefile().blocks().stream())
             .anyMatch(block -> !block.directives("kubernetes").isEmpty());
-    boolean system =
-        pod.namespace().equals(Metadata.SYSTEM_NAMESPACE)
-            || pod.namespace().equals("openshift-dns");
+    boolean system = DnsInstallation.isUsualNamespace(pod.namespace());
     return (kubernetes || (system && pod.isDnsServer())) && !pod.isNodeLocalCache();
   }
 
@@ -92,7 +92,7 @@ public final class DnsPods {
 
   /** Tells whether the kubelet gives a pod this address for the cluster's DNS service. */
   public static boolean isGivenToPods(Snapshot snapshot, Place sender, IpAddress address) {
-    if (!address.isPrivate() || address.isLinkLocal()) {
+    if (address.isLinkLocal() || !(address.isPrivate() || Platform.serving(address).isPresent())) {
       return false;
     }
     List<Word> given = new ArrayList<>();
@@ -125,6 +125,11 @@ public final class DnsPods {
             ClusterDefaults.of(snapshot).dnsAddress().stream())
         .flatMap(word -> IpAddress.parse(word.text()).map(word::holding).stream())
         .findFirst();
+  }
+
+  /** Returns the address that the platform's DNS usually has. */
+  public static IpAddress usualAddress(Snapshot snapshot) {
+    return ShownPlatform.orPlain(snapshot).usualNameserver();
   }
 
   /** Returns the nameservers in a pod's resolv.conf, whether that is shown or generated. */

@@ -5,6 +5,7 @@ import dev.whydns.docker.ContainerRuntime;
 import dev.whydns.docker.Selinux;
 import dev.whydns.kubernetes.ClusterDefaults;
 import dev.whydns.kubernetes.KubeletSettings;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.Inode;
@@ -193,15 +194,39 @@ public final class Kubelet implements KubeletView {
     Fact<Word> setting = resolvConfSetting();
     Optional<Word> written = setting.value();
     if (written.isPresent() && Placeholders.isIn(written.get().text())) {
-      return Fact.unknown(SETTINGS);
+      return Fact.unknown(settingsNeed());
     }
-    FilePath path = written.map(word -> FilePath.of(word.text())).orElse(FilePath.RESOLV_CONF);
+    FilePath path = written.map(word -> FilePath.of(word.text())).orElseGet(this::usualResolvConf);
     Fact<ResolvConf> file =
         written.filter(word -> word.is("")).isPresent()
             ? Fact.known(ResolvConf.EMPTY, Origin.configured())
             : onNode(place -> NodeFiles.resolvConf(snapshot, place, path), Need.file(path));
     return file.derivedFrom(
-        setting.isUnknown() ? Fact.assumed(path, Assumption.KUBELET_RESOLV_CONF) : setting);
+        setting.isUnknown()
+            ? Fact.assumed(
+                path,
+                path.equals(FilePath.RESOLV_CONF)
+                    ? Assumption.KUBELET_RESOLV_CONF
+                    : Assumption.PLATFORM_DEFAULTS)
+            : setting);
+  }
+
+  private FilePath usualResolvConf() {
+    if (!resolvConfSetting().isUnknown()
+        || !ShownPlatform.orPlain(snapshot).traits().avoidsLoopback()) {
+      return FilePath.RESOLV_CONF;
+    }
+    boolean loopback =
+        onNode(place -> NodeFiles.resolvConf(snapshot, place, FilePath.RESOLV_CONF), settingsNeed())
+            .value()
+            .stream()
+            .flatMap(file -> reader().read(file).nameservers().stream())
+            .anyMatch(server -> server.value().isLoopback());
+    return loopback ? RESOLVED_FOLDER.resolve("resolv.conf") : FilePath.RESOLV_CONF;
+  }
+
+  private Need settingsNeed() {
+    return new Need("cat " + ShownPlatform.orPlain(snapshot).traits().kubeletFiles());
   }
 
   /** Reads something of the node, or of the sample node if this one does not show it. */
@@ -324,7 +349,7 @@ public final class Kubelet implements KubeletView {
     return file.isPresent() && flags && whole
         ? Fact.absent(
             Origin.configured(new Evidence(file.get().span(), "this kubelet sets no " + name)))
-        : Fact.unknown(SETTINGS);
+        : Fact.unknown(settingsNeed());
   }
 
   private static <T> Fact<T> alike(Fact<T> fact) {

@@ -69,6 +69,18 @@ final class Outages {
         Optional.empty());
   }
 
+  static NoEndpoints noneOnNode(Service service, String node) {
+    Evidence policy =
+        new Evidence(
+            service.keepsToNode().orElseThrow(), "a query goes only to a pod on the sender's node");
+    return new Outage(
+        service.metadata(),
+        Reason.NONE_ON_NODE,
+        "its internalTrafficPolicy is Local and none of its pods is on " + node,
+        List.of(policy),
+        Optional.empty());
+  }
+
   /** Returns the most specific reason that the input shows. */
   Optional<NoEndpoints> explain() {
     return unmatchedTarget()
@@ -168,7 +180,7 @@ final class Outages {
   }
 
   private boolean servesOtherPorts() {
-    return addresses.stream().anyMatch(Endpoints.Address::ready);
+    return addresses.stream().anyMatch(Endpoints.Address::serving);
   }
 
   private Optional<NoEndpoints> outage(

@@ -41,7 +41,6 @@ public final class PodResolver {
   private static final Memo<Fact<Result>> RESULTS = new Memo<>();
   public static final String USUAL_DOMAIN = "cluster.local";
 
-  public static final IpAddress USUAL_ADDRESS = IpAddress.of("10.96.0.10");
   private static final int MOST_SERVERS = 3;
   private static final int LONGEST_DOMAIN = 253;
 
@@ -229,7 +228,8 @@ public final class PodResolver {
         List.of(
             asked
                 .or(() -> ClusterDefaults.of(snapshot).dnsAddress())
-                .orElseGet(() -> new Word(USUAL_ADDRESS.toString(), policyLine(pod)))),
+                .orElseGet(
+                    () -> new Word(DnsPods.usualAddress(snapshot).toString(), policyLine(pod)))),
         Assumption.CLUSTER_DNS);
   }
 

@@ -1,9 +1,11 @@
 package dev.whydns.simulation.policy;
 
+import dev.whydns.clue.DnsInstallation;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.simulation.kubernetes.Backends;
@@ -14,19 +16,31 @@ import dev.whydns.text.Numbers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Where a query ends up once a service address is translated, which is when policies see it.
  *
  * @param asked the address that the client used
  * @param onNode whether it stays on the pod's own node, as with a node-local cache
+ * @param assumed the installation that stands in for DNS pods of which nothing is shown
  */
 record Destination(
-    Party party, int port, Port.Transport transport, IpAddress asked, boolean onNode) {
-  private static final int OPENSHIFT_PORT = 5353;
+    Party party,
+    int port,
+    Port.Transport transport,
+    IpAddress asked,
+    boolean onNode,
+    Optional<DnsInstallation> assumed) {
+  /** The ports on which DNS pods that do not run as root are known to listen. */
+  private static final Set<Integer> HIGH_PORTS = Set.of(1053, 5353, 8053);
 
   /** A pod or other server, and the port on which it gets the query. */
-  private record Receiver(Party party, int port) {}
+  private record Receiver(Party party, int port, Optional<DnsInstallation> assumed) {
+    Receiver(Party party, int port) {
+      this(party, port, Optional.empty());
+    }
+  }
 
   static List<Destination> of(
       Snapshot snapshot, Endpoint server, Port.Transport transport, boolean clusterDns) {
@@ -37,10 +51,11 @@ record Destination(
             .findFirst();
     if (cache.isPresent() || address.isLinkLocal()) {
       Party party = cache.flatMap(Party::of).orElse(Party.outside(address));
-      return List.of(new Destination(party, server.port(), transport, address, true));
+      return List.of(
+          new Destination(party, server.port(), transport, address, true, Optional.empty()));
     }
     return receivers(snapshot, server, transport, clusterDns).stream()
-        .map(receiver -> new Destination(receiver.party, receiver.port, transport, address, false))
+        .map(to -> new Destination(to.party, to.port, transport, address, false, to.assumed))
         .toList();
   }
 
@@ -58,11 +73,27 @@ record Destination(
     List<Receiver> pods =
         DnsPods.servers(snapshot).stream()
             .flatMap(place -> Party.of(place).stream())
-            .map(party -> new Receiver(party, server.port()))
+            .map(
+                party ->
+                    new Receiver(party, usualPort(party.namespace().orElseThrow(), server.port())))
             .toList();
-    return pods.isEmpty()
-        ? List.of(new Receiver(Party.behind(Optional.empty(), Optional.empty()), server.port()))
-        : pods;
+    return pods.isEmpty() ? installed(snapshot) : pods;
+  }
+
+  /** Where nothing tells the platform, a policy may be written for any. */
+  private static List<Receiver> installed(Snapshot snapshot) {
+    boolean anyWillDo =
+        ShownPlatform.in(snapshot).isEmpty()
+            && DnsPods.shownAddress(snapshot).isEmpty()
+            && Cluster.of(snapshot).all(NetworkPolicy.class).stream()
+                .anyMatch(policy -> policy.span().text().contains("openshift"));
+    List<DnsInstallation> usual =
+        anyWillDo
+            ? List.of(DnsInstallation.OPENSHIFT, DnsInstallation.KUBE_DNS)
+            : List.of(ShownPlatform.orPlain(snapshot).traits().dns());
+    return usual.stream()
+        .map(dns -> new Receiver(Party.installedAs(dns), dns.podPort(), Optional.of(dns)))
+        .toList();
   }
 
   private static List<Receiver> behind(
@@ -73,21 +104,30 @@ record Destination(
           backend
               .place()
               .flatMap(Party::of)
-              .orElse(Party.behind(Optional.of(service), backend.address()));
+              .orElse(Party.behind(service, backend.address(), backend.place().isPresent()));
       found.add(
           new Receiver(
-              party, service.detailed() ? backend.port() : usualPort(service, backend.port())));
+              party,
+              service.detailed()
+                  ? backend.port()
+                  : usualPort(service.namespace(), backend.port())));
     }
     if (found.isEmpty()) {
-      found.add(
-          new Receiver(
-              Party.behind(Optional.of(service), Optional.empty()), usualPort(service, port)));
+      int target =
+          service.ports().stream()
+              .filter(each -> each.number() == port && each.transport() == transport)
+              .flatMap(each -> each.targetNumber().stream())
+              .findFirst()
+              .orElse(usualPort(service.namespace(), port));
+      found.add(new Receiver(Party.behind(service, Optional.empty(), false), target));
     }
     return found;
   }
 
-  private static int usualPort(Service service, int port) {
-    return service.namespace().equals("openshift-dns") ? OPENSHIFT_PORT : port;
+  private static int usualPort(String namespace, int port) {
+    return namespace.equals(DnsInstallation.OPENSHIFT.namespace())
+        ? DnsInstallation.OPENSHIFT.podPort()
+        : port;
   }
 
   Allowed isAmong(List<NetworkPolicy.Ports> allowed) {
@@ -104,7 +144,10 @@ record Destination(
     String written = ports.port().get().text();
     Optional<Integer> first = Numbers.decimal(written, Endpoint.MAX_PORT);
     if (first.isPresent()) {
-      return Allowed.of(first.get() <= port && port <= ports.endPort().orElse(first.get()));
+      if (first.get() <= port && port <= ports.endPort().orElse(first.get())) {
+        return Allowed.YES;
+      }
+      return assumed.isPresent() && HIGH_PORTS.contains(first.get()) ? Allowed.MAYBE : Allowed.NO;
     }
     if (party.namespace().isPresent() && party.ports().isEmpty()) {
       return written.equals(transport == Port.Transport.UDP ? "dns" : "dns-tcp")

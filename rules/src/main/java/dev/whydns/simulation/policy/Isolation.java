@@ -10,6 +10,7 @@ import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.NetworkPolicy.Allowance;
 import dev.whydns.net.Endpoint;
+import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
@@ -29,7 +30,8 @@ final class Isolation {
       boolean isServerOnNode,
       int port,
       List<Evidence> evidence,
-      Optional<Need> doubt)
+      Optional<Need> doubt,
+      List<Assumption> assumptions)
       implements PolicyVerdict {}
 
   private final Cluster cluster;
@@ -55,7 +57,9 @@ final class Isolation {
   }
 
   static Optional<PolicyVerdict> ingress(Snapshot snapshot, Party sender, Destination to) {
-    return new Isolation(snapshot, to.party(), sender, to, false).judge();
+    return to.party().onHostNetwork()
+        ? Optional.empty()
+        : new Isolation(snapshot, to.party(), sender, to, false).judge();
   }
 
   private Optional<PolicyVerdict> judge() {
@@ -125,6 +129,14 @@ final class Isolation {
       evidence.add(new Evidence(rulesOf(policy).orElseThrow().span(), policy.metadata() + effect));
     }
     Metadata blamed = nearMisses.keySet().stream().findFirst().orElse(isolating.get(0).metadata());
-    return new Stop(blamed, egress, to.onNode(), to.port(), List.copyOf(evidence), doubt);
+    boolean unusual = to.assumed().filter(dns -> dns.podPort() != Endpoint.DNS_PORT).isPresent();
+    return new Stop(
+        blamed,
+        egress,
+        to.onNode(),
+        to.port(),
+        List.copyOf(evidence),
+        doubt,
+        unusual ? List.of(Assumption.PLATFORM_DEFAULTS) : List.of());
   }
 }

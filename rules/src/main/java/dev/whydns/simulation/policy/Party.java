@@ -1,6 +1,6 @@
 package dev.whydns.simulation.policy;
 
-import dev.whydns.kubernetes.Metadata;
+import dev.whydns.clue.DnsInstallation;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Port;
@@ -21,9 +21,13 @@ import java.util.Optional;
  * @param namespace empty for anything that is not on the pod network
  */
 public record Party(
-    Optional<String> namespace, Labels labels, List<IpAddress> addresses, List<Port> ports) {
+    Optional<String> namespace,
+    Labels labels,
+    List<IpAddress> addresses,
+    List<Port> ports,
+    boolean onHostNetwork) {
   private static final Map<String, String> DNS_LABELS =
-      Map.of("k8s-app", "kube-dns", "dns.operator.openshift.io/daemonset-dns", "default");
+      Map.ofEntries(DnsInstallation.KUBE_DNS.label(), DnsInstallation.OPENSHIFT.label());
 
   /** Returns the pod at a place, unless it is on the host's network, where no policy applies. */
   public static Optional<Party> of(Place place) {
@@ -40,7 +44,8 @@ public record Party(
                             ? Map.of("k8s-app", "node-local-dns")
                             : pod.isDnsServer() ? DNS_LABELS : Map.of()),
                     pod.addresses(),
-                    pod.ports()));
+                    pod.ports(),
+                    false));
   }
 
   /** Returns a pod of which nothing is known but that a policy selects it. */
@@ -54,19 +59,31 @@ public record Party(
                     requirement.key(),
                     requirement.values().stream().sorted().findFirst().orElse("")));
     return new Party(
-        Optional.of(policy.namespace()), new Labels(labels, false, Map.of()), List.of(), List.of());
+        Optional.of(policy.namespace()),
+        new Labels(labels, false, Map.of()),
+        List.of(),
+        List.of(),
+        false);
   }
 
   /** Returns a pod behind a service, whose selector tells some of its labels. */
-  static Party behind(Optional<Service> service, Optional<IpAddress> address) {
+  static Party behind(Service service, Optional<IpAddress> address, boolean onHostNetwork) {
     return new Party(
-        Optional.of(service.map(Service::namespace).orElse(Metadata.SYSTEM_NAMESPACE)),
-        new Labels(
-            service.flatMap(Service::selector).map(Located::value).orElse(Map.of()),
-            false,
-            DNS_LABELS),
+        Optional.of(service.namespace()),
+        new Labels(service.selector().map(Located::value).orElse(Map.of()), false, DNS_LABELS),
         address.stream().toList(),
-        List.of());
+        List.of(),
+        onHostNetwork);
+  }
+
+  /** Returns a DNS pod that is not shown, as a platform installs it. */
+  static Party installedAs(DnsInstallation dns) {
+    return new Party(
+        Optional.of(dns.namespace()),
+        new Labels(Map.of(), false, Map.ofEntries(dns.label())),
+        List.of(),
+        List.of(),
+        false);
   }
 
   /** Returns the pod that has an address, or else something outside the pod network. */
@@ -80,7 +97,7 @@ public record Party(
 
   static Party outside(IpAddress address) {
     return new Party(
-        Optional.empty(), new Labels(Map.of(), true, Map.of()), List.of(address), List.of());
+        Optional.empty(), new Labels(Map.of(), true, Map.of()), List.of(address), List.of(), false);
   }
 
   public boolean maybeSelectedBy(NetworkPolicy policy) {

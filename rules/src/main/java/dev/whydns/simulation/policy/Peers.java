@@ -8,7 +8,6 @@ import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.podnet.PodNetwork;
 import dev.whydns.simulation.kubernetes.DnsPods;
-import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.snapshot.Snapshot;
 import java.util.HashMap;
 import java.util.List;
@@ -50,7 +49,9 @@ record Peers(Snapshot snapshot, Party party, IpAddress asked, boolean egress) {
         pods.namespaces().isPresent()
             ? labelsOf(namespace).meet(pods.namespaces().get())
             : Allowed.of(namespace.equals(policy.namespace()));
-    return inNamespace.and(party.labels().meet(pods.pods()));
+    // Whether a selector matches a pod on the host's network is up to the plugin.
+    Allowed asPod = party.onHostNetwork() ? Allowed.MAYBE : Allowed.YES;
+    return asPod.and(inNamespace).and(party.labels().meet(pods.pods()));
   }
 
   /** The API server gives every namespace its name as a label. A table's row shows no others. */
@@ -64,7 +65,7 @@ record Peers(Snapshot snapshot, Party party, IpAddress asked, boolean egress) {
   private Allowed matchBlock(Peer.Block block) {
     // The usual address only stands in for one that is not shown, and says nothing of its family.
     boolean familyShown =
-        !asked.equals(PodResolver.USUAL_ADDRESS) || DnsPods.shownAddress(snapshot).isPresent();
+        !asked.equals(DnsPods.usualAddress(snapshot)) || DnsPods.shownAddress(snapshot).isPresent();
     if (familyShown && block.cidr().network().isV6() != asked.isV6()) {
       return Allowed.NO;
     }

@@ -35,6 +35,7 @@ public final class PolicyLayer implements Layer {
     if (!Cluster.of(snapshot).hasAllPolicies(verdict.get().policy().namespace())) {
       walk.assume(Assumption.ONLY_SHOWN_POLICIES);
     }
+    verdict.get().assumptions().forEach(walk::assume);
     return Optional.of(Reply.of(Reply.Kind.SILENCE));
   }
 

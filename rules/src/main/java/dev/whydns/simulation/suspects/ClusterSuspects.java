@@ -19,6 +19,7 @@ import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
 import static dev.whydns.simulation.suspects.FailureKind.UNSENT;
 import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 
+import dev.whydns.clue.DnsInstallation;
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
 import dev.whydns.coredns.instance.CoreDnsInstance;
@@ -60,10 +61,9 @@ final class ClusterSuspects {
     this.scene = scene;
     this.lineup = lineup;
     this.kubectl = scene.platform().tool();
-    boolean openShift = scene.platform() == Platform.OPENSHIFT;
-    this.inDnsNamespace = kubectl + (openShift ? " -n openshift-dns " : " -n kube-system ");
-    this.dnsPods =
-        openShift ? "-l dns.operator.openshift.io/daemonset-dns=default" : "-l k8s-app=kube-dns";
+    DnsInstallation dns = scene.platform().traits().dns();
+    this.inDnsNamespace = kubectl + " -n " + dns.namespace() + " ";
+    this.dnsPods = "-l " + dns.label().getKey() + "=" + dns.label().getValue();
   }
 
   static boolean mayBeService(Scene scene) {
@@ -277,7 +277,7 @@ final class ClusterSuspects {
   }
 
   private String corefile() {
-    String name = scene.platform() == Platform.OPENSHIFT ? "dns-default" : "coredns";
+    String name = scene.platform().traits().dns().configMap();
     return inDnsNamespace + "get configmap " + name + " -o yaml";
   }
 }

@@ -5,6 +5,7 @@ import dev.whydns.clue.Clue.Circumstance;
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
 import dev.whydns.coredns.log.LogEntry;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.CommandRun;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -324,7 +325,10 @@ final class Scene {
 
   private Setting known(Platform.Kind kind, Optional<Platform> served, Platform usual) {
     Platform platform =
-        served
+        ShownPlatform.in(snapshot())
+            .map(ShownPlatform::platform)
+            .filter(it -> it.kind() == kind)
+            .or(() -> served)
             .filter(it -> it.kind() == kind)
             .or(() -> mentioned(Set.of(kind)).map(clue -> (Platform) clue.topic()))
             .orElse(usual);

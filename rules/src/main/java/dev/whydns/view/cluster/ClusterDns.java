@@ -2,6 +2,7 @@ package dev.whydns.view.cluster;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
+import dev.whydns.clue.DnsInstallation;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.GivenToPods;
 import dev.whydns.kubernetes.Cluster;
@@ -11,6 +12,7 @@ import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -19,7 +21,6 @@ import dev.whydns.simulation.addresses.AddressOwners;
 import dev.whydns.simulation.kubernetes.DnsPods;
 import dev.whydns.simulation.kubernetes.GivenValues;
 import dev.whydns.simulation.kubernetes.Kubelet;
-import dev.whydns.simulation.kubernetes.PodResolver;
 import dev.whydns.simulation.kubernetes.ServedDomains;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
@@ -39,6 +40,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The cluster's DNS service, its pods, and what pods are told of it. */
 public final class ClusterDns {
@@ -61,7 +63,6 @@ public final class ClusterDns {
     return new ServiceView(snapshot, service);
   }
 
-  /** A paste often shows the endpoints or the pods, and not the service itself. */
   /**
    * Returns the Service that endpoints or failing DNS pods stand for, if no DNS Service is shown.
    */
@@ -106,12 +107,38 @@ public final class ClusterDns {
         List.of(port),
         Optional.empty(),
         false,
+        Optional.empty(),
         false);
   }
 
   /** Returns the pods of the cluster's DNS server, those whose Corefile is known first. */
   public List<Place> pods() {
     return DnsPods.servers(snapshot);
+  }
+
+  /**
+   * Returns the whole lists of Services and of pods where it belongs, if no DNS server is shown.
+   */
+  public List<Evidence> listsThatLackIt() {
+    Cluster cluster = Cluster.of(snapshot);
+    boolean shown =
+        cluster.all(Service.class).stream()
+                .anyMatch(
+                    service ->
+                        service.isClusterDns() || service.ports().stream().anyMatch(Port::isUdpDns))
+            || snapshot.places().stream()
+                .flatMap(place -> Pod.of(place).stream())
+                .anyMatch(
+                    pod ->
+                        pod.isDnsServer()
+                            || (pod.metadata().name().contains("dns")
+                                && DnsInstallation.isUsualNamespace(pod.namespace())));
+    String namespace = ShownPlatform.orPlain(snapshot).traits().dns().namespace();
+    return Stream.of(ApiObject.SERVICE, ApiObject.POD)
+        .filter(kind -> !shown)
+        .flatMap(kind -> cluster.listing(kind, namespace).stream())
+        .map(list -> new Evidence(list.span(), "this lists no DNS " + list.kind()))
+        .toList();
   }
 
   /** Returns the pods of NodeLocal DNSCache. */
@@ -127,7 +154,7 @@ public final class ClusterDns {
                 Fact.known(
                     shown.value(),
                     Origin.configured(new Evidence(shown.span(), "this is the cluster's DNS"))))
-        .orElseGet(() -> Fact.assumed(PodResolver.USUAL_ADDRESS, Assumption.CLUSTER_DNS));
+        .orElseGet(() -> Fact.assumed(DnsPods.usualAddress(snapshot), Assumption.CLUSTER_DNS));
   }
 
   /** Returns every address that a DNS Service has, or that pods are given for it. */
@@ -195,6 +222,11 @@ public final class ClusterDns {
           || service.get().ports().stream().anyMatch(Port::isUdpDns);
     }
     if (address.isLoopback()
+        || ShownPlatform.orPlain(snapshot)
+            .traits()
+            .nodeCache()
+            .filter(range -> range.contains(address))
+            .isPresent()
         || nodeCaches().stream().anyMatch(pod -> DnsPods.binds(pod, address))) {
       return true;
     }

@@ -7,6 +7,7 @@ import dev.whydns.cluster.NetworkComponent;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.machine.RouteTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
@@ -76,6 +77,23 @@ public final class PodNetworkView {
   /** Returns what each component takes for the range of all pods. They may disagree. */
   public List<AddressRange> podRanges() {
     return PodNetwork.of(snapshot).podRanges();
+  }
+
+  /** Returns the platform's usual pod range, if none is configured and the pods' addresses fit. */
+  public Optional<AddressRange> usualPodRange() {
+    List<IpAddress> pods =
+        ClusterView.of(view).pods().stream()
+            .flatMap(pod -> Located.values(pod.addresses()).stream())
+            .toList();
+    Optional<ShownPlatform> shown =
+        ShownPlatform.in(snapshot).filter(any -> podRanges().isEmpty() && !pods.isEmpty());
+    return shown
+        .flatMap(it -> it.platform().traits().podRange())
+        .filter(range -> pods.stream().allMatch(range::contains))
+        .map(
+            range ->
+                new AddressRange(
+                    Use.PODS, range, NetworkComponent.PLATFORM, shown.orElseThrow().span()));
   }
 
   public List<AddressRange> serviceRanges() {

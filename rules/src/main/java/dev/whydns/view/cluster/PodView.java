@@ -190,6 +190,19 @@ public final class PodView {
         .orElseGet(() -> Fact.known(false, Origin.configured()));
   }
 
+  /** Returns the line that takes NET_BIND_SERVICE from an official CoreDNS image that needs it. */
+  public Optional<Evidence> droppedBindCapability() {
+    return pod.containers().stream()
+        .filter(
+            each ->
+                each.image().filter(image -> image.text().contains("coredns/coredns:")).isPresent())
+        .filter(
+            each -> each.imageVersion().filter(tag -> tag.value().isAtLeast(1, 11, 0)).isPresent())
+        .flatMap(each -> each.droppedBindCapability().stream())
+        .map(line -> new Evidence(line, "this drops NET_BIND_SERVICE, and nothing adds it"))
+        .findFirst();
+  }
+
   /** Tells whether this is CoreDNS, kube-dns or a node-local cache, by its image or its name. */
   public boolean isDnsServer() {
     return pod.isDnsServer();

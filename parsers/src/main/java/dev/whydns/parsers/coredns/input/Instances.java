@@ -56,11 +56,18 @@ final class Instances {
   private static final NavigableMap<Version, Version> NODE_CACHE =
       new TreeMap<>(
           Map.of(
-              Version.of("1.16.0"), Version.of("1.7.0"),
-              Version.of("1.22.14"), Version.of("1.10.0"),
-              Version.of("1.24.0"), Version.of("1.11.3"),
-              Version.of("1.26.5"), Version.of("1.12.2"),
-              Version.of("1.26.6"), Version.of("1.13.1")));
+              Version.of("1.16.0"),
+              Version.of("1.7.0"),
+              Version.of("1.22.14"),
+              Version.of("1.10.0"),
+              Version.of("1.24.0"),
+              Version.of("1.11.3"),
+              Version.of("1.26.5"),
+              Version.of("1.12.2"),
+              Version.of("1.26.6"),
+              Version.of("1.13.1"),
+              Version.of("1.26.8"),
+              Version.of("1.13.2")));
 
   private static final Pattern STOCK_IMAGE =
       Pattern.compile(
@@ -129,14 +136,14 @@ final class Instances {
 
   private void add(
       PlaceDraft place, Optional<Container> container, CoreDnsLaunch launch, Corefile corefile) {
-    boolean cache = isCache(place);
+
     boolean stock =
         container
             .flatMap(Container::image)
             .filter(image -> STOCK_IMAGE.matcher(image.text()).find())
             .isPresent();
     CoreDnsInstance.Build build =
-        cache
+        isCache(place)
             ? CoreDnsInstance.Build.NODE_LOCAL
             : stock ? CoreDnsInstance.Build.STOCK : CoreDnsInstance.Build.UNKNOWN;
     place.observe(
@@ -238,11 +245,13 @@ final class Instances {
             .flatMap(Container::imageVersion)
             .filter(found -> found.value().major() == 1);
     if (isCache(place)) {
+      // What a later image holds is not known.
       tag =
-          tag.flatMap(
-              found ->
-                  Optional.ofNullable(NODE_CACHE.floorEntry(found.value()))
-                      .map(inside -> new Located<>(inside.getValue(), found.span())));
+          tag.filter(found -> NODE_CACHE.lastKey().isAtLeast(found.value()))
+              .flatMap(
+                  found ->
+                      Optional.ofNullable(NODE_CACHE.floorEntry(found.value()))
+                          .map(inside -> new Located<>(inside.getValue(), found.span())));
     }
     Optional<Fact<Version>> configured =
         tag.map(
@@ -296,7 +305,9 @@ final class Instances {
   }
 
   private static boolean isCache(PlaceDraft place) {
-    return place.latest(Pod.class).filter(Pod::isNodeLocalCache).isPresent();
+    // Some clusters run plain CoreDNS under the cache's name.
+    return place.latest(Pod.class).filter(Pod::isNodeLocalCache).isPresent()
+        && container(place).filter(found -> found.imageName().contains("coredns")).isEmpty();
   }
 
   private static Optional<Container> container(PlaceDraft place) {

@@ -19,7 +19,8 @@ record RefusalLine(String message, Optional<Obstacle> obstacle, Span span)
               + " server blocks).*");
   private static final Pattern PLUGIN_REFUSAL =
       Pattern.compile("(?:^\\s{0,20}|\\d |: )(plugin/[a-z_0-9]{2,30}: .*)");
-  private static final Pattern DIRECTIVE = Pattern.compile("Unknown directive '([^']{1,100})'");
+  private static final Pattern DIRECTIVE =
+      Pattern.compile("(?:Unknown|no action found for) directive '([^']{1,100})'");
   private static final Pattern PLUGIN = Pattern.compile("plugin/(\\w{1,30}): ");
   private static final Pattern PROPERTY =
       Pattern.compile("(?:unknown property|Unexpected token) '([^']{1,100})'");
@@ -56,7 +57,7 @@ record RefusalLine(String message, Optional<Obstacle> obstacle, Span span)
 
   static Optional<RefusalLine> read(String line, Span span) {
     // Every line of every input comes here, so most must be turned away cheaply.
-    if (Stream.of("bind: ", "Caddyfile", "plugin/", " - ", "error inspecting")
+    if (Stream.of("bind: ", "Caddyfile", "plugin/", " - ", "error inspecting", "no action found")
         .noneMatch(line::contains)) {
       return Optional.empty();
     }
@@ -67,6 +68,9 @@ record RefusalLine(String message, Optional<Obstacle> obstacle, Span span)
   }
 
   private static Optional<String> messageIn(String line) {
+    if (line.contains("no action found for directive")) {
+      return Optional.of(line.strip());
+    }
     if (line.contains("plugin/")
         && (!line.contains("] plugin/") || line.contains("reload failed"))) {
       return group(PLUGIN_REFUSAL, line, 1);

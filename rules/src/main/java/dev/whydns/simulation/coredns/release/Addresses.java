@@ -14,7 +14,14 @@ final class Addresses {
 
   private static final Map<String, Version> FORWARD_SCHEMES =
       Map.of(
-          "dns", KnownReleases.OLDEST, "tls", KnownReleases.OLDEST, "https", new Version(1, 14, 5));
+          "dns",
+          KnownReleases.OLDEST,
+          "tls",
+          KnownReleases.OLDEST,
+          "https",
+          new Version(1, 14, 5),
+          "quic",
+          new Version(1, 15, 0));
   private static final Pattern HOST_NAME = Pattern.compile("(?=.*[A-Za-z])[\\w.-]{1,254}+");
   private static final Pattern NO_INTERFACE = Pattern.compile("[\\d.]++|localhost|\\*|.*[:/,{}].*");
   private static final Pattern FILE_NAME =

@@ -11,8 +11,11 @@ final class BackendPlugins {
         secret WORD                                 @chains
         environment WORD                            @chains
         access public|private                       @1.6.8.. @chains
+        refresh WORD                                @1.15.0..
         fallthrough WORD*
       clouddns TRIPLE*                              @1.6.3..
+        endpoint WORD                               @1.15.0..
+        refresh WORD                                @1.15.0..
         credentials WORD                            @chains
         upstream WORD*
         fallthrough WORD*
@@ -28,6 +31,7 @@ final class BackendPlugins {
         credentials WORD WORD                       @1.4.0..
         min-lease-ttl INTERVAL:0s..                 @1.12.4.. @chains
         max-lease-ttl INTERVAL:0s..                 @1.12.4.. @chains
+        no_apex_fallback                            @1.15.0..
         fallthrough WORD*
       nomad WORD*                                   @1.13.0.. @first
         ~address WORD+
@@ -41,6 +45,7 @@ final class BackendPlugins {
         upstream WORD*                              @1.2.3..
         fallthrough WORD*                           @1.2.3..
         refresh INTERVAL:1ns..                      @1.6.2.. @chains
+      dynupdate WORD*                               @1.15.0.. @lax @block
       """;
 
   private BackendPlugins() {}

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 /** The CoreDNS releases whose source the tables were read from. */
 public final class KnownReleases {
   /** The last patch release of 1.1, 1.2 and so on. */
-  private static final int[] LAST_PATCH = {4, 6, 1, 0, 2, 9, 1, 7, 4, 1, 4, 4, 2, 7};
+  private static final int[] LAST_PATCH = {4, 6, 1, 0, 2, 9, 1, 7, 4, 1, 4, 4, 2, 7, 0};
 
   private static final Version NEVER_TAGGED = new Version(1, 11, 2);
 

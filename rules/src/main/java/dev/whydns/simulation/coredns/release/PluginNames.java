@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns.release;
 
+import dev.whydns.source.Version;
 import dev.whydns.text.Prose;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +11,7 @@ import java.util.regex.Pattern;
 /** What is known of the plugins outside a release's stock list. */
 final class PluginNames {
   /** What NodeLocal DNSCache compiles in. */
-  static final Set<String> NODE_LOCAL =
+  private static final Set<String> NODE_LOCAL =
       DnsWords.words(
           """
           bind bufsize cache debug dns64 errors forward health hosts loadbalance log loop pprof
@@ -36,6 +37,12 @@ final class PluginNames {
       Pattern.compile("[\\w./-]*+:\\d++|\\.|[a-z][\\w-]*+\\.[\\w.-]*+");
 
   private PluginNames() {}
+
+  /** Tells whether the node-local cache that is built on a release has a plugin. */
+  static boolean isInNodeCache(String plugin, Version release) {
+    return NODE_LOCAL.contains(plugin)
+        || (plugin.equals("timeouts") && release.isAtLeast(1, 13, 2));
+  }
 
   /**
    * One letter is added, dropped or changed, or two swap. Real plugins are as near as two letters.

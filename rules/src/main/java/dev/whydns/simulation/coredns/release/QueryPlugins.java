@@ -211,12 +211,15 @@ final class QueryPlugins {
         authority TEMPLATE+
         rcode RCODE                                 @chains
         ederror INTEGER:0..65535 WORD?              @1.10.1..
+        expr WORD+                                  @1.15.0..
+        var WORD WORD+                              @1.15.0..
         fallthrough WORD*
         upstream UPSTREAM*                          @..1.4.0
         upstream WORD*                              @1.4.0..
       transfer WORD*                                @1.6.5.. @needs=to
         to PEER+
         source ADDRESS                              @1.14.5.. @once
+      siit WORD*                                    @1.15.0.. @lax @block
       tsig WORD*                                    @1.9.4.. @once
         secret WORD WORD
         secrets WORD

@@ -33,6 +33,7 @@ final class ServerPlugins {
       health HOST_PORT?
         lameduck DURATION
       https                                         @1.14.0.. @first
+        max_streams INTEGER:0..                     @1.15.0.. @once
         max_connections INTEGER:0..                 @once
       https3                                        @1.14.0.. @first
         max_streams INTEGER:0..                     @once
@@ -55,6 +56,7 @@ final class ServerPlugins {
         default ~use|ignore|reject|skip
         udp_session_tracking DURATION INTEGER:1..?  @1.14.3..
       quic                                          @1.12.2.. @first
+        max_connections INTEGER:0..                 @1.15.0.. @once
         max_streams INTEGER:1..                     @once
         worker_pool_size INTEGER:1..                @once
       ready HOST_PORT?                              @1.5.0..1.12.2 @once

@@ -75,7 +75,7 @@ public final class StartUp {
   private Stream<LineFault> faults(ServerBlock block, String name, List<Directive> lines) {
     Optional<PluginSyntax> syntax = PluginSyntax.of(name);
     if (syntax.isEmpty()
-        || (instance.build() == Build.NODE_LOCAL && !PluginNames.NODE_LOCAL.contains(name))) {
+        || (instance.build() == Build.NODE_LOCAL && !PluginNames.isInNodeCache(name, release))) {
       return lines.stream().flatMap(line -> foreign(line.name()).stream());
     }
     if (syntax.get().in(release).exists()) {
