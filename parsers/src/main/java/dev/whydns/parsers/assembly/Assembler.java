@@ -18,6 +18,7 @@ import dev.whydns.parsers.kubectl.ClusterDumpInputs;
 import dev.whydns.parsers.session.FailureSearch;
 import dev.whydns.parsers.session.SessionReader;
 import dev.whydns.parsers.suppression.SuppressionParser;
+import dev.whydns.parsers.transcript.BulkLines;
 import dev.whydns.parsers.transcript.Transcript;
 import dev.whydns.parsers.transcript.TranscriptParser;
 import dev.whydns.parsers.zone.ZoneFileParser;
@@ -39,6 +40,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -160,16 +163,13 @@ final class Assembler {
   }
 
   void readInputs(List<Input> inputs) {
-    Set<List<Object>> seen = new HashSet<>();
-    inputs.stream()
-        .map(input -> new Input(swap.apply(input.source()), input.kind(), input.named()))
-        .sorted(
+    Set<Input> distinct =
+        new TreeSet<>(
             Comparator.comparing(Input::source, Input.ORDER)
-                .thenComparing(input -> input.kind().orElse("")))
-        .filter(
-            input -> seen.add(List.of(input.source().name(), input.source().text(), input.kind())))
-        .filter(input -> isText(input.source()))
-        .forEachOrdered(this::classify);
+                .thenComparing(input -> input.kind().orElse("")));
+    inputs.forEach(
+        input -> distinct.add(new Input(swap.apply(input.source()), input.kind(), input.named())));
+    distinct.stream().filter(input -> isText(input.source())).forEachOrdered(this::classify);
     pastes.forEach(this::readPaste);
     readLooseFiles();
   }
@@ -202,15 +202,18 @@ final class Assembler {
       classify(new Input(source, Optional.of(ClusterDumpInputs.KIND)));
       return;
     }
-    Parsed<Transcript> parsed = TranscriptParser.parse(source);
-    if (input.kind().isPresent() || isSession(source, parsed.value(), named.isPresent())) {
-      pastes.add(new Paste(input, parsed));
+    Source glance = BulkLines.thinnedOut(source);
+    Parsed<Transcript> parsed = TranscriptParser.parse(glance);
+    Supplier<Paste> paste =
+        () -> new Paste(input, glance.equals(source) ? parsed : TranscriptParser.parse(source));
+    if (input.kind().isPresent() || isSession(glance, parsed.value(), named.isPresent())) {
+      pastes.add(paste.get());
       return;
     }
     List<FileFormat> formats = named.map(List::of).orElseGet(() -> snapshot.formatsOf(source));
     boolean marked =
         named.isEmpty()
-            && (source.text().contains("```")
+            && (glance.text().contains("```")
                 || parsed.value().entries().stream().anyMatch(Transcript.Entry::isProse));
     boolean showsFailure = !formats.isEmpty() && !marked && FailureSearch.findsAnyIn(source);
     boolean trueToName =
@@ -221,7 +224,7 @@ final class Assembler {
       withFailures.add(source);
     }
     if (formats.isEmpty() || marked || (showsFailure && !trueToName)) {
-      pastes.add(new Paste(input, parsed));
+      pastes.add(paste.get());
     } else if (formats.size() == 1) {
       files.add(LooseFile.of(input, formats.get(0)));
     } else {

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.draft;
 
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
@@ -15,7 +16,8 @@ import java.util.function.Predicate;
  * @param claimsPath whether a path is known to hold this kind. A loose file's path is its name
  *     taken from the root, such as {@code /roles/web/resolv.conf}. The first format that claims it
  *     wins.
- * @param recognises whether a text is unmistakably of this kind; asked when the name says nothing
+ * @param recognises whether a text is unmistakably of this kind; asked when the name says nothing,
+ *     and shown only the ends of a long text
  * @param usualPath where a loose file of this name lives on a machine; empty if it has no one
  *     place, as a manifest has not, so that a place can hold any number of them
  */
@@ -25,6 +27,11 @@ public record FileFormat(
     Predicate<Source> recognises,
     Function<String, Optional<FilePath>> usualPath,
     Reader reader) {
+
+  public FileFormat {
+    Predicate<Source> byAnyLine = recognises;
+    recognises = text -> byAnyLine.test(Excerpts.ends(text));
+  }
 
   /** Reads one file. */
   @FunctionalInterface

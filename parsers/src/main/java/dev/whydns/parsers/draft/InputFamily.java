@@ -1,6 +1,7 @@
 package dev.whydns.parsers.draft;
 
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import java.util.List;
 
 /** The inputs of one domain. An implementation keeps no state: that belongs in the drafts. */
@@ -26,6 +27,11 @@ public interface InputFamily {
    * @return whether anything was read
    */
   default boolean readText(Source text, PlaceDraft place, SnapshotDraft snapshot) {
+    return false;
+  }
+
+  /** Tells whether a line of a log can mean nothing to any other family. */
+  default boolean owns(Span line) {
     return false;
   }
 

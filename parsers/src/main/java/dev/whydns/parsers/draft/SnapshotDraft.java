@@ -2,6 +2,7 @@ package dev.whydns.parsers.draft;
 
 import dev.whydns.machine.AssembledSnapshot;
 import dev.whydns.machine.FileState;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -271,7 +272,16 @@ public final class SnapshotDraft {
   /** Offers a log, or output with no command, to every family, and tells whether any read it. */
   public boolean readText(Source text, PlaceDraft place) {
     offered.add(text);
-    return !offer(family -> family.readText(text, place, this)).isEmpty();
+    Optional<InputFamily> owner = ownerOfLongLog(text);
+    Source rest = owner.map(own -> Excerpts.lines(text, line -> !own.owns(line))).orElse(text);
+    return !offer(
+            family -> family.readText(owner.equals(Optional.of(family)) ? text : rest, place, this))
+        .isEmpty();
+  }
+
+  private Optional<InputFamily> ownerOfLongLog(Source text) {
+    List<Span> sample = Excerpts.isLong(text) ? Excerpts.ends(text).lines() : List.of();
+    return families.stream().filter(family -> sample.stream().anyMatch(family::owns)).findFirst();
   }
 
   /** Whether this very text went through {@link #readText}. */

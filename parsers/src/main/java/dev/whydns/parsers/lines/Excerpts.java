@@ -1,10 +1,62 @@
 package dev.whydns.parsers.lines;
 
+import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+import java.util.List;
+import java.util.function.Predicate;
 
 /** Tells a part of a file from the whole. */
 public final class Excerpts {
+  private static final int END_LENGTH = 16_000;
+
   private Excerpts() {}
+
+  /** Whether a text is so long that to scan it for each thing that it might hold would be felt. */
+  public static boolean isLong(Source text) {
+    return text.text().length() > 16 * END_LENGTH;
+  }
+
+  /** Returns the first and last lines of a long text, and all of any other. */
+  public static Source ends(Source text) {
+    return ends(text, List.of());
+  }
+
+  /** Returns a long text's ends with those lines between them that pass a test. */
+  public static Source ends(Source text, Predicate<Span> wanted) {
+    return isLong(text) ? ends(text, text.lines().stream().filter(wanted).toList()) : text;
+  }
+
+  private static Source ends(Source text, List<Span> lines) {
+    if (!isLong(text)) {
+      return text;
+    }
+    int length = text.text().length();
+    int headEnd = nearbyLineStart(text, END_LENGTH);
+    int tailStart = nearbyLineStart(text, length - END_LENGTH);
+    NestedSourceBuilder ends = text.nested(text.name()).copy(0, headEnd);
+    for (Span line : lines) {
+      if (line.start() >= headEnd && line.end() < tailStart) {
+        ends.copy(line.start(), line.end() + 1);
+      }
+    }
+    return ends.copy(tailStart, length).build();
+  }
+
+  private static int nearbyLineStart(Source text, int from) {
+    return from + text.text().substring(from, from + END_LENGTH / 2).indexOf('\n') + 1;
+  }
+
+  /** Returns the lines of a text that pass a test. */
+  public static Source lines(Source text, Predicate<Span> wanted) {
+    NestedSourceBuilder kept = text.nested(text.name());
+    for (Span line : text.lines()) {
+      if (wanted.test(line)) {
+        kept.copy(line.start(), Math.min(line.end() + 1, text.text().length()));
+      }
+    }
+    return kept.build();
+  }
 
   /** Whether lines other than blank ones and comments may be missing, here or in an outer text. */
   public static boolean isAbridged(Source text) {

@@ -3,10 +3,10 @@ package dev.whydns.parsers.session;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.parsers.symptom.SymptomInputs;
 import dev.whydns.parsers.transcript.FirewallLines;
 import dev.whydns.source.Limits;
-import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.Symptom;
@@ -38,16 +38,38 @@ public final class FailureSearch {
 
   /** Records what the text shows outside its comments, and tells whether there was anything. */
   public static boolean read(Source text, PlaceDraft place, SnapshotDraft snapshot) {
-    boolean manifest = text.text().contains("apiVersion") || text.text().contains("kind: ");
-    NestedSourceBuilder messages = text.nested(text.name());
-    for (Span line : text.lines()) {
-      if (!FirewallLines.opensAt(text.text(), line.start())
-          && !isComment(line.trim().text())
-          && (!manifest || STATUS.matcher(line.text()).lookingAt())) {
-        messages.copy(line.start(), Math.min(line.end() + 1, text.text().length()));
-      }
+    String ends = Excerpts.ends(text).text();
+    boolean manifest = ends.contains("apiVersion") || ends.contains("kind: ");
+    Source messages =
+        Excerpts.lines(
+            text,
+            line ->
+                (manifest ? isStatus(line) : !FirewallLines.opensAt(text.text(), line.start()))
+                    && !isComment(line.trim().text()));
+    return SYMPTOMS.readText(messages, place, snapshot);
+  }
+
+  private static boolean isStatus(Span line) {
+    String text = line.source().text();
+    int key = line.start();
+    while (key < line.end() && text.charAt(key) <= '-') {
+      key++;
     }
-    return SYMPTOMS.readText(messages.build(), place, snapshot);
+    // A dump has a million indented lines, and the first letters rule nearly all of them out.
+    boolean mayBe = key < line.end() && (text.charAt(line.start()) > ' ' || isStatusKey(text, key));
+    return mayBe && STATUS.matcher(line.text()).lookingAt();
+  }
+
+  private static boolean isStatusKey(String text, int at) {
+    String key =
+        switch (text.charAt(at)) {
+          case 'm', 'M' -> "message";
+          case 'r', 'R' -> "reason";
+          case 'l', 'L' -> "lasterror";
+          case 'e', 'E' -> "error";
+          default -> "";
+        };
+    return !key.isEmpty() && text.regionMatches(true, at, key, 0, key.length());
   }
 
   /** BuildKit numbers its log as {@code #7}, and dig says much behind {@code ;;}. */

@@ -1,6 +1,6 @@
 package dev.whydns.parsers.session;
 
-import dev.whydns.parsers.transcript.FirewallLines;
+import dev.whydns.parsers.transcript.BulkLines;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -37,7 +37,10 @@ final class Outputs {
   private Outputs() {}
 
   static boolean isRemark(Span line) {
-    return !FirewallLines.opensAt(line.source().text(), line.start())
+    String text = line.source().text();
+    return line.length() > 0
+        && text.charAt(line.start()) > ' '
+        && !BulkLines.isRuleOrLog(text, line.start())
         && REMARK.matcher(line.text()).lookingAt();
   }
 

@@ -17,11 +17,9 @@ import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /** Plays a transcript forward into a snapshot. */
 public final class SessionReader {
@@ -134,10 +132,11 @@ public final class SessionReader {
 
   private void readCommand(Word line, Transcript.Entry entry, Shell shell) {
     Source output = entry.text();
-    Map<Boolean, List<Span>> remarks =
-        output.lines().stream().collect(Collectors.partitioningBy(Outputs::isRemark));
-    List<Span> lines = remarks.getOrDefault(false, List.of());
-    List<Span> remarked = remarks.getOrDefault(true, List.of());
+    List<Span> remarked = output.lines().stream().filter(Outputs::isRemark).toList();
+    List<Span> lines =
+        remarked.isEmpty()
+            ? output.lines()
+            : output.lines().stream().filter(each -> !Outputs.isRemark(each)).toList();
     if (!remarked.isEmpty()) {
       readAnything |=
           snapshot.readText(Outputs.join(output, remarked, Plumbing.NONE), shell.place());

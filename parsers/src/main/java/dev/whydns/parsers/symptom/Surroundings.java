@@ -2,13 +2,16 @@ package dev.whydns.parsers.symptom;
 
 import dev.whydns.clue.Clue;
 import dev.whydns.clue.Clue.Circumstance;
+import dev.whydns.clue.Clues;
 import dev.whydns.clue.NameSetting;
 import dev.whydns.clue.Platform;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -127,6 +130,11 @@ final class Surroundings {
   private Surroundings() {}
 
   static void readClues(Source text, SnapshotDraft snapshot) {
+    snapshot.share(new Clues(text, () -> cluesIn(text)));
+  }
+
+  private static List<Clue> cluesIn(Source text) {
+    List<Clue> clues = new ArrayList<>();
     int end = Math.min(text.text().length(), MOST_CHARACTERS);
     WORDS.entrySet().stream()
         .sorted(Map.Entry.comparingByValue())
@@ -142,9 +150,10 @@ final class Surroundings {
                 while (match.find()) {
                   mentions++;
                 }
-                snapshot.share(new Clue(topic.getKey(), found, mentions));
+                clues.add(new Clue(topic.getKey(), found, mentions));
               }
             });
+    return List.copyOf(clues);
   }
 
   /** Finds the first line that gives a failed name as the value of a setting. */

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -21,6 +22,8 @@ final class Gutters {
       Pattern.compile(
           "\\[?" + CLOCK + "\\]?:?" + END + "| {0,8}+\\d{1,7}+(?::|(?: *+[│|]|\\.)?" + END + ")");
 
+  private static final Pattern GUTTER_IN_TEXT = Pattern.compile("(?m)^(?:" + GUTTER + ")");
+
   /** The gutter of {@code cat -n} and {@code nl}, which no file has of its own. */
   private static final Pattern NUMBERED = Pattern.compile(" {2,5}+\\d{1,4}+(?:\\t|\\r?$)");
 
@@ -30,6 +33,10 @@ final class Gutters {
    * A log has a clock of its own, so a run of lines loses its gutter only if that hides a prompt.
    */
   static Source remove(Source source) {
+    // A gutter runs down a whole session, so the ends of a long one show it.
+    if (Excerpts.isLong(source) && !GUTTER_IN_TEXT.matcher(Excerpts.ends(source).text()).find()) {
+      return source;
+    }
     String text = source.text();
     Matcher gutter = GUTTER.matcher(text);
     List<Span> found = new ArrayList<>();

@@ -109,6 +109,10 @@ final class OpenEntry {
     return !isEmpty() && lines.get(0).body().startsWith("#!");
   }
 
+  boolean startsAtTheEdge() {
+    return !isEmpty() && lines.get(0).margin().isEmpty();
+  }
+
   boolean isEmpty() {
     return lines.isEmpty();
   }

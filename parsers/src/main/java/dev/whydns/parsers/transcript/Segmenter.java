@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.parsers.shell.ShellLine;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
@@ -57,7 +58,7 @@ final class Segmenter {
     this.before = PastedLine.of(source.span(0, 0));
     while (next < lines.size()) {
       readMarkup(PastedLine.of(lines.get(next++)));
-      skimFirewall();
+      skimBulk();
     }
     close(true);
   }
@@ -70,15 +71,16 @@ final class Segmenter {
     return problems;
   }
 
-  /** Takes a run of firewall rules as one line, but for the last, which may end the entry. */
-  private void skimFirewall() {
-    if (open == null || open.isEmpty() || !open.margin().isEmpty()) {
+  /** Takes a run of a dump's or a log's lines as one, but for the last, which may end the entry. */
+  private void skimBulk() {
+    if (open == null || open.isEmpty() || !open.margin().isEmpty() || afterBlank) {
       return;
     }
     char promptEnd =
         lastPrompt == null ? '$' : lastPrompt.text().charAt(lastPrompt.text().length() - 1);
+    boolean inDocument = Excerpts.isLong(source) && open.startsAtTheEdge();
     int end = next;
-    while (end < lines.size() && FirewallLines.isBare(lines.get(end), promptEnd)) {
+    while (end < lines.size() && BulkLines.isBare(lines.get(end), promptEnd, inDocument)) {
       end++;
     }
     if (end - next > 1) {

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -29,7 +30,22 @@ final class TerminalText {
 
   /** A carriage return before a line feed stays: it may belong to the file that was shown. */
   static Source clean(Source source) {
-    return withoutCodes(replayed(source));
+    return Excerpts.isLong(source) && isPlain(source) ? source : withoutCodes(replayed(source));
+  }
+
+  /** Spares a long text all but one pass. A recording and a job's log show at their ends. */
+  private static boolean isPlain(Source source) {
+    String text = source.text();
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c < ' '
+          ? c != '\n' && c != '\t'
+          : c > '~' || (c == '^' && text.startsWith("[", at + 1))) {
+        return false;
+      }
+    }
+    Source ends = Excerpts.ends(source);
+    return withoutCodes(replayed(ends)).equals(ends);
   }
 
   /** Applies the corrections in a recording, and drops its header and footer. */

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
@@ -42,6 +43,14 @@ final class WrappedLines {
 
   /** Each fenced block, and each stretch between two, may come from another terminal. */
   static Parsed<Source> rejoin(Source source) {
+    // A terminal wraps all of a long output, so its ends show whether it did.
+    if (Excerpts.isLong(source) && rejoinAll(Excerpts.ends(source)).problems().isEmpty()) {
+      return new Parsed<>(source, List.of());
+    }
+    return rejoinAll(source);
+  }
+
+  private static Parsed<Source> rejoinAll(Source source) {
     List<Span> lines = source.lines();
     List<Problem> problems = new ArrayList<>();
     NestedSourceBuilder joined = source.nested(source.name());

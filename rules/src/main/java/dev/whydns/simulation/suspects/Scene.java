@@ -2,6 +2,7 @@ package dev.whydns.simulation.suspects;
 
 import dev.whydns.clue.Clue;
 import dev.whydns.clue.Clue.Circumstance;
+import dev.whydns.clue.Clues;
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
 import dev.whydns.coredns.log.LogEntry;
@@ -54,9 +55,7 @@ final class Scene {
     this.attempt = Attempt.behind(symptom);
     Source text = symptom.span().original().source();
     this.clues =
-        snapshot().shared(Clue.class).stream()
-            .filter(clue -> clue.words().span().source().equals(text))
-            .toList();
+        snapshot().shared(Clues.class).stream().flatMap(clues -> clues.in(text).stream()).toList();
     this.name =
         attempt
             .name()

@@ -10,6 +10,7 @@ import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +78,11 @@ public final class CoreDnsInputs implements InputFamily {
   @Override
   public boolean readText(Source text, PlaceDraft place, SnapshotDraft snapshot) {
     return LogReader.read(text, place);
+  }
+
+  @Override
+  public boolean owns(Span line) {
+    return LogReader.isRoutine(line);
   }
 
   @Override

@@ -24,6 +24,8 @@ final class LogReader {
   /** All that is read of a line lies near its start. */
   private static final int LONGEST_LINE = 1500;
 
+  private static final String INFO = "[INFO] ";
+
   private static final Pattern VERSION =
       Pattern.compile("(?:^|[\\s\\]])CoreDNS-(v?\\d{1,3}\\.\\d{1,3}\\.\\d{1,3})\\S{0,40}+\\s*+$");
   private static final Pattern QUERY =
@@ -69,6 +71,17 @@ final class LogReader {
 
   private LogReader() {}
 
+  /** Whether the line is one of those that the log and errors plugins write for each query. */
+  static boolean isRoutine(Span line) {
+    String text = line.source().text();
+    int after = line.start() + INFO.length();
+    return text.startsWith("[ERROR] plugin/errors: ", line.start())
+        || (text.startsWith(INFO, line.start())
+            && after < line.end()
+            && "0123456789[".indexOf(text.charAt(after)) >= 0
+            && line.text().contains(" IN "));
+  }
+
   static boolean read(Source text, PlaceDraft place) {
     boolean ownLog = Pod.hasDnsServerName(place.name().substring(place.name().indexOf('/') + 1));
     boolean read = false;
@@ -78,6 +91,10 @@ final class LogReader {
       String line = span.part(0, Math.min(span.length(), LONGEST_LINE)).text();
       Optional<Observation> seen = entry(line, span, ownLog);
       seen.ifPresent(place::observe);
+      if (seen.orElse(null) instanceof LogLines.Served) {
+        read = true;
+        continue;
+      }
       if (line.contains("Still waiting on: \"kubernetes")
           || line.contains("Plugins not ready: \"kubernetes")) {
         place.observe(new LogLines.Waiting(++waits, span));

@@ -1,0 +1,88 @@
+package dev.whydns.parsers.transcript;
+
+import dev.whydns.parsers.lines.Excerpts;
+import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+
+/**
+ * Tells at a glance the lines that dumps and logs are made of. Such a line holds no command, prose
+ * or markup, so a run of them needs no closer look.
+ */
+public final class BulkLines {
+  private BulkLines() {}
+
+  /** Returns as much of a text as tells a session from a file: its ends, and possible prompts. */
+  public static Source thinnedOut(Source text) {
+    return Excerpts.ends(text, BulkLines::mayHoldPrompt);
+  }
+
+  private static boolean mayHoldPrompt(Span line) {
+    String text = line.source().text();
+    if (line.length() == 0 || text.charAt(line.start()) <= ' ' || isRuleOrLog(text, line.start())) {
+      return false;
+    }
+    return text.startsWith("```", line.start()) || ShownPrompt.at(line.text()).isPresent();
+  }
+
+  /**
+   * Whether a line is of the bulk, with no markup, padding or prompt that a paste may have added.
+   *
+   * @param inDocument whether an indented line can only continue the lines above it
+   */
+  static boolean isBare(Span line, char promptEnd, boolean inDocument) {
+    String text = line.source().text();
+    if (isRuleOrLog(text, line.start())) {
+      char last = text.charAt(line.end() - 1);
+      return (Character.isLetterOrDigit(last) || text.startsWith(":0]", line.end() - 3))
+          && hasNoPromptSign(text, line.start(), line.end(), promptEnd);
+    }
+    return inDocument && isIndentedData(line, promptEnd);
+  }
+
+  /** Whether a firewall's rule or a line of CoreDNS's log starts at an offset. */
+  public static boolean isRuleOrLog(String text, int start) {
+    return FirewallLines.opensAt(text, start)
+        || text.startsWith("[INFO] ", start)
+        || text.startsWith("[ERROR] ", start);
+  }
+
+  private static boolean hasNoPromptSign(String text, int start, int end, char promptEnd) {
+    for (int at = start; at < end; at++) {
+      char c = text.charAt(at);
+      if (c == promptEnd || c == '$' || c == '#' || c > '~') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * A line of JSON, YAML or nftables, with none of the signs that prompts and markup are made of.
+   */
+  private static boolean isIndentedData(Span line, char promptEnd) {
+    String text = line.source().text();
+    Span body = line.trim();
+    if (body.length() == 0 || body.start() == line.start() || body.end() < line.end()) {
+      return false;
+    }
+    boolean hasPunctuation = false;
+    for (int at = body.start(); at < body.end(); at++) {
+      char c = text.charAt(at);
+      switch (c) {
+        case '$', '#', '%', '>', '<', '`', '*', '~', '^' -> {
+          return false;
+        }
+        case ':', '"', '{', '}', ',' -> hasPunctuation = true;
+        default -> {
+          if (c > '~' || c == promptEnd) {
+            return false;
+          }
+        }
+      }
+    }
+    boolean mayBeFence =
+        body.length() > 2
+            && ("[{".indexOf(text.charAt(body.start())) >= 0 || text.charAt(body.end() - 1) == ']');
+    return hasPunctuation && !mayBeFence;
+  }
+}
