@@ -30,6 +30,7 @@ module dev.whydns.rules {
   exports dev.whydns.rules.resolved;
   exports dev.whydns.rules.windows;
   exports dev.whydns.view.cluster;
+  exports dev.whydns.view.container;
   exports dev.whydns.view.datapath;
   exports dev.whydns.view.kernel;
   exports dev.whydns.view.names;

@@ -4,6 +4,7 @@ import dev.whydns.parsers.cluster.KubeletInputs;
 import dev.whydns.parsers.cluster.KubernetesInputs;
 import dev.whydns.parsers.coredns.input.CoreDnsInputs;
 import dev.whydns.parsers.dnsmasq.DnsmasqInputs;
+import dev.whydns.parsers.docker.ComposeInputs;
 import dev.whydns.parsers.docker.DockerInputs;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.forwarder.ForwarderInputs;
@@ -52,6 +53,7 @@ final class Families {
           new KubectlInputs(),
           new ClusterDumpInputs(),
           new DockerInputs(),
+          new ComposeInputs(),
           new PodNetworkInputs(),
           new WindowsInputs(),
           new CoreDnsInputs(),

@@ -87,7 +87,9 @@ final class Survey {
       return;
     }
     for (String name : root.list(Root.TOP)) {
-      if (!name.startsWith(".") && !NOT_OURS.contains(name)) {
+      boolean ofCompose =
+          name.equals(".env") && !root.expand(FilePath.of("/*compose*.y*ml")).isEmpty();
+      if (ofCompose || (!name.startsWith(".") && !NOT_OURS.contains(name))) {
         FilePath path = folder.resolve(name);
         top.tree().entry(top.inTree(path)).ifPresent(entry -> consider(path, entry.kind()));
       }

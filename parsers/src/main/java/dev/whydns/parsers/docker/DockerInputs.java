@@ -1,6 +1,7 @@
 package dev.whydns.parsers.docker;
 
 import dev.whydns.docker.ContainerRuntime;
+import dev.whydns.docker.DockerContainer;
 import dev.whydns.docker.DockerDaemon;
 import dev.whydns.docker.DockerDns;
 import dev.whydns.docker.Selinux;
@@ -128,11 +129,25 @@ public final class DockerInputs implements InputFamily {
       case "inspect" ->
           YamlParser.parse(invocation.output(), snapshot.limits()).value().stream()
               .flatMap(root -> root.items().stream())
-              .forEach(item -> ContainerReader.inspected(item, invocation.place(), snapshot));
-      case "run", "create" ->
-          ContainerReader.started(invocation.command())
-              .filter(container -> invocation.place().kind() == Place.Kind.CONTAINER)
-              .ifPresent(container -> ContainerReader.record(container, invocation.place()));
+              .forEach(item -> ContainerReader.inspected(item, invocation, snapshot));
+      case "run", "create" -> {
+        if (invocation.place().kind() == Place.Kind.CONTAINER) {
+          ContainerReader.record(ContainerReader.started(invocation), invocation.place());
+        }
+      }
+      case "network" -> {
+        // Which networks a container is on afterwards is for a later inspection to show.
+        if (invocation.args().contains("connect") || invocation.args().contains("disconnect")) {
+          snapshot
+              .find(invocation.args().get(invocation.args().size() - 1))
+              .ifPresent(
+                  container -> {
+                    container.forget(DockerContainer.class);
+                    container.changed();
+                  });
+        }
+        return false;
+      }
       default -> {
         return false;
       }

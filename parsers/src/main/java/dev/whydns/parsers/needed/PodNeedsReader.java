@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /** Reads what a pod's specification tells its containers and its node to connect to. */
@@ -77,7 +76,10 @@ public final class PodNeedsReader {
     for (YamlNode variable : container.get("env").items()) {
       String name = variable.get("name").text();
       names.add(name);
-      exact(variable.get("value")).ifPresent(value -> own.addSetting(new SettingName(name), value));
+      variable
+          .get("value")
+          .exactWord()
+          .ifPresent(value -> own.addSetting(new SettingName(name), value));
       YamlNode from = variable.get("valueFrom", "configMapKeyRef");
       if (from.isMapping()) {
         Map<String, String> chosen = Map.of(from.get("key").text(), name);
@@ -138,14 +140,6 @@ public final class PodNeedsReader {
   }
 
   private static List<Word> exactWords(YamlNode list) {
-    return list.items().stream().flatMap(item -> exact(item).stream()).toList();
-  }
-
-  /** Returns a scalar whose parts can be cited, though it be folded or hold escapes. */
-  private static Optional<Word> exact(YamlNode scalar) {
-    return scalar
-        .word()
-        .filter(word -> word.text().length() == word.span().length())
-        .or(() -> scalar.source("the value").map(text -> Word.at(text.whole())));
+    return list.items().stream().flatMap(item -> item.exactWord().stream()).toList();
   }
 }

@@ -12,14 +12,14 @@ final class SettingName {
   /** Such names are compared, listened on, told to others or put in certificates. */
   private static final Pattern NO_LOOKUP =
       Pattern.compile(
-          " (?:issuers?|audiences?|jwks|non? ?proxy|server ?name|sni|sans?|cert\\w*|csr"
-              + "|(?:common|alt|dns) ?names?|allow\\w*|whitelist|trusted|exclude\\w*|ignore\\w*"
-              + "|advertis\\w*|announce|cors|origins?|redirect|callback|public|external|ext"
-              + "|root url|listen\\w*|bind|virtual|vhosts?|attributes?|ingress|runbook) "
-              + "| (?:domains?|suffix|cn|subject|image|tag|user|owner|group|model|labels?|selector"
-              + "|headers?|pattern|regex|match|password|secret|token|description|message|link"
-              + "|(?<!host )name|id|namespace|path|dir|file|version|replacement|expr) $"
-              + "|^ host ?name $");
+          " (?:issuers?|audiences?|jwks|non? ?proxy|server"
+              + " ?name|sni|sans?|cert\\w*|csr|(?:common|alt|dns)"
+              + " ?names?|allow\\w*|whitelist|trusted|exclude\\w*|ignore\\w*"
+              + "|advertis\\w*|announce|cors|origins?|redirect|callback|public|external|ext|root"
+              + " url|listen\\w*|bind|virtual|vhosts?|attributes?|ingress|runbook|wallet|btc|ts|tailscale)"
+              + " | (?:domains?|suffix|cn|subject|image|tag|user|owner|group|model|labels?|selector"
+              + "|headers?|pattern|regex|match|password|secret|token|description|message|link|(?<!host"
+              + " )name|id|namespace|path|dir|file|version|replacement|expr) $|^ host ?name $");
 
   private static final Pattern OF_HOST =
       Pattern.compile(

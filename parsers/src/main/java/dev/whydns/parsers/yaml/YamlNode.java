@@ -114,6 +114,13 @@ public final class YamlNode {
         : Optional.empty();
   }
 
+  /** Returns a scalar whose parts can be cited, though it be folded or hold escapes. */
+  public Optional<Word> exactWord() {
+    return word()
+        .filter(word -> word.text().length() == word.span().length())
+        .or(() -> source("the value").map(text -> Word.at(text.whole())));
+  }
+
   /** Returns a scalar's value, and the empty string for anything else. */
   public String text() {
     return isPresent() ? value : "";

@@ -14,6 +14,7 @@ public final class ContainerRules {
    */
   @Deprecated
   public static List<Rule> all() {
-    return List.of(LoopbackNameserver.RULE);
+    return List.of(
+        LoopbackNameserver.RULE, ContainerServerUnreachable.RULE, OutdatedResolvConf.RULE);
   }
 }

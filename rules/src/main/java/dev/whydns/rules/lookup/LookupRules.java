@@ -14,6 +14,7 @@ public final class LookupRules {
         OtherClusterDomain.RULE,
         SearchSuffixInName.RULE,
         ContainerNotFound.RULE,
+        PeerOutOfReach.RULE,
         PodsUnpublished.RULE,
         NameUnsearched.RULE,
         NameAskedByNode.RULE,

@@ -5,6 +5,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.topic.ClusterTopics;
+import dev.whydns.rules.topic.ContainerTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
@@ -18,7 +19,10 @@ import java.util.Optional;
 /** A name that is not found differs by a letter or two from one that exists. */
 public final class NearMiss extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS.or(ClusterTopics.NEEDED_NAMES).rule("name-near-miss", NearMiss::find);
+      Topic.SEEN_LOOKUPS
+          .or(ClusterTopics.NEEDED_NAMES)
+          .or(ContainerTopics.COMPOSE)
+          .rule("name-near-miss", NearMiss::find);
 
   private final DomainName meant;
 
@@ -38,7 +42,7 @@ public final class NearMiss extends Diagnosis {
         NameFaults.describeAll(
             context,
             NameFault.Kind.SLIP,
-            "create a Service of this name",
+            "create a service of this name",
             (draft, fault) -> new NearMiss(draft, fault.meant().get(0)));
     for (Sighting failure : NameFaults.otherDenials(context)) {
       DomainName name = failure.seen().domainName();

@@ -59,7 +59,8 @@ final class ContainerResolver {
   }
 
   Fact<ResolvConf> build() {
-    if (container.filter(DockerContainer::joinsAnother).isPresent()) {
+    // What Podman writes depends on its release, its network backend and who runs it.
+    if (container.filter(it -> it.joinsAnother() || it.podman()).isPresent()) {
       return Fact.unknown(Need.file(FilePath.RESOLV_CONF));
     }
     boolean bridge =
@@ -87,7 +88,7 @@ final class ContainerResolver {
     List<Word> options = new ArrayList<>(merged.options());
     String note = "Docker writes the container's resolv.conf";
     if (embedded) {
-      Span network = container.flatMap(DockerContainer::network).orElseThrow().span();
+      Span network = container.orElseThrow().attachments().get(0).network().span();
       servers = List.of(new Word(EmbeddedDns.ADDRESS.toString(), network));
       if (options.stream().noneMatch(option -> option.text().startsWith("ndots"))) {
         options.add(new Word("ndots:0", network));

@@ -1,8 +1,7 @@
 package dev.whydns.simulation.docker;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.docker.ContainerRuntime;
-import dev.whydns.docker.DockerContainer;
-import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolvConf;
@@ -11,18 +10,18 @@ import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Fact;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Source;
 import dev.whydns.source.Word;
-import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
 import dev.whydns.view.server.Upstream;
-import dev.whydns.zone.DnsRecord;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Docker's DNS server in a container on a user-defined network. It knows the containers' names, and
@@ -33,6 +32,13 @@ record EmbeddedDns(Place place) implements DnsServer {
 
   private static final int MOST_SERVERS = 3;
 
+  /** Docker 26 and later list the servers in a comment, as {@code [host(127.0.0.53) 10.0.0.2]}. */
+  private static final Pattern LISTED =
+      Pattern.compile("(?m)^# (?:ExtServers: \\[([^\\]]*+)\\]|NO EXTERNAL NAMESERVERS DEFINED())");
+
+  /** A server, and the place in whose network it is asked. */
+  private record Outlet(Word server, Place from) {}
+
   @Override
   public String name() {
     return "Docker's embedded DNS server";
@@ -40,84 +46,74 @@ record EmbeddedDns(Place place) implements DnsServer {
 
   @Override
   public Reply answer(Request request, Walk walk) {
-    Question question = request.question();
-    Optional<String> network =
-        place.latest(DockerContainer.class).flatMap(DockerContainer::network).map(Word::text);
-    Optional<DockerContainer> named =
-        walk.snapshot().places().stream()
-            .flatMap(other -> other.latest(DockerContainer.class).stream())
-            .filter(
-                other ->
-                    other.isOnUserNetwork()
-                        && (network.isEmpty() || other.network().map(Word::text).equals(network))
-                        && isCalled(other, question.name()))
-            .findFirst();
-    if (named.isPresent() && !named.get().addresses().isEmpty()) {
-      walk.note(
-          place,
-          question.name() + " is a container on this network",
-          new Evidence(named.get().span(), "this container has the name"));
-      return Reply.answer(
-          named.get().addresses().stream()
-              .map(address -> DnsRecord.of(question.name(), address.value()))
-              .filter(record -> record.type().equals(question.type()))
-              .toList());
-    }
-    if (named.isPresent() || question.name().labelCount() == 1) {
-      return walk.undecided(
-          place,
-          question.name() + " may be the name of a container",
-          new Need("docker inspect " + Printable.shellWord(question.name().toString())));
-    }
-    return forward(question, walk);
+    return PeerRecords.answer(place, request.question(), walk)
+        .orElseGet(() -> forward(request.question(), walk));
   }
 
-  private static boolean isCalled(DockerContainer container, DomainName name) {
-    return container.names().stream()
-        .flatMap(own -> Stream.of(own, own + "." + container.network().orElseThrow()))
-        .map(DomainName::of)
-        .anyMatch(name::equals);
-  }
-
-  /**
-   * The host's loopback servers are asked from its namespace, and from Docker 28 all its servers.
-   */
   private Reply forward(Question question, Walk walk) {
-    ContainerResolver resolver = new ContainerResolver(walk.snapshot(), place);
-    List<Word> given = resolver.overrides().servers();
-    Fact<ResolvConf> host = resolver.hostFile(FilePath.RESOLV_CONF);
-    if (given.isEmpty() && walk.use(host).isEmpty()) {
+    Optional<List<Outlet>> outlets = listedOutlets().or(() -> derivedOutlets(walk));
+    if (outlets.isEmpty()) {
       walk.note(place, "it forwards to the nameservers of Docker's host, which are not shown");
       return Reply.of(Reply.Kind.UPSTREAM);
     }
-    boolean fromHost =
-        place
-            .node()
-            .flatMap(node -> node.latest(ContainerRuntime.class))
-            .filter(runtime -> runtime.version().isAtLeast(28, 0, 0))
-            .isPresent();
-
-    List<Word> servers = given.isEmpty() ? ContainerResolver.read(host).servers() : given;
-    for (Word server : servers.subList(0, Math.min(MOST_SERVERS, servers.size()))) {
-      Reply reply =
-          IpAddress.parseScoped(server.text())
-              .map(
-                  address ->
-                      walk.send(
-                          given.isEmpty() && (address.isLoopback() || fromHost)
-                              ? place.node().orElseThrow()
-                              : place,
-                          Upstream.of(
-                              Endpoint.dns(address),
-                              new Evidence(server.span(), "Docker forwards to this server")),
-                          question))
-              .orElseGet(
-                  () ->
-                      walk.undecided(place, "the server " + Prose.quote(server) + " is not known"));
+    for (Outlet outlet : Iterables.limit(outlets.get(), MOST_SERVERS)) {
+      Optional<IpAddress> address = IpAddress.parseScoped(outlet.server.text());
+      if (address.isEmpty()) {
+        return walk.undecided(place, "the server " + Prose.quote(outlet.server) + " is not known");
+      }
+      Evidence why = new Evidence(outlet.server.span(), "Docker forwards to this server");
+      Reply reply = walk.send(outlet.from, Upstream.of(Endpoint.dns(address.get()), why), question);
       if (!reply.isLost() && !reply.is(Reply.Kind.SERVFAIL) && !reply.is(Reply.Kind.REFUSED)) {
         return reply;
       }
     }
     return Reply.of(Reply.Kind.SERVFAIL);
+  }
+
+  /** Returns the servers that Docker chose when the container started, if its file tells. */
+  private Optional<List<Outlet>> listedOutlets() {
+    Optional<Source> file = place.file(FilePath.RESOLV_CONF).value();
+    Matcher listed = LISTED.matcher(file.map(Source::text).orElse(""));
+    if (!listed.find()) {
+      return Optional.empty();
+    }
+    int list = listed.start(1) >= 0 ? 1 : 2;
+    List<Outlet> outlets = new ArrayList<>();
+    for (Word word : file.orElseThrow().span(listed.start(list), listed.end(list)).words()) {
+      if (!word.text().matches("host\\(.*\\)")) {
+        outlets.add(new Outlet(word, place));
+      } else if (place.node().isPresent()) {
+        outlets.add(
+            new Outlet(word.part("host(".length(), word.text().length() - 1), place.node().get()));
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(outlets);
+  }
+
+  /** The host's loopback servers are asked from its namespace, and from Docker 28 all of them. */
+  private Optional<List<Outlet>> derivedOutlets(Walk walk) {
+    ContainerResolver resolver = new ContainerResolver(walk.snapshot(), place);
+    List<Word> given = resolver.overrides().servers();
+    if (!given.isEmpty()) {
+      return Optional.of(given.stream().map(server -> new Outlet(server, place)).toList());
+    }
+    Fact<ResolvConf> host = resolver.hostFile(FilePath.RESOLV_CONF);
+    if (walk.use(host).isEmpty()) {
+      return Optional.empty();
+    }
+    Place node = place.node().orElseThrow();
+    boolean always =
+        node.latest(ContainerRuntime.class)
+            .filter(it -> it.version().isAtLeast(28, 0, 0))
+            .isPresent();
+    List<Outlet> outlets = new ArrayList<>();
+    for (Word server : ContainerResolver.read(host).servers()) {
+      boolean loopback =
+          IpAddress.parseScoped(server.text()).filter(IpAddress::isLoopback).isPresent();
+      outlets.add(new Outlet(server, always || loopback ? node : place));
+    }
+    return Optional.of(outlets);
   }
 }

@@ -81,14 +81,16 @@ public final class KnownNames {
     return containers.stream().anyMatch(container -> container.answersTo(name.toString()));
   }
 
+  /** Tells whether a list or a log shows that a container of this name runs. */
+  public boolean hasRunningContainer(DomainName name) {
+    return containers.stream()
+        .anyMatch(it -> it.shown() == Shown.RUNNING && it.answersTo(name.toString()));
+  }
+
   /** Returns a stopped container of this name, unless another runs. */
   public Optional<Word> stoppedContainer(DomainName name) {
-    List<ContainerName> named =
-        containers.stream().filter(container -> container.answersTo(name.toString())).toList();
-    if (named.stream().anyMatch(container -> container.shown() == Shown.RUNNING)) {
-      return Optional.empty();
-    }
-    return named.stream()
+    return containers.stream()
+        .filter(container -> container.answersTo(name.toString()) && !hasRunningContainer(name))
         .filter(container -> container.shown() == Shown.STOPPED)
         .map(ContainerName::name)
         .findFirst();

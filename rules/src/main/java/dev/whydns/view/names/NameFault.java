@@ -16,6 +16,8 @@ public final class NameFault {
   /** What is wrong with a name. */
   public static final class Kind {
     public static final Kind NO_SERVICE = new Kind("no such Service");
+    public static final Kind NO_CONTAINER = new Kind("no such Compose service");
+    public static final Kind OTHER_NETWORK = new Kind("a container on another network");
     public static final Kind SLIP = new Kind("a slip for a Service's name");
     public static final Kind OTHER_DOMAIN = new Kind("another cluster domain");
     public static final Kind UNPUBLISHED = new Kind("no pod is published under it");

@@ -44,7 +44,8 @@ public final class NeededNames {
     this.seenByFirstLabel =
         Multimaps.index(
             view.sightings(), it -> it.seen().domainName().absolute().split("\\.", 2)[0]);
-    this.faults = judge(gather());
+    this.faults =
+        Stream.concat(judge(gather()).stream(), new ComposeNames(view).faults().stream()).toList();
   }
 
   public static NeededNames of(View view) {
