@@ -13,7 +13,9 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.Symptom;
+import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
@@ -99,6 +101,8 @@ public final class Engine {
     unchecked.removeIf(item -> !policy.selected().test(item.id()));
     Silencer silencer = new Silencer(snapshot, policy);
     // A crashed rule might have explained anything, and the simulation may be what threw.
+    Set<Span> failed = crashes.isEmpty() ? failedLookups() : Set.of();
+    found.replaceAll(finding -> finding.answeringFor(failed));
     List<OpenFailure> open = crashes.isEmpty() ? unexplained(found, silencer) : List.of();
     Set<DiagnosisId> known = new HashSet<>(Policy.ENGINE_IDS);
     rules.forEach(rule -> known.add(rule.id()));
@@ -144,6 +148,20 @@ public final class Engine {
     found.forEach(finding -> run.add(finding.id()));
     crashes.forEach(crash -> run.remove(crash.id()));
     return run.stream();
+  }
+
+  /** A query that was aimed at one server says little of what programs get. */
+  private Set<Span> failedLookups() {
+    Set<Span> lines = new HashSet<>();
+    for (Place place : snapshot.places()) {
+      for (Symptom failure : simulation.failuresAt(view.at(place))) {
+        if (failure instanceof UntracedLookup
+            || (failure instanceof SeenLookup seen && !seen.serverChosen())) {
+          lines.add(failure.span());
+        }
+      }
+    }
+    return lines;
   }
 
   private List<OpenFailure> unexplained(List<WeighedFinding> findings, Silencer silencer) {

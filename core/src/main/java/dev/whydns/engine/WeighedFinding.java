@@ -12,6 +12,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import java.util.Optional;
+import java.util.Set;
 
 /** Gives a diagnosis its certainty, and the severity that goes with it. */
 record WeighedFinding(
@@ -41,6 +42,12 @@ record WeighedFinding(
     return diagnosis.assumptions().stream().anyMatch(Assumption::isGuess)
         ? Certainty.LIKELY
         : Certainty.CERTAIN;
+  }
+
+  /** A fault that bites only now and then is an error once it is seen to bite. */
+  WeighedFinding answeringFor(Set<Span> failures) {
+    boolean bites = diagnosis.evidence().stream().map(Evidence::span).anyMatch(failures::contains);
+    return bites && severity == Severity.WARNING ? withSeverity(Severity.ERROR) : this;
   }
 
   WeighedFinding under(Finding cause) {

@@ -123,6 +123,11 @@ public interface SeenLookup extends Symptom {
   /** Returns this as if its command had named the server that replied. */
   SeenLookup aimedAt(Endpoint replier);
 
+  /** Tells whether its ending proves that a server replied. */
+  default boolean gotReply() {
+    return result().provesReply(server().isPresent());
+  }
+
   /** Tells whether it ended as a lookup does whose queries are all lost. */
   default boolean mayHaveGotNoReply() {
     return result() == Result.TIMED_OUT

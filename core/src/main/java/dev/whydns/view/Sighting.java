@@ -6,6 +6,7 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.model.Prediction;
 import java.util.List;
 import java.util.Set;
 
@@ -48,11 +49,14 @@ public final class Sighting {
   /** Tells whether the lookup failed, and in a way that the trace does not contradict. */
   public boolean failedAsTraced() {
     Trace trace = trace();
+    if (trace instanceof Prediction prediction && prediction.rulesOut(seen)) {
+      return false;
+    }
     if (trace.outcome() == Outcome.DENIED) {
       return mayBeDenied() || seen.result() == Result.NO_DATA;
     }
     boolean denied =
-        seen.result().provesReply(seen.server().isPresent())
+        seen.gotReply()
             && Set.of(Result.NXDOMAIN, Result.NO_DATA, Result.NOT_FOUND).contains(seen.result());
     return seen.isFailure() && !(denied && trace.outcome() == Outcome.FAILED);
   }

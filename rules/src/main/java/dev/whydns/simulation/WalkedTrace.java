@@ -7,12 +7,14 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.model.Prediction;
 import dev.whydns.view.step.LeavesModel;
 import java.time.Duration;
 import java.util.List;
@@ -26,7 +28,23 @@ record WalkedTrace(
     List<Step> steps,
     List<Assumption> assumptions,
     List<Need> needs)
-    implements Trace {
+    implements Trace, Prediction {
+  /**
+   * A timeout rules nothing out: a forwarder's SERVFAIL may come too late, and an old dig calls a
+   * closed port a timeout. Nor does one error code, as releases differ in which they send.
+   */
+  @Override
+  public boolean rulesOut(SeenLookup seen) {
+    List<Reply> heard = resolution.heard();
+    if (heard.isEmpty() || heard.stream().anyMatch(Reply::isUnknown)) {
+      return false;
+    }
+    if (seen.result() == SeenLookup.Result.PORT_CLOSED) {
+      return heard.stream().noneMatch(Reply::isLost);
+    }
+    return seen.gotReply() && heard.stream().allMatch(Reply::isLost);
+  }
+
   @Override
   public Outcome outcome() {
     return resolution.outcome();

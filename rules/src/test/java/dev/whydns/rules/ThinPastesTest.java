@@ -108,7 +108,7 @@ Address: 127.0.0.53#53
   void shortNameFailsWithoutItsSearchDomain() {
     String lookups = pingFails("db") + pingWorks("db.example.com", "db.example.com", "10.0.0.8");
     assertThat(findings(resolvConf("nameserver 10.0.0.2", "search lan") + lookups))
-        .containsExactly("resolv-search-domain-missing warning confirmed 'lan'");
+        .containsExactly("resolv-search-domain-missing error confirmed 'lan'");
     assertThat(alarms(resolvConf("nameserver 10.0.0.2", "search example.com") + lookups)).isEmpty();
     assertThat(
             alarms(resolvConf("nameserver 10.0.0.2", "search example.com", "search lan") + lookups))

@@ -138,7 +138,9 @@ record ResolvedUse(PlaceView here, Resolved resolved, List<Attempt> attempts) {
   /** Returns the failed lookups of which some name was routed so. */
   Stream<Attempt> failures(Predicate<NameRoute> which) {
     return attempts.stream()
-        .filter(attempt -> attempt.seen().isFailure() && attempt.routes().stream().anyMatch(which));
+        .filter(
+            attempt ->
+                attempt.sighting().failedAsTraced() && attempt.routes().stream().anyMatch(which));
   }
 
   /** Tells whether a lookup worked of which every name was routed so. */

@@ -23,7 +23,7 @@ import dev.whydns.trace.Decision;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.server.Upstream;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class Call {
   private final Lookup lookup;
   private final Place place;
   private final Walk walk;
-  private final Map<Sent, Reply> replies = new HashMap<>();
+  private final Map<Sent, Reply> replies = new LinkedHashMap<>();
   private int retries;
   private int worstQueries;
   private Duration worstWait = Duration.ZERO;
@@ -195,6 +195,7 @@ final class Call {
   }
 
   Resolution finish(Result result) {
-    return new Resolution(result.outcome(), result.records(), worstQueries, worstWait);
+    return new Resolution(
+        result.outcome(), result.records(), List.copyOf(replies.values()), worstQueries, worstWait);
   }
 }

@@ -384,7 +384,7 @@ ping: bad address 'nas.test'
 
     assertThat(summary(report))
         .isEqualTo(
-            "warning coredns-nxdomain-for-other-type @ ** server can't find nas.test: NXDOMAIN");
+            "error coredns-nxdomain-for-other-type @ ** server can't find nas.test: NXDOMAIN");
     assertThat(report.unexplained()).isEmpty();
     assertThat(summary(check(paste(answered)))).isEmpty();
   }

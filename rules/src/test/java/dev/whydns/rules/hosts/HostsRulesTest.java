@@ -24,7 +24,7 @@ class HostsRulesTest {
   @Test
   void malformedLineExplainsTheFailureOfItsName() {
     assertThat(findings(hostsFile("db.test 10.1.1.1") + pingFails("db.test")))
-        .containsExactly("hosts-malformed-line warning confirmed 'db.test'");
+        .containsExactly("hosts-malformed-line error confirmed 'db.test'");
   }
 
   @Test
@@ -51,7 +51,7 @@ class HostsRulesTest {
   void ownNameIsUnresolvableOnceDnsIsShownToLackIt() {
     String bare = MACHINE + hostsFile("::1 localhost") + nsswitch("files dns");
     assertThat(findings(bare + pingFails("web-7")))
-        .containsExactly("hostname-unresolvable warning confirmed 'web-7'");
+        .containsExactly("hostname-unresolvable error confirmed 'web-7'");
     assertThat(
             only(HostNameUnresolvable.class, bare + digStatus("192.0.2.1", "web-7", "NXDOMAIN"))
                 .hostName())
@@ -133,7 +133,7 @@ class HostsRulesTest {
     assertThat(findings(failure))
         .singleElement()
         .asString()
-        .startsWith("nss-hosts-file-bypassed warning likely");
+        .startsWith("nss-hosts-file-bypassed error likely");
     assertThat(findings(failure + nsswitch("files dns"))).isEmpty();
   }
 

@@ -160,7 +160,7 @@ lrwxrwxrwx 1 root root 39 Jan  1 10:00 /etc/resolv.conf -> ../run/systemd/resolv
   void publicAndPrivateServersAreSuspectOnlyWithPrivateNames() {
     String both = resolvConf("nameserver 8.8.8.8", "nameserver 10.0.0.1");
     assertThat(findings(both + pingFails("vault.service.consul")))
-        .containsExactly("resolv-mixed-nameservers warning likely '8.8.8.8'");
+        .containsExactly("resolv-mixed-nameservers error likely '8.8.8.8'");
     assertThat(findings(both + dig("example.com", "192.0.2.8"))).isEmpty();
     assertThat(
             findings(
@@ -179,7 +179,7 @@ lrwxrwxrwx 1 root root 39 Jan  1 10:00 /etc/resolv.conf -> ../run/systemd/resolv
                     + digStatus("10.0.0.2", "db.shop.example", "NXDOMAIN")
                     + pingFails("db.shop.example")))
         .first()
-        .isEqualTo("resolv-rotate-split-view warning confirmed 'rotate'");
+        .isEqualTo("resolv-rotate-split-view error confirmed 'rotate'");
     assertThat(findings(rotating + dig("@10.0.0.2 db.shop.example", "10.9.9.9"))).isEmpty();
   }
 

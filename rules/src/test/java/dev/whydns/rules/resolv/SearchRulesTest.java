@@ -36,7 +36,7 @@ class SearchRulesTest {
     assertThat(findings(seven + glibc("2.26"))).isEmpty();
     assertThat(findings(seven)).isEmpty();
     assertThat(findings(seven + pingFails("db") + dig("db.g.test", "10.9.9.9")))
-        .containsExactly("resolv-search-too-long warning likely 'g.test'");
+        .containsExactly("resolv-search-too-long error likely 'g.test'");
   }
 
   @Test
@@ -79,7 +79,7 @@ class SearchRulesTest {
     assertThat(findings(shown + glibc("2.36"))).isEmpty();
     assertThat(findings(shown.replace("NOERROR", "NXDOMAIN") + musl())).isEmpty();
     assertThat(findings(shown + pingFails("github.com")))
-        .containsExactly("resolv-search-stops-early warning likely 'cdn.example'");
+        .containsExactly("resolv-search-stops-early error likely 'cdn.example'");
   }
 
   @Test
@@ -104,7 +104,7 @@ class SearchRulesTest {
                     + musl()
                     + dig("github.com", "192.0.2.8")
                     + pingFails("github.com")))
-        .containsExactly("resolv-search-stops-early warning likely 'cdn.example'");
+        .containsExactly("resolv-search-stops-early error likely 'cdn.example'");
   }
 
   @Test
@@ -112,7 +112,7 @@ class SearchRulesTest {
     String shown =
         conf("search corp.test") + dig("db.prod.corp.test", "10.9.9.9") + pingFails("db.prod");
     assertThat(findings(shown + musl()))
-        .containsExactly("resolv-ndots-disables-search warning confirmed 'corp.test'");
+        .containsExactly("resolv-ndots-disables-search error confirmed 'corp.test'");
     assertThat(findings(shown + glibc("2.36"))).isEmpty();
     assertThat(findings(conf("search corp.test") + musl() + pingFails("nowhere.com"))).isEmpty();
   }
