@@ -88,6 +88,9 @@ public final class Engine {
     List<WeighedFinding> found = new ArrayList<>();
     List<Report.Crash> crashes = new ArrayList<>();
     Set<DiagnosisId> applicable = new TreeSet<>();
+    if (Cores.areShared(snapshot.places().size())) {
+      traceAhead();
+    }
     for (Run run :
         Cores.share(List.<Rule>copyOf(rules), snapshot.places().size()).map(this::run).toList()) {
       found.addAll(run.found);
@@ -126,6 +129,15 @@ public final class Engine {
         List.copyOf(rules),
         policy,
         Set.of());
+  }
+
+  /** Left to the first rule that asks, this would keep the other cores waiting. */
+  private void traceAhead() {
+    try {
+      view.plannedTraces();
+    } catch (RuntimeException | StackOverflowError | AssertionError crash) {
+      // Each rule that needs the traces meets this again, and is reported as crashed.
+    }
   }
 
   private Run run(Rule rule) {

@@ -10,6 +10,10 @@ public final class Cores {
   private Cores() {}
 
   public static <T> Stream<T> share(List<T> work, int places) {
-    return places < FLEET ? work.stream() : work.parallelStream();
+    return areShared(places) ? work.parallelStream() : work.stream();
+  }
+
+  public static boolean areShared(int places) {
+    return places >= FLEET;
   }
 }

@@ -1,5 +1,6 @@
 package dev.whydns.view;
 
+import dev.whydns.machine.Cores;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
@@ -35,7 +36,7 @@ public final class View {
   @SuppressWarnings("exports")
   public View(EffectiveModel model) {
     this.model = model;
-    this.planned = Suppliers.memoize(() -> model.plan().stream().map(this::trace).toList());
+    this.planned = Suppliers.memoize(() -> traceAll(model.plan()));
     this.plannedByOrigin = Suppliers.memoize(() -> Multimaps.index(planned.get(), Trace::origin));
     this.sightings = Suppliers.memoize(() -> Sightings.at(this, model.snapshot().places()));
   }
@@ -63,6 +64,10 @@ public final class View {
   /** Follows a lookup. */
   public Trace trace(Lookup lookup) {
     return once(traces, lookup, () -> model.trace(lookup));
+  }
+
+  private List<Trace> traceAll(List<Lookup> lookups) {
+    return Cores.share(lookups, snapshot().places().size()).map(this::trace).toList();
   }
 
   /** Returns the lookups worth following: those seen in the input, and one for each way out. */

@@ -144,15 +144,15 @@ final class Hooks {
 
   private Spread<Progress> inOrder(Crossing crossing, List<Station> stations, Flight flight) {
     Spread<Progress> spread = Progress.goesOn(flight);
-    for (Collection<Station> tied :
-        new TreeMap<>(Multimaps.index(stations, Station::priority).asMap()).values()) {
+    Map<Integer, List<Station>> byPriority = new TreeMap<>();
+    for (Station station : stations) {
+      byPriority.computeIfAbsent(station.priority(), key -> new ArrayList<>()).add(station);
+    }
+    for (List<Station> tied : byPriority.values()) {
       Map<Remaining, Spread<Progress>> tried = new HashMap<>();
-      spread =
-          Progress.blurred(
-              Progress.then(
-                  spread,
-                  each ->
-                      inAnyOrder(crossing, new Remaining(new LinkedHashSet<>(tied), each), tried)));
+      Function<Flight, Spread<Progress>> pass =
+          tied.size() == 1 ? tied.get(0).pass : each -> inAnyOrder(crossing, new Remaining(new LinkedHashSet<>(tied), each), tried);
+      spread = Progress.blurred(Progress.then(spread, pass));
       budget.spend(Budget.PER_OUTCOME * spread.values().size());
     }
     return spread;

@@ -72,6 +72,6 @@ record Progress(State state, Flight flight, Optional<Stop> stop) {
   }
 
   static Spread<Progress> blurred(Spread<Progress> spread) {
-    return blur(List.of(spread)).apply(spread);
+    return spread.values().size() == 1 ? spread : blur(List.of(spread)).apply(spread);
   }
 }

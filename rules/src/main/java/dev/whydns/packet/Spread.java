@@ -88,6 +88,12 @@ final class Spread<T> {
     if (before.equals(StepChain.NONE)) {
       return this;
     }
+    // Most spreads have one value, and to hash it is dearer than all else here.
+    if (ways.size() == 1) {
+      Map.Entry<T, Way> only = ways.entrySet().iterator().next();
+      Way way = only.getValue();
+      return new Spread<>(Map.of(only.getKey(), new Way(way.share(), before.then(way.steps()))));
+    }
     Map<T, Way> longer = new LinkedHashMap<>();
     ways.forEach((value, way) -> longer.put(value, new Way(way.share(), before.then(way.steps()))));
     return new Spread<>(longer);

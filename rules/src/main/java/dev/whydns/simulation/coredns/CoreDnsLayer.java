@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import java.util.Set;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
@@ -33,9 +34,9 @@ public final class CoreDnsLayer implements Layer {
   public Optional<Fact<DnsServer>> listener(Snapshot snapshot, Place place, Endpoint local) {
     List<CoreDnsServer> servers = CoreDnsServer.at(snapshot, place);
     for (CoreDnsServer server : servers) {
-      List<PluginChain> chains = server.listeningOn(local);
+      Set<PluginChain> chains = server.listeningOn(local);
       if (!chains.isEmpty()) {
-        return Optional.of(listening(server, chains.get(0), local));
+        return Optional.of(listening(server, chains.iterator().next(), local));
       }
     }
     return servers.stream().anyMatch(server -> server.mayListenOn(local))

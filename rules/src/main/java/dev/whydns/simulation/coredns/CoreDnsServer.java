@@ -1,5 +1,9 @@
 package dev.whydns.simulation.coredns;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -60,6 +64,8 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
   private final Place place;
   private final CoreDnsInstance instance;
   private final List<PluginChain> chains;
+  private final BlockIndex index;
+  private final Map<Endpoint, Set<PluginChain>> listening = new ConcurrentHashMap<>();
   private final List<KeyClash> clashes;
   private final StartUp startUp;
   private final List<Evidence> refusal;
@@ -74,6 +80,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
         instance.corefile().blocks().stream()
             .map(block -> PluginChain.of(new Setting(snapshot, place, instance, block)))
             .toList();
+    this.index = new BlockIndex(chains);
     this.clashes = instance.corefile().isMalformed() ? List.of() : KeyClash.among(chains, instance);
     this.startUp =
         START_UPS.in(
@@ -209,9 +216,10 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
       return Fact.unknown(PluginChain.RENDERED);
     }
     List<Fact<Boolean>> verdicts = new ArrayList<>();
-    for (PluginChain chain : chains) {
+    List<PluginChain> holders = index.mayHold(name);
+    for (PluginChain chain : holders) {
       if (chain.fit(name) >= 0
-          && chains.stream().noneMatch(other -> outranks(other, chain, name))) {
+          && holders.stream().noneMatch(other -> outranks(other, chain, name))) {
         verdicts.add(chain.admits(client, name));
       }
     }
@@ -248,7 +256,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
 
   @Override
   public List<PluginInterest> interests(DomainName name, RecordType type) {
-    return chains.stream()
+    return index.mayHold(name).stream()
         .filter(chain -> chain.zones().hold(name))
         .flatMap(chain -> chain.plugins().stream())
         .flatMap(plugin -> plugin.interest(Question.udp(name, type)).stream())
@@ -276,7 +284,11 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
    * Returns the blocks on a socket. One that is bound to the address shuts out those on all
    * addresses.
    */
-  List<PluginChain> listeningOn(Endpoint local) {
+  Set<PluginChain> listeningOn(Endpoint local) {
+    return listening.computeIfAbsent(local, key -> ImmutableSet.copyOf(findListeningOn(key)));
+  }
+
+  private List<PluginChain> findListeningOn(Endpoint local) {
     List<PluginChain> onPort =
         chains.stream()
             .filter(chain -> chain.block().keys().stream().anyMatch(key -> isOn(key, local)))
@@ -330,7 +342,7 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
     Endpoint local = exchange.request().local();
     List<Candidate> candidates = new ArrayList<>();
     List<Word> gaps = new ArrayList<>(instance.corefile().gaps());
-    for (PluginChain chain : listeningOn(local)) {
+    for (PluginChain chain : Iterables.filter(index.mayHold(question.name()), listeningOn(local)::contains)) {
       for (ServerKey key : chain.block().keys()) {
         Zones zones =
             Zones.of(

@@ -26,6 +26,12 @@ record PluginChain(Setting setting, List<Plugin> plugins, BlockAddresses binding
     return new PluginChain(setting, PluginOrder.plugins(setting), BlockAddresses.of(setting));
   }
 
+  /** Spares hashing a whole Corefile. */
+  @Override
+  public int hashCode() {
+    return block().span().start();
+  }
+
   ServerBlock block() {
     return setting.block();
   }

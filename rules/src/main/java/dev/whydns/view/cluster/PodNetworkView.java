@@ -42,6 +42,7 @@ public final class PodNetworkView {
   private final Snapshot snapshot;
   private final ClusterDns dns;
   private final Supplier<List<AddressRange>> ranges = Suppliers.memoize(this::findRanges);
+  private final Supplier<List<Located<Cidr>>> machineNetworks = Suppliers.memoize(this::findMachineNetworks);
 
   PodNetworkView(View view, ClusterDns dns) {
     this.view = view;
@@ -128,6 +129,10 @@ public final class PodNetworkView {
 
   /** Returns the real networks that machines are attached to. */
   public List<Located<Cidr>> machineNetworks() {
+    return machineNetworks.get();
+  }
+
+  private List<Located<Cidr>> findMachineNetworks() {
     return snapshot.places().stream()
         .filter(place -> place.kind() == Place.Kind.NODE)
         .flatMap(node -> Links.outward(node).stream())
