@@ -1,9 +1,9 @@
 package dev.whydns.view;
 
-import dev.whydns.machine.Cores;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
+import dev.whydns.machine.Cores;
 import dev.whydns.net.DomainName;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;

@@ -1,7 +1,6 @@
 package dev.whydns.packet;
 
 import com.google.common.collect.Maps;
-import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.Match;
@@ -10,7 +9,6 @@ import dev.whydns.packet.BaseChain.Level;
 import dev.whydns.packet.PacketStep.Kind;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -151,7 +149,9 @@ final class Hooks {
     for (List<Station> tied : byPriority.values()) {
       Map<Remaining, Spread<Progress>> tried = new HashMap<>();
       Function<Flight, Spread<Progress>> pass =
-          tied.size() == 1 ? tied.get(0).pass : each -> inAnyOrder(crossing, new Remaining(new LinkedHashSet<>(tied), each), tried);
+          tied.size() == 1
+              ? tied.get(0).pass
+              : each -> inAnyOrder(crossing, new Remaining(new LinkedHashSet<>(tied), each), tried);
       spread = Progress.blurred(Progress.then(spread, pass));
       budget.spend(Budget.PER_OUTCOME * spread.values().size());
     }

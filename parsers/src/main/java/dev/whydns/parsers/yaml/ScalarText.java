@@ -39,6 +39,24 @@ final class ScalarText {
     return scalar.out.spelt(spellingOf(content, shape)).build();
   }
 
+  /** Returns a scalar's span without quotes, or without a block's header line. */
+  static Span content(Span scalar, YamlNode.Shape shape) {
+    return switch (shape) {
+      case SINGLE_QUOTED, DOUBLE_QUOTED -> scalar.part(1, scalar.length() - 1);
+      case BLOCK -> scalar.source().span(endOfHeader(scalar), scalar.end());
+      default -> scalar;
+    };
+  }
+
+  private static int endOfHeader(Span block) {
+    String text = block.source().text();
+    int at = block.start();
+    while (at < block.end() && "\r\n\u0085".indexOf(text.charAt(at)) < 0) {
+      at++;
+    }
+    return Math.min(block.end(), at + (text.startsWith("\r\n", at) ? 2 : 1));
+  }
+
   private static Spelling spellingOf(Span content, YamlNode.Shape shape) {
     if (shape == YamlNode.Shape.DOUBLE_QUOTED) {
       return Spelling.ESCAPED;

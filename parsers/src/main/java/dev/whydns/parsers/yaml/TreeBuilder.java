@@ -24,8 +24,6 @@ final class TreeBuilder {
   /** Stands in for a character that SnakeYAML must not see. Values get the real one back. */
   static final char MASK = '\ue000';
 
-  private static final int LONGEST_SHARED_STRING = 64;
-
   /** Ends the reading of a document. */
   static final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -40,16 +38,17 @@ final class TreeBuilder {
   private record Anchored(YamlNode node, long size) {}
 
   private final Span document;
+  private final Tree tree;
   private final Limits limits;
   private final ParserImpl events;
   private final List<Problem> problems;
   private final Map<String, Anchored> anchors = new HashMap<>();
-  private final Map<String, String> strings = new HashMap<>();
   private long nodes;
   private long aliased;
 
   /** The masked text is as long as the document and has no surrogates, so marks are offsets. */
-  TreeBuilder(Span document, String masked, Limits limits, List<Problem> problems) {
+  TreeBuilder(Span document, String masked, Tree tree, Limits limits, List<Problem> problems) {
+    this.tree = tree;
     this.limits = limits;
     this.document = document;
     this.problems = problems;
@@ -61,15 +60,20 @@ final class TreeBuilder {
     events = new ParserImpl(settings, new StreamReader(settings, masked));
   }
 
-  List<YamlNode> build() {
+  /** Returns the roots, which stand this deep in the whole document. */
+  List<YamlNode> build(int depth) {
     List<YamlNode> roots = new ArrayList<>();
     while (events.hasNext()) {
       Event event = events.next();
       if (event instanceof NodeEvent first) {
-        roots.add(node(first, 0));
+        roots.add(node(first, depth));
       }
     }
     return roots;
+  }
+
+  boolean sawAnchors() {
+    return !anchors.isEmpty();
   }
 
   private YamlNode node(NodeEvent event, int depth) {
@@ -123,11 +127,14 @@ final class TreeBuilder {
     if (end == offset(next.getStartMark()) && !children.isEmpty()) {
       end = Math.max(start, children.get(children.size() - 1).span().end() - document.start());
     }
-    return new YamlNode(
-        document.part(start, end),
-        mapping ? YamlNode.Shape.MAPPING : YamlNode.Shape.SEQUENCE,
-        "",
-        mapping ? merged(children) : children);
+    int height = tree.height();
+    (mapping ? merged(children) : children).forEach(tree::push);
+    tree.close(
+        height,
+        document.start() + start,
+        document.start() + end,
+        mapping ? YamlNode.Shape.MAPPING : YamlNode.Shape.SEQUENCE);
+    return tree.pop();
   }
 
   /** Puts the entries of {@code <<} first, so that the mapping's own keys override them. */
@@ -162,9 +169,7 @@ final class TreeBuilder {
     }
     String value = event.getValue();
     if (value.indexOf(MASK) >= 0) {
-      value =
-          ScalarText.of(new YamlNode(span, shape, value, List.of()).content(), shape, value, "")
-              .text();
+      value = ScalarText.of(ScalarText.content(span, shape), shape, value, "").text();
     }
     if (shape == YamlNode.Shape.PLAIN
         && (value.startsWith("\u201c") || value.startsWith("\u2018"))) {
@@ -172,13 +177,8 @@ final class TreeBuilder {
           Problem.warning(
               span, "YAML does not take curly quotes for quotes, so they are part of this value"));
     }
-    return new YamlNode(
-        span,
-        shape,
-        value.length() > LONGEST_SHARED_STRING
-            ? value
-            : strings.computeIfAbsent(value, same -> same),
-        List.of());
+    tree.push(span, shape, value);
+    return tree.pop();
   }
 
   /** A scalar's marks take in its anchor and tag, and any comment after them. */

@@ -4,6 +4,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,31 +39,29 @@ public final class YamlNode {
   private static final Set<String> TRUE = Set.of("true", "yes", "on", "y");
   private static final Set<String> FALSE = Set.of("false", "no", "off", "n");
 
-  private final Source source;
-  private final int start;
-  private final int end;
+  private final Tree tree;
+  // For a missing node, its parent's row.
+  private final int row;
   private final Shape shape;
-  private final String value;
-  // A mapping holds keys and values in turn.
-  private final List<YamlNode> children;
 
-  YamlNode(Span span, Shape shape, String value, List<YamlNode> children) {
-    this.source = span.source();
-    this.start = span.start();
-    this.end = span.end();
+  YamlNode(Tree tree, int row) {
+    this(tree, row, tree.shape(row));
+  }
+
+  private YamlNode(Tree tree, int row, Shape shape) {
+    this.tree = tree;
+    this.row = row;
     this.shape = shape;
-    this.value = value;
-    this.children = List.copyOf(children);
   }
 
   /** Returns the value's text with any quotes; for a missing node, its parent's. */
   public Span span() {
-    return source.span(start, end);
+    return tree.span(row);
   }
 
   /** Tells whether there is a value other than null. */
   public boolean isPresent() {
-    return shape != Shape.MISSING && !(shape == Shape.PLAIN && NULLS.contains(value));
+    return shape != Shape.MISSING && !(shape == Shape.PLAIN && NULLS.contains(value()));
   }
 
   public boolean isMapping() {
@@ -79,9 +78,9 @@ public final class YamlNode {
     for (String key : path) {
       int at = node.indexOf(key);
       if (at < 0) {
-        return new YamlNode(node.span(), Shape.MISSING, "", List.of());
+        return new YamlNode(tree, node.row, Shape.MISSING);
       }
-      node = node.children.get(at + 1);
+      node = node.child(at + 1);
     }
     return node;
   }
@@ -89,29 +88,27 @@ public final class YamlNode {
   /** Returns where a key of this mapping is written. */
   public Optional<Span> key(String key) {
     int at = indexOf(key);
-    return at < 0 ? Optional.empty() : Optional.of(children.get(at).span());
+    return at < 0 ? Optional.empty() : Optional.of(child(at).span());
   }
 
   /** Returns the items of a sequence, and none for anything else. */
   public List<YamlNode> items() {
-    return isSequence() ? children : List.of();
+    return isSequence() ? children() : List.of();
   }
 
   /** Returns the entries of a mapping, and none for anything else. */
   public List<Entry> entries() {
     Map<String, Entry> entries = new LinkedHashMap<>();
-    for (int at = 0; isMapping() && at < children.size(); at += 2) {
-      YamlNode key = children.get(at);
-      entries.put(key.value, new Entry(new Word(key.value, key.content()), children.get(at + 1)));
+    for (int at = 0; isMapping() && at < tree.size(row); at += 2) {
+      Word key = child(at).asWord();
+      entries.put(key.text(), new Entry(key, child(at + 1)));
     }
     return List.copyOf(entries.values());
   }
 
   /** Returns a scalar's value, at its span inside any quotes. */
   public Optional<Word> word() {
-    return isPresent() && !isMapping() && !isSequence()
-        ? Optional.of(new Word(value, content()))
-        : Optional.empty();
+    return isPresent() && !isMapping() && !isSequence() ? Optional.of(asWord()) : Optional.empty();
   }
 
   /** Returns a scalar whose parts can be cited, though it be folded or hold escapes. */
@@ -123,7 +120,7 @@ public final class YamlNode {
 
   /** Returns a scalar's value, and the empty string for anything else. */
   public String text() {
-    return isPresent() ? value : "";
+    return isPresent() ? value() : "";
   }
 
   /** Returns the scalars of a sequence. */
@@ -156,33 +153,35 @@ public final class YamlNode {
 
   /** Returns a scalar's value as a source whose every character maps to where it is written. */
   public Optional<Source> source(String name) {
-    return word().map(word -> ScalarText.of(word.span(), shape, value, name));
+    return word().map(word -> ScalarText.of(word.span(), shape, word.text(), name));
   }
 
+  /** Returns the items of a sequence, or the keys and values of a mapping in turn. */
   List<YamlNode> children() {
-    return children;
+    YamlNode[] children = new YamlNode[shape == Shape.MISSING ? 0 : tree.size(row)];
+    Arrays.setAll(children, this::child);
+    return List.of(children);
   }
 
-  /** Returns the span without quotes, or without a block's header line. */
-  Span content() {
-    return switch (shape) {
-      case SINGLE_QUOTED, DOUBLE_QUOTED -> source.span(start + 1, end - 1);
-      case BLOCK -> source.span(endOfHeader(), end);
-      default -> span();
-    };
+  int row() {
+    return row;
   }
 
-  private int endOfHeader() {
-    int at = start;
-    while (at < end && "\r\n\u0085".indexOf(source.text().charAt(at)) < 0) {
-      at++;
-    }
-    return Math.min(end, at + (source.text().startsWith("\r\n", at) ? 2 : 1));
+  private YamlNode child(int index) {
+    return new YamlNode(tree, tree.child(row, index));
+  }
+
+  private String value() {
+    return isMapping() || isSequence() ? "" : tree.value(row);
+  }
+
+  private Word asWord() {
+    return new Word(value(), ScalarText.content(span(), shape));
   }
 
   private int indexOf(String key) {
-    int at = isMapping() ? children.size() - 2 : -2;
-    while (at >= 0 && !children.get(at).value.equals(key)) {
+    int at = isMapping() ? tree.size(row) - 2 : -2;
+    while (at >= 0 && !tree.valueIs(tree.child(row, at), key)) {
       at -= 2;
     }
     return at;

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.yaml;
 
+import dev.whydns.source.Limit;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
@@ -27,6 +28,8 @@ public final class YamlParser {
 
   private static final Pattern EMPTY_BLOCK =
       Pattern.compile("(?m)^(( *+)[^\\s:]++: )[|>]" + "(?=(?:[ \\r]*+\\n)++(?!\\2 ))");
+  private static final Pattern SEPARATING_BLANKS =
+      Pattern.compile("(?m)(?<=\\S)[ \\t]++(?=#|$)|(?<=:)[ \\t]++");
 
   private static final String UNRENDERED = "this is an unrendered template, so ";
 
@@ -41,8 +44,17 @@ public final class YamlParser {
 
   /** Returns the root of each document that is not empty. */
   public static Parsed<List<YamlNode>> parse(Source source, Limits limits) {
+    return parse(source, limits, true);
+  }
+
+  /** Gives the same with or without the {@link QuickReader}. */
+  static Parsed<List<YamlNode>> parse(Source source, Limits limits, boolean quickly) {
     YamlParser parser = new YamlParser(limits);
-    split(source).forEach(parser::read);
+    for (Span document : split(source)) {
+      if (document.trim().length() > 0 && !(quickly && parser.readQuickly(document))) {
+        parser.read(document);
+      }
+    }
     return new Parsed<>(
         parser.documents.stream().filter(YamlNode::isPresent).toList(), parser.problems);
   }
@@ -61,6 +73,10 @@ public final class YamlParser {
     while (at < text.length()) {
       int feed = text.indexOf('\n', at);
       int next = feed < 0 ? text.length() : feed + 1;
+      if (text.charAt(at) <= ' ') {
+        at = next;
+        continue;
+      }
       boolean marker =
           (text.startsWith("---", at) || text.startsWith("...", at))
               && (at + 3 == text.length() || text.charAt(at + 3) <= ' ');
@@ -70,7 +86,6 @@ public final class YamlParser {
       } else if (text.startsWith("{", next)
           && text.startsWith("{", start)
           && source.span(at, next).trim().text().endsWith("}")
-          && text.charAt(at) > ' '
           && !text.startsWith("{{", next)
           && !text.startsWith("{%", next)) {
         parts.add(source.span(start, next));
@@ -82,18 +97,48 @@ public final class YamlParser {
     return parts;
   }
 
-  private void read(Span document) {
-    if (document.trim().length() == 0) {
-      return;
+  private boolean readQuickly(Span document) {
+    Tree tree = new Tree(document.source());
+    List<Problem> noted = new ArrayList<>();
+    QuickReader.Fallback fallback =
+        (part, column, levelsLeft) -> pushPart(part, column, levelsLeft, tree, noted);
+    if (!new QuickReader(document, tree, limits.get(Limit.NESTING), fallback).read()) {
+      return false;
     }
+    documents.add(tree.pop());
+    problems.addAll(noted);
+    return true;
+  }
+
+  /** Anchors and non-breaking spaces bear on the rest, so a part with one is not read alone. */
+  private boolean pushPart(Span part, int column, int levelsLeft, Tree tree, List<Problem> noted) {
+    if (part.text().indexOf('\u00a0') >= 0) {
+      return false;
+    }
+    Span indented = part.source().span(part.start() - column, part.end());
+    try {
+      TreeBuilder builder =
+          new TreeBuilder(indented, " ".repeat(column) + masked(part), tree, limits, noted);
+      List<YamlNode> roots = builder.build(limits.get(Limit.NESTING) - levelsLeft);
+      roots.forEach(tree::push);
+      return roots.size() == 1 && !builder.sawAnchors();
+    } catch (TreeBuilder.Refusal | YamlEngineException | IllegalArgumentException faulty) {
+      return false;
+    }
+  }
+
+  private void read(Span document) {
     String text = masked(document);
     Optional<Problem> failure = attempt(document, text);
     if (failure.isEmpty()) {
       return;
     }
-    // SnakeYAML refuses some empty block scalars that Kubernetes accepts.
-    String withoutEmptyBlocks = EMPTY_BLOCK.matcher(text).replaceAll("$1 ");
-    if (!withoutEmptyBlocks.equals(text) && attempt(document, withoutEmptyBlocks).isEmpty()) {
+    // SnakeYAML refuses some empty block scalars, and tabs between tokens, that Kubernetes accepts.
+    String eased =
+        SEPARATING_BLANKS
+            .matcher(EMPTY_BLOCK.matcher(text).replaceAll("$1 "))
+            .replaceAll(blanks -> " ".repeat(blanks.group().length()));
+    if (!eased.equals(text) && attempt(document, eased).isEmpty()) {
       return;
     }
     Span at = failure.get().span();
@@ -124,7 +169,8 @@ public final class YamlParser {
   private Optional<Problem> attempt(Span document, String text) {
     List<Problem> noted = new ArrayList<>();
     try {
-      documents.addAll(new TreeBuilder(document, text, limits, noted).build());
+      documents.addAll(
+          new TreeBuilder(document, text, new Tree(document.source()), limits, noted).build(0));
       problems.addAll(noted);
       return Optional.empty();
     } catch (TreeBuilder.Refusal e) {

@@ -71,6 +71,18 @@ class YamlParserTest {
     assertThat(parsed.problems()).singleElement().asString().contains("a.yaml:4:1", "error", "tab");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a: 1\t\nb: 2\n",
+        "a:\t1\nb: 2\n",
+        "a: \"1\"\t# one\r\nb: 2\r\n",
+        "c:\t\n  d: 3\na: 1\n"
+      })
+  void tabMaySeparateOrEndALine(String text) {
+    assertThat(only(text).get("a").text()).isEqualTo("1");
+  }
+
   @Test
   void placeholderIsKeptAsAValueButTemplateLogicSkipsTheDocument() {
     Parsed<List<YamlNode>> parsed =

@@ -1,6 +1,5 @@
 package dev.whydns.simulation.coredns;
 
-import java.util.Set;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.Endpoint;
@@ -20,6 +19,7 @@ import dev.whydns.trace.Lookup;
 import dev.whydns.view.server.Server;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** CoreDNS. */

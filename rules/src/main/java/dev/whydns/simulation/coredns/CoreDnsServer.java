@@ -1,10 +1,8 @@
 package dev.whydns.simulation.coredns;
 
-import com.google.common.collect.Iterables;
-import com.google.common.collect.ImmutableSet;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Set;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.whydns.coredns.Corefile;
@@ -51,6 +49,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -342,7 +342,8 @@ public final class CoreDnsServer implements CoreDns, DnsServer {
     Endpoint local = exchange.request().local();
     List<Candidate> candidates = new ArrayList<>();
     List<Word> gaps = new ArrayList<>(instance.corefile().gaps());
-    for (PluginChain chain : Iterables.filter(index.mayHold(question.name()), listeningOn(local)::contains)) {
+    for (PluginChain chain :
+        Iterables.filter(index.mayHold(question.name()), listeningOn(local)::contains)) {
       for (ServerKey key : chain.block().keys()) {
         Zones zones =
             Zones.of(

@@ -42,7 +42,8 @@ public final class PodNetworkView {
   private final Snapshot snapshot;
   private final ClusterDns dns;
   private final Supplier<List<AddressRange>> ranges = Suppliers.memoize(this::findRanges);
-  private final Supplier<List<Located<Cidr>>> machineNetworks = Suppliers.memoize(this::findMachineNetworks);
+  private final Supplier<List<Located<Cidr>>> machineNetworks =
+      Suppliers.memoize(this::findMachineNetworks);
 
   PodNetworkView(View view, ClusterDns dns) {
     this.view = view;

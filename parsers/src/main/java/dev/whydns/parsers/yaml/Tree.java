@@ -1,0 +1,140 @@
+package dev.whydns.parsers.yaml;
+
+import dev.whydns.parsers.yaml.YamlNode.Shape;
+import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The values of a document as rows of numbers. Most of a cluster's dump is never asked for, so a
+ * value becomes an object or a string only when it is.
+ *
+ * <p>A reader pushes values on a stack. Closing a collection gives those on top their rows, side by
+ * side, and pushes the collection in their place. A mapping holds keys and values in turn.
+ */
+@SuppressWarnings("EnumOrdinal") // The numbers never leave this class.
+final class Tree {
+  private static final Shape[] SHAPES = Shape.values();
+  private static final int SHAPE_BITS = 3;
+
+  private static final int START = 0;
+  private static final int END = 1;
+  private static final int SIZE_AND_SHAPE = 2;
+  // A collection's first child, or a scalar's place among the decoded values.
+  private static final int CONTENT = 3;
+  private static final int WIDTH = 4;
+  private static final int AS_WRITTEN = -1;
+
+  private final Source source;
+  private final List<String> decoded = new ArrayList<>();
+  private int[] rows = new int[64];
+  private int rowsEnd;
+  private int[] stack = new int[64];
+  private int stackEnd;
+
+  Tree(Source source) {
+    this.source = source;
+  }
+
+  /** Returns how many values are on the stack. */
+  int height() {
+    return stackEnd / WIDTH;
+  }
+
+  /** Pushes a scalar whose value is its text inside any quotes. */
+  void push(int start, int end, Shape shape) {
+    push(start, end, shape.ordinal(), AS_WRITTEN);
+  }
+
+  void push(Span span, Shape shape, String value) {
+    push(span.start(), span.end(), shape.ordinal(), decoded.size());
+    decoded.add(value);
+  }
+
+  /** Pushes a value that has a row already. */
+  void push(YamlNode node) {
+    int at = node.row() * WIDTH;
+    push(rows[at + START], rows[at + END], rows[at + SIZE_AND_SHAPE], rows[at + CONTENT]);
+  }
+
+  private void push(int start, int end, int sizeAndShape, int content) {
+    if (stackEnd == stack.length) {
+      stack = Arrays.copyOf(stack, 2 * stackEnd);
+    }
+    stack[stackEnd + START] = start;
+    stack[stackEnd + END] = end;
+    stack[stackEnd + SIZE_AND_SHAPE] = sizeAndShape;
+    stack[stackEnd + CONTENT] = content;
+    stackEnd += WIDTH;
+  }
+
+  /** Replaces the values above a height with a collection of them. */
+  void close(int height, int start, int end, Shape shape) {
+    int size = height() - height;
+    push(start, end, size << SHAPE_BITS | shape.ordinal(), settle(height));
+  }
+
+  /** Takes the top value off the stack. */
+  YamlNode pop() {
+    return new YamlNode(this, settle(height() - 1));
+  }
+
+  /** Returns where the top value ends. */
+  int endOfTop() {
+    return stack[stackEnd - WIDTH + END];
+  }
+
+  private int settle(int height) {
+    int length = stackEnd - height * WIDTH;
+    if (rowsEnd + length > rows.length) {
+      rows = Arrays.copyOf(rows, 2 * rowsEnd + length);
+    }
+    stackEnd -= length;
+    System.arraycopy(stack, stackEnd, rows, rowsEnd, length);
+    rowsEnd += length;
+    return (rowsEnd - length) / WIDTH;
+  }
+
+  Span span(int row) {
+    return source.span(rows[row * WIDTH + START], rows[row * WIDTH + END]);
+  }
+
+  Shape shape(int row) {
+    return SHAPES[rows[row * WIDTH + SIZE_AND_SHAPE] & ((1 << SHAPE_BITS) - 1)];
+  }
+
+  /** Returns how many children a value has. */
+  int size(int row) {
+    return rows[row * WIDTH + SIZE_AND_SHAPE] >>> SHAPE_BITS;
+  }
+
+  int child(int row, int index) {
+    return rows[row * WIDTH + CONTENT] + index;
+  }
+
+  /** Returns a scalar's value. */
+  String value(int row) {
+    int at = row * WIDTH;
+    int quote = quoteLength(row);
+    return rows[at + CONTENT] == AS_WRITTEN
+        ? source.text().substring(rows[at + START] + quote, rows[at + END] - quote)
+        : decoded.get(rows[at + CONTENT]);
+  }
+
+  /** Compares a scalar's value without making a string of it. */
+  boolean valueIs(int row, String wanted) {
+    int at = row * WIDTH;
+    if (rows[at + CONTENT] != AS_WRITTEN) {
+      return decoded.get(rows[at + CONTENT]).equals(wanted);
+    }
+    int quote = quoteLength(row);
+    return rows[at + END] - rows[at + START] == wanted.length() + 2 * quote
+        && source.text().startsWith(wanted, rows[at + START] + quote);
+  }
+
+  private int quoteLength(int row) {
+    return shape(row) == Shape.PLAIN ? 0 : 1;
+  }
+}
