@@ -31,16 +31,13 @@ final class ComposeNames {
   private final View view;
   private final List<ContainerView> all;
   private final boolean complete;
+private final ListMultimap<Span, HostNeed> byLine = MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
   ComposeNames(View view) {
     this.view = view;
     this.all = ContainerView.all(view);
     this.complete = Cluster.of(view.snapshot()).scope().complete();
-  }
-
-  List<NameFault> faults() {
-    ListMultimap<Span, NeededName> byLine =
-        MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  
     for (ContainerView container : all) {
       for (ComposeService service : container.place().all(ComposeService.class)) {
         for (NeededHost host : service.needs()) {
@@ -48,10 +45,15 @@ final class ComposeNames {
         }
       }
     }
-    List<NameFault> faults = new ArrayList<>();
+    }
+
+List<HostNeed> needs() { return List.copyOf(byLine.values()); }
+
+List<NameFault> faults() {
+List<NameFault> faults = new ArrayList<>();
     for (Span line : byLine.keySet()) {
-      List<NeededName> needs = byLine.get(line);
-      List<NeededName> flawed = needs.stream().filter(need -> judge(need).isPresent()).toList();
+      List<HostNeed> needs = byLine.get(line);
+      List<HostNeed> flawed = needs.stream().filter(need -> judge(need).isPresent()).toList();
       // Many services share one block of variables, though only some use each name.
       if (flawed.size() < needs.size()) {
         flawed = flawed.stream().filter(this::failsInItsContainer).toList();
@@ -63,7 +65,7 @@ final class ComposeNames {
     return faults;
   }
 
-  private NeededName need(NeededHost host, ComposeService service, Place place) {
+  private HostNeed need(NeededHost host, ComposeService service, Place place) {
     Metadata owner =
         new Metadata("service", "", service.name().text(), Map.of(), service.name().span());
     List<Evidence> failures =
@@ -71,7 +73,7 @@ final class ComposeNames {
             .filter(Sighting::mayBeDenied)
             .map(failure -> failure.seen().evidence())
             .toList();
-    return new NeededName(host, owner, Optional.of(place), List.of(), failures);
+    return new HostNeed(host, owner, Optional.of(place), List.of(), failures);
   }
 
   /** A log that was pasted without its command may be any container's. */
@@ -88,13 +90,13 @@ final class ComposeNames {
         && !sighting.seen().program().matches("getent|ping|dig|host|nslookup");
   }
 
-  private boolean failsInItsContainer(NeededName need) {
+  private boolean failsInItsContainer(HostNeed need) {
     Place place = need.pod().orElseThrow();
     return seen(need.host(), place).stream()
         .anyMatch(it -> it.place().equals(place) && it.mayBeDenied());
   }
 
-  private Optional<Flaw> judge(NeededName need) {
+  private Optional<Flaw> judge(HostNeed need) {
     Place place = need.pod().orElseThrow();
     ContainerView asker = ContainerView.at(place).orElseThrow();
     DomainName name = need.name();

@@ -19,7 +19,7 @@ import java.util.Optional;
 record MissingServices(Cluster cluster, ServiceIndex services) {
   static final Need SERVICES = new Need("kubectl get services -A");
 
-  Optional<Flaw> judge(NeededName need) {
+  Optional<Flaw> judge(HostNeed need) {
     List<WantedService> readings = need.readings();
     if (readings.isEmpty() || readings.stream().anyMatch(this::mayExist)) {
       return Optional.empty();
@@ -60,13 +60,13 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
   }
 
   /** Two labels are a Service and its namespace, unless the first is a StatefulSet's pod. */
-  private WantedService likeliest(NeededName need, List<WantedService> readings) {
+  private WantedService likeliest(HostNeed need, List<WantedService> readings) {
     WantedService last = readings.get(readings.size() - 1);
     boolean ofPod = readings.get(0).hasOrdinal() && !cluster.hasNamespace(last.namespace());
     return need.front().size() == 1 || ofPod ? readings.get(0) : last;
   }
 
-  private boolean canOnlyBeService(NeededName need, WantedService wanted) {
+  private boolean canOnlyBeService(HostNeed need, WantedService wanted) {
     if (need.isUnderServices()) {
       return true;
     }
@@ -82,7 +82,7 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
         .anyMatch(service -> service.namespace().equals(wanted.namespace()));
   }
 
-  private List<Service> slipsFor(NeededName need, WantedService wanted) {
+  private List<Service> slipsFor(HostNeed need, WantedService wanted) {
     List<Service> slips = new ArrayList<>();
     for (Service service : cluster.all(Service.class)) {
       boolean inNamespace =
@@ -107,7 +107,7 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
    * Finds the Service in another namespace, or under a release's prefix. One that others use is
    * theirs, unless this name is known to lead nowhere.
    */
-  private List<Service> otherwiseNamed(NeededName need, WantedService wanted) {
+  private List<Service> otherwiseNamed(HostNeed need, WantedService wanted) {
     if (!mayBeService(need)) {
       return List.of();
     }
@@ -134,14 +134,14 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
     return found;
   }
 
-  private static boolean mayBeService(NeededName need) {
+  private static boolean mayBeService(HostNeed need) {
     return need.isUnderServices()
         || need.front().size() == 1
         || NameShape.mayBeServiceInNamespace(need.name());
   }
 
   /** A proxy or an alias is often named for what it leads to. */
-  private static boolean isOwn(Service service, NeededName need) {
+  private static boolean isOwn(Service service, HostNeed need) {
     return service.metadata().equals(need.owner())
         || (service.namespace().equals(need.owner().namespace())
             && need.pod()
@@ -151,7 +151,7 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
                 .isPresent());
   }
 
-  private static boolean hasPort(Service service, NeededName need) {
+  private static boolean hasPort(Service service, HostNeed need) {
     Optional<Integer> port = need.host().port();
     return port.isEmpty()
         || service.ports().isEmpty()
@@ -159,7 +159,7 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
             .anyMatch(own -> own.number() == port.get() || own.targetNumber().equals(port));
   }
 
-  private DomainName nameOf(Service service, NeededName need, WantedService wanted) {
+  private DomainName nameOf(Service service, HostNeed need, WantedService wanted) {
     boolean stays = services.isWithin(service, need, wanted);
     return need.pointedAt(wanted, service.name(), stays ? wanted.namespace() : service.namespace());
   }

@@ -37,11 +37,15 @@ public final class NameFault {
   }
 
   private final Flaw flaw;
-  private final List<NeededName> needs;
+  private final List<HostNeed> needs;
 
-  NameFault(Flaw flaw, List<NeededName> needs) {
+  NameFault(Flaw flaw, List<HostNeed> needs) {
     this.flaw = flaw;
     this.needs = List.copyOf(needs);
+  }
+
+  List<HostNeed> needs() {
+    return needs;
   }
 
   public Kind kind() {
@@ -55,7 +59,7 @@ public final class NameFault {
 
   /** Returns the workloads, volumes or Services that need it. */
   public List<ApiObject> neededBy() {
-    return needs.stream().<ApiObject>map(NeededName::owner).distinct().toList();
+    return needs.stream().<ApiObject>map(HostNeed::owner).distinct().toList();
   }
 
   /** Returns the first pod that needs it. */

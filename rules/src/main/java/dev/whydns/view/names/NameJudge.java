@@ -1,6 +1,6 @@
 package dev.whydns.view.names;
 
-import static dev.whydns.view.names.NeededName.USUAL_DOMAIN;
+import static dev.whydns.view.names.HostNeed.USUAL_DOMAIN;
 
 import dev.whydns.cluster.KubeletView;
 import dev.whydns.kubernetes.Cluster;
@@ -31,15 +31,15 @@ final class NameJudge {
   private final ServiceIndex services;
   private final Fact<DomainName> domain;
 
-  NameJudge(View view, List<NeededName> needs) {
+  NameJudge(View view, ServiceIndex services) {
     this.view = view;
     this.cluster = Cluster.of(view.snapshot());
     this.effective = ClusterView.of(view);
-    this.services = new ServiceIndex(cluster, needs);
+    this.services = services;
     this.domain = effective.names().domain();
   }
 
-  Optional<Flaw> judge(NeededName need) {
+  Optional<Flaw> judge(HostNeed need) {
     if (need.host().asker() == Asker.NODE) {
       return askedByNode(need);
     }
@@ -63,7 +63,7 @@ final class NameJudge {
     return absolute ? Optional.empty() : new MissingServices(cluster, services).judge(need);
   }
 
-  private Optional<Flaw> askedByNode(NeededName need) {
+  private Optional<Flaw> askedByNode(HostNeed need) {
     boolean ofCluster =
         need.name().isIn(USUAL_DOMAIN)
             || (need.isUnderServices() && need.domain().map(domain::is).orElse(true))
@@ -80,7 +80,7 @@ final class NameJudge {
         Flaw.of(Kind.ASKED_BY_NODE, Severity.WARNING, cause).unless(false, NODE_FILES));
   }
 
-  private boolean resolves(PlaceView node, NeededName need) {
+  private boolean resolves(PlaceView node, HostNeed need) {
     return node.place().kind() == Place.Kind.NODE
         && (Located.values(node.nameservers()).stream().anyMatch(effective.dns().address()::is)
             || node.hostsFile()
@@ -90,7 +90,7 @@ final class NameJudge {
   }
 
   /** Any other domain than the usual one, or a slip of the pen, may be another cluster's. */
-  private Optional<Flaw> otherDomain(NeededName need, DomainName asked) {
+  private Optional<Flaw> otherDomain(HostNeed need, DomainName asked) {
     DomainName own = domain.value().orElseThrow();
     boolean corefileShown = !effective.dns().servedDomains().isEmpty();
     if (!(asked.equals(USUAL_DOMAIN) || isGarbled(asked, own))
@@ -119,7 +119,7 @@ final class NameJudge {
   }
 
   /** Under cluster.local a Service's name needs both its namespace and the label svc. */
-  private Optional<Flaw> incomplete(NeededName need) {
+  private Optional<Flaw> incomplete(HostNeed need) {
     List<String> labels = need.name().labels();
     List<Service> named =
         services.named(labels.get(0)).stream()
@@ -136,24 +136,24 @@ final class NameJudge {
             .unless(cluster.scope().complete(), COREFILE));
   }
 
-  private DomainName surestName(Service service, NeededName need) {
+  private DomainName surestName(Service service, HostNeed need) {
     return cluster.scope().unplaced().contains(service.metadata()) && need.pod().isPresent()
         ? DomainName.of(service.name())
         : DomainName.of(service.name() + "." + service.namespace() + ".svc").under(USUAL_DOMAIN);
   }
 
-  private Optional<Flaw> unsearched(NeededName need, WantedService reading, Service service) {
+  private Optional<Flaw> unsearched(HostNeed need, WantedService reading, Service service) {
     if (need.domain().isPresent()
         || service.metadata().equals(need.owner())
         || (!need.isUnderServices() && !service.namespace().equals(reading.namespace()))) {
       return Optional.empty();
     }
-    DomainName full = NeededName.inFull(reading, domain.value().orElseThrow());
+    DomainName full = HostNeed.inFull(reading, domain.value().orElseThrow());
     return whyUnsearched(need)
         .map(flaw -> flaw.meaning(List.of(full)).unless(domain.isKnown(), KubeletView.SETTINGS));
   }
 
-  private Optional<Flaw> whyUnsearched(NeededName need) {
+  private Optional<Flaw> whyUnsearched(HostNeed need) {
     if (need.host().asker() == Asker.DNS_SERVER && !need.looksPublic()) {
       return Optional.of(unsearched("an ExternalName is followed without a search list"));
     }

@@ -3,11 +3,13 @@ package dev.whydns.view.names;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
+import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NeededHost;
 import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
+import dev.whydns.kubernetes.Service;
 import dev.whydns.machine.FileState;
 import dev.whydns.net.DomainName;
 import dev.whydns.snapshot.Place;
@@ -19,6 +21,7 @@ import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.cluster.PodView;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -37,6 +40,8 @@ public final class NeededNames {
 
   private final View view;
   private final ListMultimap<String, Sighting> seenByFirstLabel;
+  private final List<HostNeed> needs;
+  private final ServiceIndex services;
   private final List<NameFault> faults;
 
   private NeededNames(View view) {
@@ -44,12 +49,29 @@ public final class NeededNames {
     this.seenByFirstLabel =
         Multimaps.index(
             view.sightings(), it -> it.seen().domainName().absolute().split("\\.", 2)[0]);
-    this.faults =
-        Stream.concat(judge(gather()).stream(), new ComposeNames(view).faults().stream()).toList();
+List<HostNeed> ofCluster = gather();
+ComposeNames compose = new ComposeNames(view);
+this.needs = Stream.concat(ofCluster.stream(), compose.needs().stream()).toList();
+this.services = new ServiceIndex(Cluster.of(view.snapshot()), ofCluster);
+this.faults = Stream.concat(judge(ofCluster).stream(), compose.faults().stream()).toList();
   }
 
   public static NeededNames of(View view) {
     return view.part(NeededNames.class, NeededNames::new);
+  }
+
+  /** Returns every name that is needed, once for each pod, volume or Service that needs it. */
+  public List<NeededName> all() {
+    IdentityHashMap<HostNeed, NameFault> faultOf = new IdentityHashMap<>();
+    faults.forEach(fault -> fault.needs().forEach(need -> faultOf.put(need, fault)));
+    return needs.stream()
+        .map(
+            need ->
+                new NeededName(
+                    need,
+                    services.find(need).map(Service::metadata),
+                    Optional.ofNullable(faultOf.get(need))))
+        .toList();
   }
 
   /** Returns the faults of one kind. A name that fails alike for many workloads is one fault. */
@@ -62,8 +84,8 @@ public final class NeededNames {
     return faults.stream().anyMatch(fault -> fault.failures().contains(failure.seen().evidence()));
   }
 
-  private List<NeededName> gather() {
-    List<NeededName> needs = new ArrayList<>();
+  private List<HostNeed> gather() {
+    List<HostNeed> needs = new ArrayList<>();
     ClusterView cluster = ClusterView.of(view);
     for (PodView pod : cluster.pods()) {
       for (NeededHosts hosts : pod.place().all(NeededHosts.class)) {
@@ -101,14 +123,14 @@ public final class NeededNames {
     return List.of(DomainName.of(hosts.owner().namespace() + ".svc"));
   }
 
-  private NeededName need(
+  private HostNeed need(
       NeededHost host, Metadata owner, Optional<Place> pod, List<DomainName> search) {
     List<Evidence> failures =
         seen(host, owner, search)
             .filter(Sighting::mayBeDenied)
             .map(failure -> failure.seen().evidence())
             .toList();
-    return new NeededName(host, owner, pod, search, failures);
+    return new HostNeed(host, owner, pod, search, failures);
   }
 
   /** A log that was pasted without its command may be any pod's. */
@@ -127,13 +149,12 @@ public final class NeededNames {
                     || search.stream().map(name::under).anyMatch(it.seen().domainName()::equals));
   }
 
-  private List<NameFault> judge(List<NeededName> needs) {
-    NameJudge judge = new NameJudge(view, needs);
+  private List<NameFault> judge(List<HostNeed> ofCluster) {
+    NameJudge judge = new NameJudge(view, services);
     Map<Circumstances, Optional<Flaw>> verdicts = new HashMap<>();
-    ListMultimap<Map.Entry<String, Flaw>, NeededName> flawed =
+    ListMultimap<Map.Entry<String, Flaw>, HostNeed> flawed =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    for (NeededName need : needs) {
-      verdicts
+    for (HostNeed need : ofCluster) { verdicts
           .computeIfAbsent(circumstancesOf(need), alike -> judge.judge(need))
           .filter(flaw -> !isServedOtherwise(need))
           .ifPresent(flaw -> flawed.put(Map.entry(need.host().name().text(), flaw), need));
@@ -144,14 +165,14 @@ public final class NeededNames {
   }
 
   /** The pods of one workload differ only in the ends of their names. */
-  private static Circumstances circumstancesOf(NeededName need) {
+  private static Circumstances circumstancesOf(HostNeed need) {
     NeededHost host = need.host();
     String workload = need.owner().toString().replaceFirst("(?<=^pod/.{1,253})-[a-z0-9]{5}$", "");
     return new Circumstances(
         host.name().text(), host.port(), host.asker(), workload, need.search());
   }
 
-  private boolean isServedOtherwise(NeededName need) {
+  private boolean isServedOtherwise(HostNeed need) {
     DomainName name = need.name();
     boolean inHosts =
         need.host().isAskedInPod()
@@ -169,7 +190,7 @@ public final class NeededNames {
   }
 
   /** A rewrite, a template or a hosts entry may serve a name that the Corefile spells. */
-  private boolean isInCorefile(NeededName need) {
+  private boolean isInCorefile(HostNeed need) {
     Pattern label =
         Pattern.compile("[\\s^(|]" + Pattern.quote(need.front().get(0)) + "[\\s.\\\\)|]");
     return ClusterView.of(view).dns().pods().stream()

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** Judges a name that stands for pods: that of a headless Service, or of one pod behind it. */
 record PublishedPods(Snapshot snapshot, Cluster cluster) {
-  Optional<Flaw> judge(NeededName need, WantedService wanted, Service service) {
+  Optional<Flaw> judge(HostNeed need, WantedService wanted, Service service) {
     if (service.externalName().isPresent() || service.selector().isEmpty()) {
       return Optional.empty();
     }
@@ -36,7 +36,7 @@ record PublishedPods(Snapshot snapshot, Cluster cluster) {
         : Optional.empty();
   }
 
-  private Optional<Flaw> ofOnePod(NeededName need, WantedService wanted, Service service) {
+  private Optional<Flaw> ofOnePod(HostNeed need, WantedService wanted, Service service) {
     String label = wanted.pod().orElseThrow();
     for (Endpoints set : cluster.endpoints(service.namespace(), service.name())) {
       for (Endpoints.Address address : set.addresses()) {
@@ -68,7 +68,7 @@ record PublishedPods(Snapshot snapshot, Cluster cluster) {
     return pod.spec().flatMap(PodSpec::hostname).map(Word::text);
   }
 
-  private Optional<Flaw> withoutSubdomain(NeededName need, WantedService wanted, Pod pod) {
+  private Optional<Flaw> withoutSubdomain(HostNeed need, WantedService wanted, Pod pod) {
     Optional<Word> subdomain = pod.spec().flatMap(PodSpec::subdomain);
     if (subdomain.filter(it -> it.is(wanted.name()) || Placeholders.isIn(it.text())).isPresent()) {
       return Optional.empty();
@@ -108,7 +108,7 @@ record PublishedPods(Snapshot snapshot, Cluster cluster) {
   }
 
   /** A workload that is scaled to nothing does not miss its own peers. */
-  private Optional<Flaw> unready(NeededName need, Service service) {
+  private Optional<Flaw> unready(HostNeed need, Service service) {
     for (Port port : service.ports()) {
       Backends backends = new Backends(snapshot, service, port.number(), port.transport());
       boolean idle = need.pod().filter(backends.pods()::contains).isPresent();

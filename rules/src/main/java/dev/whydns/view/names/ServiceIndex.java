@@ -17,15 +17,19 @@ final class ServiceIndex {
   private final ImmutableListMultimap<String, Service> byName;
   private final Set<Service> used = new HashSet<>();
 
-  ServiceIndex(Cluster cluster, List<NeededName> needs) {
+  ServiceIndex(Cluster cluster, List<HostNeed> needs) {
     this.cluster = cluster;
     this.byName = Multimaps.index(cluster.all(Service.class), Service::name);
-    for (NeededName need : needs) {
+    for (HostNeed need : needs) {
       need.readings().forEach(reading -> find(need, reading).ifPresent(used::add));
     }
   }
 
-  Optional<Service> find(NeededName need, WantedService reading) {
+  Optional<Service> find(HostNeed need) {
+    return need.readings().stream().flatMap(reading -> find(need, reading).stream()).findFirst();
+  }
+
+  Optional<Service> find(HostNeed need, WantedService reading) {
     Optional<Service> exact = cluster.service(reading.namespace(), reading.name());
     // Or quay.io would be the Service quay.
     boolean mayBeOutside =
@@ -38,13 +42,13 @@ final class ServiceIndex {
   }
 
   /** Tells whether a Service is in the namespace that a name asks for, or may end up there. */
-  boolean isWithin(Service service, NeededName need, WantedService reading) {
+  boolean isWithin(Service service, HostNeed need, WantedService reading) {
     return cluster.scope().mayBeIn(service.metadata(), reading.namespace())
         || (!cluster.scope().complete() && followsUnplacedOwner(need, reading));
   }
 
   /** Tells whether the namespace is that of a workload which may be applied to any. */
-  boolean followsUnplacedOwner(NeededName need, WantedService reading) {
+  boolean followsUnplacedOwner(HostNeed need, WantedService reading) {
     return !need.spellsNamespaceOf(reading) && cluster.scope().unplaced().contains(need.owner());
   }
 
