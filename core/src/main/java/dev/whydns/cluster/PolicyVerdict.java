@@ -9,6 +9,31 @@ import java.util.Optional;
 
 /** NetworkPolicies stop a query, or may. */
 public interface PolicyVerdict extends Decision {
+  /** Why a query is stopped. */
+  final class Ground {
+    public static final Ground NOT_ALLOWED = new Ground("no rule allows the query");
+    public static final Ground DENIED = new Ground("a rule denies the query");
+
+    /** The query is answered with a refusal, since Cilium's DNS rules do not list its name. */
+    public static final Ground NAME_REFUSED = new Ground("no DNS rule allows the name");
+
+    private final String title;
+
+    private Ground(String title) {
+      this.title = title;
+    }
+
+    @Override
+    public String toString() {
+      return title;
+    }
+  }
+
+  Ground ground();
+
+  /** Returns the command that lists the policies, if one that is not shown may allow the query. */
+  Optional<Need> otherPolicies();
+
   /** Returns the policy to blame: of those that isolate the pod, one that nearly allows DNS. */
   ApiObject policy();
 
@@ -38,6 +63,6 @@ public interface PolicyVerdict extends Decision {
         + (isEgress() ? " isolates the pod" : " isolates the server")
         + (doubt().isPresent()
             ? ", and it is not known whether a rule allows the query"
-            : ", and no rule allows the query");
+            : ", and " + ground());
   }
 }

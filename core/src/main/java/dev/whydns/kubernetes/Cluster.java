@@ -4,13 +4,18 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.whydns.machine.TypeIndex;
 import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Snapshot;
+import dev.whydns.text.Printable;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The cluster's objects, indexed. Any set of them is partial unless {@link #listing} says
@@ -30,6 +35,7 @@ public final class Cluster {
   private final Map<String, Map<String, String>> namespaceLabels = new HashMap<>();
   private final Set<String> namespaces = new HashSet<>();
   private final List<Service> dnsServices;
+  private final Set<String> policyKinds = new LinkedHashSet<>(List.of(NetworkPolicy.KIND));
 
   public Cluster(List<ClusterObject> objects, List<Listing> listings, ManifestScope scope) {
     this.scope = scope;
@@ -42,6 +48,8 @@ public final class Cluster {
         service.addresses().forEach(address -> serviceAddresses.put(address.value(), service));
       } else if (object instanceof ConfigMap map) {
         configMaps.put(map.metadata().qualifiedName(), map);
+      } else if (object instanceof NetworkPolicy policy) {
+        policyKinds.addAll(policy.dialect().kinds());
       } else if (object instanceof Namespace) {
         namespaceLabels.put(object.name(), object.metadata().labels());
       }
@@ -74,9 +82,23 @@ public final class Cluster {
     return scope;
   }
 
-  /** Tells whether a listing, or the caller, vouches for all policies of a namespace. */
-  public boolean hasAllPolicies(String namespace) {
-    return scope.complete() || listing(NetworkPolicy.KIND, namespace).isPresent();
+  /**
+   * Returns the command that lists a namespace's policies, unless listings or the caller vouch for
+   * them all.
+   */
+  public Optional<Need> unlistedPolicies(String namespace) {
+    List<String> kinds =
+        policyKinds.stream()
+            .filter(kind -> !scope.complete() && listing(kind, namespace).isEmpty())
+            .toList();
+    return kinds.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Need(
+                "kubectl -n %s get %s -o yaml"
+                    .formatted(
+                        Printable.shellWord(namespace),
+                        String.join(",", kinds).toLowerCase(Locale.ROOT))));
   }
 
   /** Tells whether a Service is known not to exist. */
@@ -118,8 +140,9 @@ public final class Cluster {
     return endpoints.get(namespace + "/" + service);
   }
 
-  public List<NetworkPolicy> policiesIn(String namespace) {
-    return policies.get(namespace);
+  /** Returns a namespace's own policies, and those for the whole cluster. */
+  public List<NetworkPolicy> policiesFor(String namespace) {
+    return Stream.of(namespace, "").distinct().flatMap(key -> policies.get(key).stream()).toList();
   }
 
   /** Returns a namespace's labels, or none if its object is not shown. */

@@ -1,4 +1,4 @@
 package dev.whydns.kubernetes;
 
-/** A policy of Calico, Cilium or the cluster's administrator, whose rules are not modelled. */
+/** A policy whose rules are not modelled, such as Antrea's, or are not shown. */
 public record ForeignPolicy(Metadata metadata) implements ClusterObject {}

@@ -1,53 +1,65 @@
 package dev.whydns.kubernetes;
 
 import dev.whydns.cluster.ApiObject;
-import dev.whydns.net.Cidr;
-import dev.whydns.net.IpAddress;
-import dev.whydns.source.Located;
 import dev.whydns.source.Span;
-import dev.whydns.source.Word;
 import java.util.List;
-import java.util.Optional;
 
 /**
- * A NetworkPolicy. A pod that some policies isolate in a direction may do only what one of their
- * rules allows.
+ * A policy of any dialect. A connection meets tiers, and in each the clauses that select its pod,
+ * in order. The first rule that matches decides. If none does, a tier that isolates the pod denies
+ * it.
  *
- * @param ingress the rules, at the line that isolates the pods; empty if this policy does not
  * @param span the whole specification
  */
-public record NetworkPolicy(
-    Metadata metadata,
-    LabelSelector pods,
-    Optional<Located<List<Allowance>>> ingress,
-    Optional<Located<List<Allowance>>> egress,
-    Span span)
+public record NetworkPolicy(Metadata metadata, Dialect dialect, List<Clause> clauses, Span span)
     implements ClusterObject {
   public static final String KIND = ApiObject.NETWORK_POLICY;
 
-  /** One rule. An empty list of peers or of ports stands for all. */
-  public record Allowance(List<Peer> peers, List<Ports> ports, Span span) {}
+  /** Where Calico puts Kubernetes' own policies among those of the default tier. */
+  public static final double USUAL_ORDER = 1000;
 
-  /** The other end of a connection. */
-  public sealed interface Peer {
-    /** Pods in the policy's own namespace, or in those that a selector picks. */
-    record Pods(Optional<LabelSelector> namespaces, LabelSelector pods) implements Peer {}
+  /** Whose policy it is. */
+  @SuppressWarnings("ImmutableEnumChecker") // The list is immutable.
+  public enum Dialect {
+    KUBERNETES(KIND),
+    CILIUM("CiliumNetworkPolicy", "CiliumClusterwideNetworkPolicy"),
+    CALICO("NetworkPolicy.projectcalico.org", "GlobalNetworkPolicy"),
+    ADMIN("AdminNetworkPolicy", "BaselineAdminNetworkPolicy");
 
-    /** An ipBlock. */
-    record Block(Cidr cidr, List<Cidr> except) implements Peer {
-      public boolean covers(IpAddress address) {
-        return cidr.contains(address) && except.stream().noneMatch(hole -> hole.contains(address));
-      }
+    private final List<String> kinds;
+
+    Dialect(String... kinds) {
+      this.kinds = List.of(kinds);
     }
 
-    /** A peer that a template leaves open. */
-    record Unknown() implements Peer {}
+    /** Returns the kinds that must be listed to see all such policies. */
+    public List<String> kinds() {
+      return kinds;
+    }
   }
 
   /**
-   * Ports of one protocol.
+   * The rules for one direction of some pods.
    *
-   * @param port a number or the name of a container's port; empty for every port
+   * @param pods those of the policy's namespace, or of all if it has none, that it applies to
+   * @param line the line that makes it apply to this direction
+   * @param isolates whether what no rule of the tier allows is denied
    */
-  public record Ports(Port.Transport transport, Optional<Word> port, Optional<Integer> endPort) {}
+  public record Clause(
+      boolean egress,
+      PolicyMatch pods,
+      String tier,
+      double order,
+      Span line,
+      boolean isolates,
+      List<PolicyRule> rules) {
+    /** Makes a clause of Kubernetes' own kind. */
+    public Clause(boolean egress, PolicyMatch pods, Span line, List<PolicyRule> rules) {
+      this(egress, pods, PolicyTier.DEFAULT, USUAL_ORDER, line, true, rules);
+    }
+  }
+
+  public List<Clause> clauses(boolean egress) {
+    return clauses.stream().filter(clause -> clause.egress == egress).toList();
+  }
 }

@@ -5,6 +5,7 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * A port of a container, a service or its endpoints. The name is empty if there is none.
@@ -16,7 +17,12 @@ public record Port(String name, int number, Transport transport, Optional<Word> 
   public enum Transport {
     TCP,
     UDP,
-    SCTP
+    SCTP;
+
+    /** Reads a protocol's name; the default is TCP. */
+    public static Transport named(String name) {
+      return Stream.of(values()).filter(known -> known.name().equals(name)).findFirst().orElse(TCP);
+    }
   }
 
   public boolean isUdpDns() {

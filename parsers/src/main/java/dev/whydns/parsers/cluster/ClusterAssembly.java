@@ -54,6 +54,7 @@ final class ClusterAssembly {
     pods.make(workloads, draft);
     new Mounts(snapshot, pods, only(ConfigMap.class, every)).mountAll();
     new NeedsAssembly(snapshot, cluster).noteAll(draft.resources());
+    QueryTakers.noteAll(snapshot, cluster, draft.resources());
     pods.spread();
     only(ConfigMap.class, undisputed).forEach(map -> KubeletInputs.readConfigMap(map, snapshot));
     ClusterDefaults defaults = defaults(snapshot, cluster, nodes);

@@ -44,7 +44,7 @@ public final class ClusterDraft {
   /** Kinds that can set up or stop lookups, or that stand for objects which are not shown. */
   private static final Pattern BEARS_ON_LOOKUPS =
       Pattern.compile(
-          ".*(?:NetworkPolicy|RedirectPolicy|EgressFirewall)|DNS|ServiceEntry|Sidecar|ServiceImport|Helm(?:Release|Chart|ChartConfig)");
+          ".*(?:NetworkPolicy.*|RedirectPolicy|EgressFirewall)|DNS|ServiceEntry|Sidecar|ServiceImport|Helm(?:Release|Chart|ChartConfig)");
 
   private final SnapshotDraft snapshot;
   private final Map<Key, Map<Source, ClusterObject>> objects = new LinkedHashMap<>();

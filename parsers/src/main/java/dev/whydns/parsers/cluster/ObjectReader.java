@@ -4,7 +4,6 @@ import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.ClusterObject;
 import dev.whydns.kubernetes.ConfigMap;
 import dev.whydns.kubernetes.Endpoints;
-import dev.whydns.kubernetes.ForeignPolicy;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Namespace;
 import dev.whydns.kubernetes.NetworkPolicy;
@@ -13,6 +12,8 @@ import dev.whydns.kubernetes.Service;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.parsers.policy.PolicyReader;
+import dev.whydns.parsers.yaml.IntOrString;
 import dev.whydns.parsers.yaml.YamlNode;
 import dev.whydns.source.Located;
 import dev.whydns.source.Problem;
@@ -66,9 +67,7 @@ public final class ObjectReader {
     Metadata metadata = resource.metadata();
     YamlNode node = resource.node();
     if (isCustom(resource)) {
-      return metadata.kind().endsWith(NetworkPolicy.KIND)
-          ? Optional.of(new ForeignPolicy(metadata))
-          : Optional.empty();
+      return PolicyReader.readCustom(metadata, node);
     }
     node.get("kind").word().flatMap(ObjectReader::misspelt).ifPresent(problems::add);
     return Optional.ofNullable(
@@ -169,7 +168,7 @@ public final class ObjectReader {
   static List<Port> ports(YamlNode owner, String numberKey) {
     List<Port> ports = new ArrayList<>();
     for (YamlNode port : owner.get("ports").items()) {
-      Port.Transport transport = transport(port.get("protocol").text());
+      Port.Transport transport = Port.Transport.named(port.get("protocol").text());
       port.get(numberKey)
           .as(text -> Numbers.decimal(text, Endpoint.MAX_PORT))
           .ifPresent(
@@ -179,31 +178,10 @@ public final class ObjectReader {
                           port.get("name").text(),
                           number.value(),
                           transport,
-                          intOrString(port.get("targetPort")),
+                          IntOrString.in(port.get("targetPort")),
                           number.span())));
     }
     return List.copyOf(ports);
-  }
-
-  /** Reads a protocol's name; the default is TCP. */
-  public static Port.Transport transport(String name) {
-    return Stream.of(Port.Transport.values())
-        .filter(known -> known.name().equals(name))
-        .findFirst()
-        .orElse(Port.Transport.TCP);
-  }
-
-  /** Java clients may write such a value as an object. */
-  static Optional<Word> intOrString(YamlNode node) {
-    return Stream.of(
-            node,
-            node.get("strValue"),
-            node.get("strVal"),
-            node.get("intValue"),
-            node.get("intVal"),
-            node.get("value"))
-        .flatMap(value -> value.word().stream())
-        .findFirst();
   }
 
   private static Endpoints.Subset subset(YamlNode subset) {

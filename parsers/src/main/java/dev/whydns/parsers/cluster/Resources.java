@@ -1,6 +1,7 @@
 package dev.whydns.parsers.cluster;
 
 import dev.whydns.kubernetes.Metadata;
+import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.parsers.yaml.YamlNode;
 import dev.whydns.source.Word;
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ public final class Resources {
           "ClusterRole",
           "ClusterRoleBinding",
           "IPPool",
+          "Tier",
           KUBELET_CONFIGURATION);
 
   /** A field that only one kind has. Java clients leave {@code kind} out of what they serialise. */
@@ -50,6 +52,11 @@ public final class Resources {
     List<Resource> found = new ArrayList<>();
     collect(document, "", defaultNamespace, found);
     return found;
+  }
+
+  public static boolean hasNamespace(String kind) {
+    return !WITHOUT_NAMESPACE.contains(kind)
+        && !(kind.endsWith(NetworkPolicy.KIND) && kind.matches(".*(?:Cluster|Global|Admin).*"));
   }
 
   private static void collect(
@@ -92,9 +99,13 @@ public final class Resources {
     Optional<Word> name = metadata.get("name").word().or(() -> metadata.get("generateName").word());
     String namespace = metadata.get("namespace").word().map(Word::text).orElse(defaultNamespace);
     String nameless = node.get("data", "Corefile").isPresent() ? "coredns" : "unnamed";
+    // Calico's kind of this name is another than Kubernetes'.
+    boolean calicos =
+        kind.equals(NetworkPolicy.KIND)
+            && node.get("apiVersion").text().contains("projectcalico.org/");
     return new Metadata(
-        kind,
-        WITHOUT_NAMESPACE.contains(kind) ? "" : namespace,
+        calicos ? NetworkPolicy.Dialect.CALICO.kinds().get(0) : kind,
+        hasNamespace(kind) ? namespace : "",
         name.map(Word::text).orElse(nameless),
         metadata.get("labels").strings(),
         name.map(Word::span).or(() -> node.key("kind")).orElseGet(node::span));

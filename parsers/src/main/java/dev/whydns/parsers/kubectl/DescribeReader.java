@@ -16,7 +16,6 @@ import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.kubernetes.Workload;
 import dev.whydns.net.Cidr;
-import dev.whydns.parsers.cluster.ObjectReader;
 import dev.whydns.parsers.needed.PodNeedsReader;
 import dev.whydns.source.Located;
 import dev.whydns.source.Source;
@@ -309,7 +308,7 @@ final class DescribeReader {
         new Port(
             name,
             Numbers.leading(port.group(2)),
-            ObjectReader.transport(port.group(3)),
+            Port.Transport.named(port.group(3)),
             Optional.empty(),
             word.span()));
   }

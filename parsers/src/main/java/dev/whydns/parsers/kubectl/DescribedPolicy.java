@@ -1,16 +1,11 @@
 package dev.whydns.parsers.kubectl;
 
-import dev.whydns.kubernetes.LabelSelector;
-import dev.whydns.kubernetes.LabelSelector.Requirement;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NetworkPolicy;
-import dev.whydns.kubernetes.NetworkPolicy.Allowance;
-import dev.whydns.kubernetes.NetworkPolicy.Peer;
-import dev.whydns.net.Cidr;
+import dev.whydns.kubernetes.PolicyMatch;
+import dev.whydns.kubernetes.PolicyRule;
+import dev.whydns.kubernetes.Port;
 import dev.whydns.net.Endpoint;
-import dev.whydns.parsers.cluster.ObjectReader;
-import dev.whydns.source.Located;
-import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import java.util.ArrayList;
@@ -18,8 +13,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads a NetworkPolicy as {@code kubectl describe} prints it. */
@@ -31,32 +26,33 @@ final class DescribedPolicy {
 
   static NetworkPolicy read(Metadata metadata, Description text) {
     Description spec = text.section("Spec");
+    PolicyMatch pods = selector(spec.value("PodSelector"), false);
+    List<NetworkPolicy.Clause> clauses = new ArrayList<>();
+    for (Word type :
+        spec.value("Policy Types").map(types -> types.span().split(", ")).orElse(List.of())) {
+      Description rules =
+          spec.section("Allowing " + type.text().toLowerCase(Locale.ROOT) + " traffic");
+      if (type.is("Ingress") || type.is("Egress")) {
+        clauses.add(
+            new NetworkPolicy.Clause(type.is("Egress"), pods, type.span(), rules(metadata, rules)));
+      }
+    }
     return new NetworkPolicy(
         metadata,
-        selector(spec.value("PodSelector"), metadata.span()),
-        direction(spec, "Ingress"),
-        direction(spec, "Egress"),
+        NetworkPolicy.Dialect.KUBERNETES,
+        List.copyOf(clauses),
         text.field("Spec").map(field -> field.whole().span()).orElse(metadata.span()));
   }
 
-  private static Optional<Located<List<Allowance>>> direction(Description spec, String type) {
-    Description rules = spec.section("Allowing " + type.toLowerCase(Locale.ROOT) + " traffic");
-    return spec.value("Policy Types").stream()
-        .flatMap(types -> types.span().split(", ").stream())
-        .filter(word -> word.is(type))
-        .map(word -> word.holding(rules(rules)))
-        .findFirst();
-  }
-
   /** A line of hyphens stands between two rules. */
-  private static List<Allowance> rules(Description all) {
-    List<Allowance> rules = new ArrayList<>();
+  private static List<PolicyRule> rules(Metadata policy, Description all) {
+    List<PolicyRule> rules = new ArrayList<>();
     int start = 0;
     for (int at = 0; at <= all.lines().size(); at++) {
       if (at == all.lines().size() || all.lines().get(at).trim().text().startsWith("---")) {
         Description rule = new Description(all.lines().subList(start, at));
         if (!rule.fields().isEmpty()) {
-          rules.add(rule(rule));
+          rules.add(rule(policy, rule));
         }
         start = at + 1;
       }
@@ -64,9 +60,9 @@ final class DescribedPolicy {
     return List.copyOf(rules);
   }
 
-  private static Allowance rule(Description rule) {
-    List<Peer> peers = new ArrayList<>();
-    List<NetworkPolicy.Ports> ports = new ArrayList<>();
+  private static PolicyRule rule(Metadata policy, Description rule) {
+    List<PolicyMatch> peers = new ArrayList<>();
+    List<PolicyMatch> ports = new ArrayList<>();
     for (Description.Field field : rule.fields()) {
       if (field.value().text().startsWith("<any>")) {
         continue;
@@ -74,60 +70,60 @@ final class DescribedPolicy {
       if (field.title().text().startsWith("To Port")) {
         ports.add(ports(field.value()));
       } else {
-        peers.add(peer(field));
+        peers.add(peer(policy, field.body()));
       }
     }
-    return new Allowance(List.copyOf(peers), List.copyOf(ports), rule.lines().get(0).trim());
+    return new PolicyRule(
+        PolicyRule.Action.ALLOW,
+        PolicyMatch.anyOrAll(peers),
+        PolicyMatch.anyOrAll(ports),
+        rule.lines().get(0).trim());
   }
 
   /** Reads {@code 53/UDP}, {@code 50-60/UDP}, {@code dns/UDP} or {@code <nil>/UDP}. */
-  private static NetworkPolicy.Ports ports(Word value) {
+  private static PolicyMatch ports(Word value) {
     int slash = value.text().indexOf('/');
     Word port = value.part(0, Math.max(0, slash));
     int dash = port.text().matches("\\d++-\\d++") ? port.text().indexOf('-') : port.text().length();
-    return new NetworkPolicy.Ports(
-        ObjectReader.transport(value.text().substring(slash + 1)),
-        Optional.of(port.part(0, dash)).filter(word -> !word.is("<nil>")),
+    return new PolicyMatch.Ports(
+        Optional.of(Port.Transport.named(value.text().substring(slash + 1))),
+        Optional.of(port.text().substring(0, dash)).filter(text -> !text.equals("<nil>")),
         Numbers.decimal(port.text().substring(dash).replace("-", ""), Endpoint.MAX_PORT));
   }
 
-  private static Peer peer(Description.Field field) {
-    Description body = field.body();
-    Description block = body.section("IPBlock");
+  private static PolicyMatch peer(Metadata policy, Description body) {
     if (body.field("NamespaceSelector").isPresent() || body.field("PodSelector").isPresent()) {
-      return new Peer.Pods(
-          body.field("NamespaceSelector")
-              .map(found -> selector(Optional.of(found.value()), found.value().span())),
-          selector(body.value("PodSelector"), field.title().span()));
+      return PolicyMatch.all(
+          PolicyMatch.Sort.POD,
+          body.field("NamespaceSelector").isPresent()
+              ? selector(body.value("NamespaceSelector"), true)
+              : PolicyMatch.inNamespace(policy.namespace()),
+          selector(body.value("PodSelector"), false));
     }
-    List<Cidr> except =
-        block.value("Except").stream()
-            .flatMap(list -> list.span().split(", ").stream())
-            .flatMap(word -> Cidr.parse(word.text()).stream())
-            .toList();
-    return block
-        .value("CIDR")
-        .flatMap(word -> Cidr.parse(word.text()))
-        .<Peer>map(cidr -> new Peer.Block(cidr, except))
-        .orElseGet(Peer.Unknown::new);
+    Description block = body.section("IPBlock");
+    return PolicyMatch.block(
+        block.value("CIDR").map(Word::text).orElse(""),
+        block.value("Except").map(list -> list.span().split(", ")).orElse(List.of()));
   }
 
-  private static LabelSelector selector(Optional<Word> written, Span otherwise) {
-    List<Requirement> requirements =
+  private static PolicyMatch selector(Optional<Word> written, boolean ofNamespace) {
+    return new PolicyMatch.All(
         written.filter(word -> !word.text().startsWith("<none>")).stream()
             .flatMap(word -> REQUIREMENT.matcher(word.text()).results())
-            .map(
-                found ->
-                    new Requirement(
-                        found.group(2),
-                        Stream.of(found.group(4), found.group(6))
-                            .filter(Objects::nonNull)
-                            .flatMap(values -> Stream.of(values.split(",", -1)))
-                            .collect(Collectors.toUnmodifiableSet()),
-                        found.group(1).equals("!")
-                            || "!=".equals(found.group(3))
-                            || "notin".equals(found.group(5))))
+            .map(found -> requirement(found, ofNamespace))
+            .toList());
+  }
+
+  private static PolicyMatch requirement(MatchResult found, boolean ofNamespace) {
+    List<String> values =
+        Stream.of(found.group(4), found.group(6))
+            .filter(Objects::nonNull)
+            .flatMap(list -> Stream.of(list.split(",", -1)))
             .toList();
-    return new LabelSelector(requirements, written.map(Word::span).orElse(otherwise));
+    return new PolicyMatch.Label(ofNamespace, found.group(2), PolicyMatch.Comparison.EQUALS, values)
+        .negatedIf(
+            found.group(1).equals("!")
+                || "!=".equals(found.group(3))
+                || "notin".equals(found.group(5)));
   }
 }

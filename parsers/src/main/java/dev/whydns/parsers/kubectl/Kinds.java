@@ -1,7 +1,9 @@
 package dev.whydns.parsers.kubectl;
 
 import dev.whydns.kubernetes.Metadata;
+import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Pod;
+import dev.whydns.parsers.cluster.Resources;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,15 +24,24 @@ final class Kinds {
           Map.entry("ReplicaSet", "rs"),
           Map.entry("Node", "no"),
           Map.entry("Namespace", "ns"),
-          Map.entry("NetworkPolicy", "netpol"));
+          Map.entry("NetworkPolicy", "netpol"),
+          Map.entry("CiliumNetworkPolicy", "cnp"),
+          Map.entry("CiliumClusterwideNetworkPolicy", "ccnp"),
+          Map.entry("GlobalNetworkPolicy", "gnp"),
+          Map.entry("AdminNetworkPolicy", "anp"),
+          Map.entry("BaselineAdminNetworkPolicy", "banp"));
 
   private Kinds() {}
 
   /** Reads {@code po}, {@code pods}, {@code deployment.apps} and the like. */
   static Optional<String> named(String word) {
     String[] parts = word.toLowerCase(Locale.ROOT).split("\\.", 2);
-    if (parts.length > 1
-        && !parts[1].matches(
+    String group = parts.length > 1 ? parts[1] : "";
+    if (group.endsWith("projectcalico.org") && parts[0].matches("networkpolic(?:y|ies)")) {
+      return Optional.of(NetworkPolicy.Dialect.CALICO.kinds().get(0));
+    }
+    if (!parts[0].matches(".+networkpolic(?:y|ies)")
+        && !group.matches(
             "(?:v\\w{1,8}\\.?)?(?:apps|extensions|(?:networking|discovery)\\.k8s\\.io)?")) {
       return Optional.empty();
     }
@@ -47,7 +58,7 @@ final class Kinds {
   }
 
   static boolean hasNamespace(String kind) {
-    return !kind.equals("Node") && !kind.equals("Namespace");
+    return Resources.hasNamespace(kind);
   }
 
   /** Guesses the namespace of an object for which none is given. */

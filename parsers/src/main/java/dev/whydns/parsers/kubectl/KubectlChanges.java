@@ -1,5 +1,6 @@
 package dev.whydns.parsers.kubectl;
 
+import dev.whydns.cluster.ApiObject;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Workload;
@@ -22,7 +23,6 @@ final class KubectlChanges {
           "([a-z0-9.]{2,80})(?:/| \")([a-z0-9.:-]{1,253})\"?"
               + " (created|configured|deleted|edited|patched|replaced|scaled|restarted|exposed|labeled|image"
               + " updated)\\b.*");
-  private static final Set<String> BEAR_ON_EVERY_POD = Set.of("NetworkPolicy", "DaemonSet");
 
   private KubectlChanges() {}
 
@@ -72,7 +72,8 @@ final class KubectlChanges {
     }
     if (Pod.hasDnsServerName(target.name())
         || namespace.equals(Metadata.SYSTEM_NAMESPACE)
-        || BEAR_ON_EVERY_POD.contains(target.kind())) {
+        || target.kind().contains(ApiObject.NETWORK_POLICY)
+        || target.kind().equals("DaemonSet")) {
       cluster.forgetDnsState();
       snapshot.clusterChanged();
     }

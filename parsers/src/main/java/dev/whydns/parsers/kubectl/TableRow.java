@@ -118,7 +118,7 @@ record TableRow(Metadata metadata, List<Word> cells) {
             new Port(
                 "",
                 Numbers.leading(port.group(1)),
-                ObjectReader.transport(port.group(2)),
+                Port.Transport.named(port.group(2)),
                 Optional.empty(),
                 item.span()));
       }

@@ -108,7 +108,7 @@ public final class PolicyBlocksDns extends Diagnosis {
     ApiObject policy = verdict.policy();
     List<Place> pods = alike.stream().flatMap(block -> block.cutOff().pod().stream()).toList();
     List<Evidence> symptoms = alike.stream().flatMap(block -> block.symptoms().stream()).toList();
-    boolean allListed = ClusterView.of(view).listsAll(ApiObject.NETWORK_POLICY, policy.namespace());
+    boolean allListed = verdict.otherPolicies().isEmpty();
     // flannel by itself enforces no policy.
     boolean enforced =
         !ClusterView.of(view).network().plugin().equals(Optional.of(NetworkComponent.FLANNEL));
@@ -128,10 +128,12 @@ public final class PolicyBlocksDns extends Diagnosis {
           .ifPresent(server -> draft.citing(server.span(), "the pod asks this server"));
     }
     verdict.doubt().ifPresent(draft::toBeConfirmedBy);
-    String kubectl = "kubectl -n " + Printable.shellWord(policy.namespace());
-    if (!allListed) {
-      draft.toBeConfirmedBy(new Need(kubectl + " get networkpolicy -o yaml"));
-    } else if (symptoms.isEmpty() && (first.pod().isEmpty() || verdict.isServerOnNode())) {
+    verdict.otherPolicies().ifPresent(draft::toBeConfirmedBy);
+    String kubectl =
+        policy.namespace().isEmpty()
+            ? "kubectl"
+            : "kubectl -n " + Printable.shellWord(policy.namespace());
+    if (allListed && symptoms.isEmpty() && (first.pod().isEmpty() || verdict.isServerOnNode())) {
       draft.toBeConfirmedBy(new Need(kubectl + " exec POD -- nslookup kubernetes.default"));
     }
     return new PolicyBlocksDns(draft, policy.qualifiedName(), pods);
@@ -145,8 +147,14 @@ public final class PolicyBlocksDns extends Diagnosis {
         otherPods > 0 ? " (like " + Prose.count(otherPods, "other pod", "other pods") + ")" : "";
     String server =
         cutOff.nameserver().map(address -> "the nameserver " + address).orElse("the cluster's DNS");
-    return "%s in %s %s %s no way to %s"
-            .formatted(verdict.policy(), verdict.policy().namespace(), leaves, pod + others, server)
+    String namespace = verdict.policy().namespace();
+    return "%s%s %s %s no way to %s"
+            .formatted(
+                verdict.policy(),
+                namespace.isEmpty() ? "" : " in " + namespace,
+                leaves,
+                pod + others,
+                server)
         + (verdict.isServerOnNode() ? ", which runs on the node, where no selector matches it" : "")
         + (allListed ? "" : ", unless a policy that is not shown allows it");
   }
@@ -154,6 +162,10 @@ public final class PolicyBlocksDns extends Diagnosis {
   private static Fix fix(Snapshot snapshot, PolicyCutOff cutOff) {
     PolicyVerdict verdict = cutOff.verdict();
     String ports = "UDP and TCP port " + verdict.port();
+    if (verdict.ground() == PolicyVerdict.Ground.DENIED) {
+      return Fix.of("leave " + ports + " of the DNS servers out of the rule that denies")
+          .loweringSecurity();
+    }
     if (!verdict.isEgress()) {
       return Fix.of("allow ingress to the DNS pods on " + ports + " from every namespace")
           .loweringSecurity();
@@ -164,8 +176,10 @@ public final class PolicyBlocksDns extends Diagnosis {
     String peer =
         range.isPresent()
             ? "an ipBlock with the cidr " + range.get()
-            : "the DNS pods, with one peer that selects both their namespace, by the label"
-                + " kubernetes.io/metadata.name, and their labels";
+            : !verdict.policy().kind().equals(ApiObject.NETWORK_POLICY)
+                ? "the DNS pods, by their namespace and their labels"
+                : "the DNS pods, with one peer that selects both their namespace, by the label"
+                    + " kubernetes.io/metadata.name, and their labels";
     return Fix.of("allow egress on " + ports + " to " + peer)
         .loweringSecurity()
         .editing(PolicyEdits.allowEgress(snapshot, verdict.policy(), range, verdict.port()));

@@ -4,6 +4,7 @@ import dev.whydns.clue.DnsInstallation;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
+import dev.whydns.kubernetes.PolicyRule;
 import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.net.Cidr;
 import dev.whydns.snapshot.Snapshot;
@@ -39,8 +40,11 @@ public final class PolicyEdits {
             .map(cidr -> "- ipBlock:\n      cidr: " + cidr)
             .orElse(
                 DNS_PODS.formatted(dns.namespace(), dns.label().getKey(), dns.label().getValue()));
-    return Cluster.of(snapshot).policiesIn(policy.namespace()).stream()
-        .filter(written -> written.metadata().equals(policy))
+    return Cluster.of(snapshot).policiesFor(policy.namespace()).stream()
+        .filter(
+            written ->
+                written.metadata().equals(policy)
+                    && written.dialect() == NetworkPolicy.Dialect.KUBERNETES)
         .flatMap(written -> allowEgress(written, peer, port).stream())
         .toList();
   }
@@ -59,9 +63,9 @@ public final class PolicyEdits {
             + port
             + "}";
     Optional<Span> firstRule =
-        policy.egress().stream()
-            .flatMap(rules -> rules.value().stream())
-            .map(NetworkPolicy.Allowance::span)
+        policy.clauses(true).stream()
+            .flatMap(clause -> clause.rules().stream())
+            .map(PolicyRule::span)
             .findFirst();
     if (firstRule.isPresent()) {
       return firstRule.get().wholeLine().trim().text().startsWith("- ")

@@ -90,14 +90,19 @@ public final class CutOffs {
     Optional<Located<IpAddress>> server = DnsPods.shownAddress(snapshot);
     IpAddress address = server.map(Located::value).orElse(DnsPods.usualAddress(snapshot));
     for (NetworkPolicy policy : cluster.all(NetworkPolicy.class)) {
-      if (policy.egress().isEmpty()
-          || cluster.listing(ApiObject.POD, policy.namespace()).isPresent()
-          || shown.get(Optional.of(policy.namespace())).stream()
-              .anyMatch(pod -> pod.maybeSelectedBy(policy))) {
-        continue;
+      List<Party> pods =
+          policy.namespace().isEmpty()
+              ? List.copyOf(shown.values())
+              : shown.get(Optional.of(policy.namespace()));
+      for (NetworkPolicy.Clause clause : policy.clauses(true)) {
+        Party unseen = Party.selectedBy(policy, clause);
+        if (cluster.listing(ApiObject.POD, unseen.namespace().orElseThrow()).isEmpty()
+            && pods.stream()
+                .noneMatch(pod -> policies.maySelect(clause, pod, Endpoint.dns(address)))) {
+          judge(unseen, address, true)
+              .ifPresent(verdict -> found.add(new CutOff(Optional.empty(), server, true, verdict)));
+        }
       }
-      judge(Party.selectedBy(policy), address, true)
-          .ifPresent(verdict -> found.add(new CutOff(Optional.empty(), server, true, verdict)));
     }
   }
 }

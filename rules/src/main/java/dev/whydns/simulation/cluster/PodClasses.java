@@ -8,6 +8,7 @@ import dev.whydns.kubernetes.Container;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.Port;
+import dev.whydns.kubernetes.QueryTaker;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.Release;
@@ -120,6 +121,7 @@ public final class PodClasses {
         spec,
         Network.sharesHostNetwork(place),
         pod.isDnsServer(),
+        QueryTaker.of(place).map(QueryTaker::name),
         place.node().flatMap(host -> Release.of(host, Program.KUBELET)).flatMap(Release::version));
   }
 

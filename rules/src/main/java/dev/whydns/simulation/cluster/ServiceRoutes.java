@@ -4,6 +4,7 @@ import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Port;
+import dev.whydns.kubernetes.QueryTaker;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.machine.FileState;
 import dev.whydns.net.Endpoint;
@@ -46,6 +47,21 @@ final class ServiceRoutes {
     IpAddress address = server.address();
     if (address.isSelf()) {
       return Optional.empty();
+    }
+    Optional<QueryTaker> taker =
+        QueryTaker.of(sender)
+            .filter(
+                it ->
+                    it.address()
+                        .map(address::equals)
+                        .orElseGet(() -> DnsPods.isGivenToPods(snapshot, sender, address)));
+    if (taker.isPresent()) {
+      String name = taker.get().name();
+      return Optional.of(
+          walk.undecided(
+              sender,
+              name + " takes the query, and is not modelled",
+              new Evidence(taker.get().span(), "this hands the pod's queries to " + name)));
     }
     Optional<Place> cache = DnsPods.cacheAt(snapshot, sender, address);
     if (cache.isPresent()) {

@@ -19,6 +19,10 @@ enum Allowed {
     return answers.max(Comparator.naturalOrder()).orElse(NO);
   }
 
+  Allowed negated() {
+    return this == MAYBE ? MAYBE : of(this == NO);
+  }
+
   Allowed or(Allowed other) {
     return Comparators.max(this, other);
   }

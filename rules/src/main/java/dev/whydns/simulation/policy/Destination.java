@@ -3,6 +3,7 @@ package dev.whydns.simulation.policy;
 import dev.whydns.clue.DnsInstallation;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
+import dev.whydns.kubernetes.PolicyMatch;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.kubernetes.ShownPlatform;
@@ -130,18 +131,12 @@ record Destination(
         : port;
   }
 
-  Allowed isAmong(List<NetworkPolicy.Ports> allowed) {
-    return allowed.isEmpty()
-        ? Allowed.YES
-        : Allowed.any(
-            allowed.stream().filter(ports -> ports.transport() == transport).map(this::isAmong));
-  }
-
-  private Allowed isAmong(NetworkPolicy.Ports ports) {
-    if (ports.port().isEmpty()) {
-      return Allowed.YES;
+  Allowed isAmong(PolicyMatch.Ports ports) {
+    boolean sameTransport = ports.transport().orElse(transport) == transport;
+    if (!sameTransport || ports.port().isEmpty()) {
+      return Allowed.of(sameTransport);
     }
-    String written = ports.port().get().text();
+    String written = ports.port().get();
     Optional<Integer> first = Numbers.decimal(written, Endpoint.MAX_PORT);
     if (first.isPresent()) {
       if (first.get() <= port && port <= ports.endPort().orElse(first.get())) {

@@ -1,118 +1,181 @@
 package dev.whydns.simulation.policy;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
-import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.PolicyVerdict;
+import dev.whydns.cluster.PolicyVerdict.Ground;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ForeignPolicy;
-import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NetworkPolicy;
-import dev.whydns.kubernetes.NetworkPolicy.Allowance;
+import dev.whydns.kubernetes.NetworkPolicy.Dialect;
+import dev.whydns.kubernetes.PolicyMatch;
+import dev.whydns.kubernetes.PolicyRule;
+import dev.whydns.kubernetes.PolicyRule.Action;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Evidence;
-import dev.whydns.source.Located;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Judges one end of a query: the egress of its sender, or the ingress of its server. */
+/**
+ * Judges one end of a query: the egress of its sender, or the ingress of its server. Where a rule
+ * may or may not match, both ways are followed.
+ */
 final class Isolation {
   private static final Need LABELS =
       new Need("kubectl get namespaces,pods -A -o wide --show-labels");
 
-  private record Stop(
-      ApiObject policy,
-      boolean isEgress,
-      boolean isServerOnNode,
-      int port,
-      List<Evidence> evidence,
-      Optional<Need> doubt,
-      List<Assumption> assumptions)
-      implements PolicyVerdict {}
+  /** A line that stops the query, or may. */
+  private record Blame(NetworkPolicy policy, Ground ground, Evidence line) {}
 
   private final Cluster cluster;
-  private final Party own;
-  private final Peers peers;
+  private final End own;
+  private final End peer;
   private final Destination to;
+  private final Optional<DomainName> name;
   private final boolean egress;
+  private final List<Blame> blames = new ArrayList<>();
 
-  /** The rules that come near to allowing the query, by their policy. */
-  private final ListMultimap<Metadata, Evidence> nearMisses =
-      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  /** The rules that come near to allowing the query. */
+  private final List<Blame> nearMisses = new ArrayList<>();
 
-  private Isolation(Snapshot snapshot, Party own, Party other, Destination to, boolean egress) {
+  private boolean mayBeAllowed;
+  private boolean surelyProxied;
+
+  /** Without a name, a rule that lets some names through counts as allowing. */
+  Isolation(
+      Snapshot snapshot, Party sender, Destination to, Optional<DomainName> name, boolean egress) {
     this.cluster = Cluster.of(snapshot);
-    this.own = own;
-    this.peers = new Peers(snapshot, other, to.asked(), egress);
+    this.own = new End(snapshot, egress ? sender : to.party(), to);
+    this.peer = new End(snapshot, egress ? to.party() : sender, to);
     this.to = to;
+    this.name = name;
     this.egress = egress;
   }
 
-  static Optional<PolicyVerdict> egress(Snapshot snapshot, Party sender, Destination to) {
-    return new Isolation(snapshot, sender, to.party(), to, true).judge();
+  Optional<PolicyVerdict> judge(List<Tier> tiers) {
+    boolean mayPassAll = tiers.stream().allMatch(this::mayGoOn);
+    mayBeAllowed |= mayPassAll;
+    return blames.isEmpty() ? Optional.empty() : Optional.of(verdict());
   }
 
-  static Optional<PolicyVerdict> ingress(Snapshot snapshot, Party sender, Destination to) {
-    return to.party().onHostNetwork()
-        ? Optional.empty()
-        : new Isolation(snapshot, to.party(), sender, to, false).judge();
-  }
-
-  private Optional<PolicyVerdict> judge() {
-    List<NetworkPolicy> isolating =
-        own.namespace().map(cluster::policiesIn).orElse(List.of()).stream()
-            .filter(policy -> rulesOf(policy).isPresent() && own.maybeSelectedBy(policy))
-            .toList();
-    Allowed allowed = Allowed.NO;
-    boolean surelyIsolated = false;
-    boolean mayBeStopped = false;
-    for (NetworkPolicy policy : isolating) {
-      Allowed selected = own.labels().meet(policy.pods());
-      Allowed byItsRules = allowedBy(policy);
-      allowed = allowed.or(selected.and(byItsRules));
-      surelyIsolated |= selected == Allowed.YES;
-      mayBeStopped |= byItsRules != Allowed.YES;
-    }
-    if (allowed == Allowed.YES || !mayBeStopped) {
-      return Optional.empty();
-    }
-    boolean sure = allowed == Allowed.NO && surelyIsolated;
-    return Optional.of(verdict(isolating, sure ? foreignPolicy() : Optional.of(LABELS)));
-  }
-
-  private Optional<Located<List<Allowance>>> rulesOf(NetworkPolicy policy) {
-    return egress ? policy.egress() : policy.ingress();
-  }
-
-  private Allowed allowedBy(NetworkPolicy policy) {
-    Allowed allowed = Allowed.NO;
-    for (Allowance rule : rulesOf(policy).orElseThrow().value()) {
-      Allowed port = to.isAmong(rule.ports());
-      Allowed peer = peers.include(rule.peers(), policy);
-      allowed = allowed.or(port.and(peer));
-      if (!rule.ports().isEmpty() && (port != Allowed.NO || namesDnsPort(rule))) {
-        nearMisses.put(policy.metadata(), new Evidence(rule.span(), shortfall(port, peer)));
+  /** Follows the query through a tier, and tells whether it may reach the next. */
+  private boolean mayGoOn(Tier tier) {
+    List<Blame> isolating = new ArrayList<>();
+    boolean mayPass = false;
+    boolean mayBeFree = true;
+    for (Tier.Entry entry : tier.entries()) {
+      Allowed selected =
+          own.meets(entry.clause().pods()).and(tier.placed() ? Allowed.YES : Allowed.MAYBE);
+      if (selected == Allowed.NO) {
+        continue;
+      }
+      Allowed decided = Allowed.NO;
+      for (PolicyRule rule : entry.clause().rules()) {
+        Allowed matched =
+            decided == Allowed.YES ? Allowed.NO : follow(entry.policy(), rule, selected);
+        mayPass |= matched != Allowed.NO && rule.action() == Action.PASS;
+        decided = decided.or(matched);
+      }
+      if (decided.and(selected) == Allowed.YES) {
+        return mayPass;
+      }
+      if (decided != Allowed.YES && entry.clause().isolates() && !tier.passes()) {
+        mayBeFree &= selected != Allowed.YES;
+        String effect =
+            " lets " + (egress ? "out of" : "into") + " its pods only what a rule allows";
+        isolating.add(
+            new Blame(
+                entry.policy(),
+                Ground.NOT_ALLOWED,
+                new Evidence(entry.clause().line(), entry.policy().metadata() + effect)));
       }
     }
-    return allowed;
+    blames.addAll(isolating);
+    return mayPass || mayBeFree;
   }
 
-  private static boolean namesDnsPort(Allowance rule) {
-    return rule.ports().stream()
-        .flatMap(ports -> ports.port().stream())
-        .anyMatch(port -> port.is(String.valueOf(Endpoint.DNS_PORT)));
+  /** Tells whether a rule matches, and notes what comes of it. */
+  private Allowed follow(NetworkPolicy policy, PolicyRule rule, Allowed selected) {
+    Allowed port = peer.meets(rule.ports());
+    Allowed ends =
+        port == Allowed.NO ? Allowed.NO : peer.meets(rule.peer()).and(own.meets(rule.own()));
+    Allowed matched = port.and(ends);
+    if (matched != Allowed.NO && !admitsName(rule)) {
+      surelyProxied |= matched.and(selected) == Allowed.YES;
+      Evidence line =
+          new Evidence(
+              rule.names().get(0).span(), "no name of this DNS rule matches " + name.orElseThrow());
+      nearMisses.add(0, new Blame(policy, Ground.NAME_REFUSED, line));
+      return Allowed.NO;
+    }
+    if (rule.action() == Action.DENY && matched != Allowed.NO) {
+      blames.add(
+          new Blame(
+              policy,
+              Ground.DENIED,
+              new Evidence(
+                  rule.span(),
+                  matched == Allowed.YES
+                      ? "this rule denies the query"
+                      : "this rule may deny the query")));
+    } else if (rule.action() == Action.ALLOW) {
+      mayBeAllowed |= matched != Allowed.NO;
+      if (isAboutDns(rule, port)) {
+        nearMisses.add(
+            new Blame(
+                policy, Ground.NOT_ALLOWED, new Evidence(rule.span(), shortfall(port, ends))));
+      }
+    }
+    return matched;
   }
 
-  private String shortfall(Allowed port, Allowed peer) {
+  private boolean admitsName(PolicyRule rule) {
+    return name.isEmpty()
+        || rule.names().isEmpty()
+        || rule.names().stream()
+            .anyMatch(pattern -> NamePatterns.matches(pattern.text(), name.get()));
+  }
+
+  private static boolean isAboutDns(PolicyRule rule, Allowed port) {
+    return rule.ports()
+        .terms(PolicyMatch.Ports.class)
+        .anyMatch(
+            ports ->
+                port != Allowed.NO
+                    || ports.port().equals(Optional.of(String.valueOf(Endpoint.DNS_PORT))));
+  }
+
+  private String shortfall(Allowed port, Allowed ends) {
     if (port == Allowed.NO) {
       return "this rule does not cover " + to.transport() + " port " + to.port();
     }
-    return "this rule has the port, but its peers %s include the %s"
-        .formatted(peer == Allowed.NO ? "do not" : "may not", egress ? "server" : "pod");
+    return ends == Allowed.YES
+        ? "this rule may not apply"
+        : "this rule has the port, but its peers %s include the %s"
+            .formatted(ends == Allowed.NO ? "do not" : "may not", egress ? "server" : "pod");
+  }
+
+  private PolicyVerdict verdict() {
+    List<Blame> lines = new ArrayList<>(nearMisses);
+    lines.addAll(blames.get(0).ground == Ground.DENIED ? 0 : lines.size(), blames);
+    Blame first = lines.get(0);
+    boolean sure = !mayBeAllowed && (first.ground != Ground.NAME_REFUSED || surelyProxied);
+    // Nothing overrides one of Cilium's denials.
+    boolean last = first.ground == Ground.DENIED && first.policy.dialect() == Dialect.CILIUM;
+    boolean unusual = to.assumed().filter(dns -> dns.podPort() != Endpoint.DNS_PORT).isPresent();
+    return new Stop(
+        first.policy.metadata(),
+        first.ground,
+        egress,
+        to.onNode(),
+        to.port(),
+        lines.stream().map(Blame::line).distinct().toList(),
+        sure ? foreignPolicy() : Optional.of(LABELS),
+        last ? Optional.empty() : cluster.unlistedPolicies(own.party().namespace().orElseThrow()),
+        unusual ? List.of(Assumption.PLATFORM_DEFAULTS) : List.of());
   }
 
   /** A policy whose rules are not modelled may allow what the others do not. */
@@ -120,23 +183,5 @@ final class Isolation {
     return cluster.all(ForeignPolicy.class).stream()
         .findFirst()
         .map(policy -> new Need("kubectl describe " + policy.metadata().kubectlArguments()));
-  }
-
-  private PolicyVerdict verdict(List<NetworkPolicy> isolating, Optional<Need> doubt) {
-    List<Evidence> evidence = new ArrayList<>(nearMisses.values());
-    String effect = " lets " + (egress ? "out of" : "into") + " its pods only what a rule allows";
-    for (NetworkPolicy policy : isolating) {
-      evidence.add(new Evidence(rulesOf(policy).orElseThrow().span(), policy.metadata() + effect));
-    }
-    Metadata blamed = nearMisses.keySet().stream().findFirst().orElse(isolating.get(0).metadata());
-    boolean unusual = to.assumed().filter(dns -> dns.podPort() != Endpoint.DNS_PORT).isPresent();
-    return new Stop(
-        blamed,
-        egress,
-        to.onNode(),
-        to.port(),
-        List.copyOf(evidence),
-        doubt,
-        unusual ? List.of(Assumption.PLATFORM_DEFAULTS) : List.of());
   }
 }

@@ -1,6 +1,6 @@
 package dev.whydns.simulation.policy;
 
-import dev.whydns.kubernetes.LabelSelector;
+import dev.whydns.kubernetes.PolicyMatch;
 import dev.whydns.template.Placeholders;
 import java.util.Map;
 
@@ -8,15 +8,11 @@ import java.util.Map;
  * What is known of an object's labels.
  *
  * @param whole whether it has no others
- * @param usual the labels that such an object has by convention, which can satisfy a selector but
- *     never refute one
+ * @param usual the labels that such an object has by convention, which count where they have a
+ *     value that is asked for
  */
 public record Labels(Map<String, String> known, boolean whole, Map<String, String> usual) {
-  Allowed meet(LabelSelector selector) {
-    return selector.requirements().stream().map(this::meet).reduce(Allowed.YES, Allowed::and);
-  }
-
-  private Allowed meet(LabelSelector.Requirement requirement) {
+  Allowed meet(PolicyMatch.Label requirement) {
     if (requirement.values().stream().anyMatch(Placeholders::isIn)
         || Placeholders.isIn(known.getOrDefault(requirement.key(), ""))) {
       return Allowed.MAYBE;

@@ -1,8 +1,10 @@
 package dev.whydns.simulation.policy;
 
 import dev.whydns.clue.DnsInstallation;
+import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.PolicyMatch;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.net.IpAddress;
@@ -49,17 +51,19 @@ public record Party(
   }
 
   /** Returns a pod of which nothing is known but that a policy selects it. */
-  public static Party selectedBy(NetworkPolicy policy) {
+  public static Party selectedBy(NetworkPolicy policy, NetworkPolicy.Clause clause) {
     Map<String, String> labels = new HashMap<>();
-    policy.pods().requirements().stream()
-        .filter(requirement -> !requirement.negated())
-        .forEach(
-            requirement ->
-                labels.put(
-                    requirement.key(),
-                    requirement.values().stream().sorted().findFirst().orElse("")));
+    String namespace = policy.namespace();
+    for (PolicyMatch.Label label : clause.pods().terms(PolicyMatch.Label.class).toList()) {
+      Optional<String> value = label.values().stream().sorted().findFirst();
+      if (!label.ofNamespace()) {
+        labels.put(label.key(), value.orElse(""));
+      } else if (namespace.isEmpty() && label.key().equals(PolicyMatch.Label.NAMESPACE_NAME)) {
+        namespace = value.orElse("");
+      }
+    }
     return new Party(
-        Optional.of(policy.namespace()),
+        Optional.of(namespace.isEmpty() ? Metadata.DEFAULT_NAMESPACE : namespace),
         new Labels(labels, false, Map.of()),
         List.of(),
         List.of(),
@@ -98,9 +102,5 @@ public record Party(
   static Party outside(IpAddress address) {
     return new Party(
         Optional.empty(), new Labels(Map.of(), true, Map.of()), List.of(address), List.of(), false);
-  }
-
-  public boolean maybeSelectedBy(NetworkPolicy policy) {
-    return labels.meet(policy.pods()) != Allowed.NO;
   }
 }

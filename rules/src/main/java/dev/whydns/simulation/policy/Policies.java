@@ -1,10 +1,10 @@
 package dev.whydns.simulation.policy;
 
-import com.google.common.collect.Streams;
 import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.kubernetes.Port;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;
@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Applies a snapshot's NetworkPolicies to queries. It remembers where each server leads. */
 public final class Policies {
@@ -20,10 +21,11 @@ public final class Policies {
   private static final Comparator<PolicyVerdict> BY_DOUBT =
       Comparator.comparing(verdict -> verdict.doubt().isPresent());
 
-  private record Asked(Endpoint server, Port.Transport transport, boolean clusterDns) {}
+  record Asked(Endpoint server, Port.Transport transport, boolean clusterDns) {}
 
   private final Snapshot snapshot;
   private final Map<Asked, List<Destination>> destinations = new HashMap<>();
+  private final Map<Map.Entry<String, Boolean>, List<Tier>> tiers = new HashMap<>();
 
   public Policies(Snapshot snapshot) {
     this.snapshot = snapshot;
@@ -34,25 +36,28 @@ public final class Policies {
   }
 
   /**
-   * Returns what stops a query on its way to every pod behind a server, or may.
+   * Returns what stops every query on its way to every pod behind a server, or may.
    *
    * @param clusterDns whether the address is that of the cluster's DNS service
    */
   public Optional<PolicyVerdict> judge(
       Party sender, Endpoint server, Port.Transport transport, boolean clusterDns) {
-    if (server.address().isSelf() || sender.addresses().contains(server.address())) {
+    return judge(sender, new Asked(server, transport, clusterDns), Optional.empty());
+  }
+
+  /** Returns what stops a query for one name, or may. */
+  Optional<PolicyVerdict> judge(Party sender, Asked asked, Optional<DomainName> name) {
+    if (asked.server.address().isSelf() || sender.addresses().contains(asked.server.address())) {
       return Optional.empty();
     }
-    List<Destination> behind =
-        destinations.computeIfAbsent(
-            new Asked(server, transport, clusterDns),
-            key -> Destination.of(snapshot, server, transport, clusterDns));
     List<PolicyVerdict> verdicts = new ArrayList<>();
-    for (Destination to : behind) {
+    for (Destination to : behind(asked)) {
       Optional<PolicyVerdict> surest =
-          Streams.concat(
-                  Isolation.egress(snapshot, sender, to).stream(),
-                  Isolation.ingress(snapshot, sender, to).stream())
+          Stream.of(true, false)
+              .flatMap(
+                  egress ->
+                      new Isolation(snapshot, sender, to, name, egress)
+                          .judge(tiersOf(egress ? sender : to.party(), egress)).stream())
               .min(BY_DOUBT);
       if (surest.isEmpty()) {
         return Optional.empty();
@@ -60,5 +65,28 @@ public final class Policies {
       verdicts.add(surest.get());
     }
     return verdicts.stream().max(BY_DOUBT);
+  }
+
+  /** Tells whether a clause may apply to a pod that asks a server. */
+  public boolean maySelect(NetworkPolicy.Clause clause, Party pod, Endpoint server) {
+    Destination to = behind(new Asked(server, Port.Transport.UDP, true)).get(0);
+    return new End(snapshot, pod, to).meets(clause.pods()) != Allowed.NO;
+  }
+
+  private List<Destination> behind(Asked asked) {
+    return destinations.computeIfAbsent(
+        asked, key -> Destination.of(snapshot, key.server, key.transport, key.clusterDns));
+  }
+
+  private List<Tier> tiersOf(Party party, boolean egress) {
+    return party
+        .namespace()
+        .filter(namespace -> !party.onHostNetwork())
+        .map(
+            namespace ->
+                tiers.computeIfAbsent(
+                    Map.entry(namespace, egress),
+                    key -> Tier.all(Cluster.of(snapshot), namespace, egress)))
+        .orElse(List.of());
   }
 }

@@ -2,7 +2,9 @@ package dev.whydns.simulation.policy;
 
 import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.ConfigMap;
 import dev.whydns.kubernetes.Port;
+import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.Question;
@@ -21,22 +23,47 @@ public final class PolicyLayer implements Layer {
   public Optional<Reply> carry(Place sender, Endpoint server, Question question, Walk walk) {
     Snapshot snapshot = walk.snapshot();
     Policies policies = new Policies(snapshot);
-    if (policies.isEmpty() || wasRepliedTo(sender, question.tcp())) {
+    if (policies.isEmpty()) {
       return Optional.empty();
     }
     Port.Transport transport = question.tcp() ? Port.Transport.TCP : Port.Transport.UDP;
-    boolean clusterDns = DnsPods.isGivenToPods(snapshot, sender, server.address());
+    Policies.Asked asked =
+        new Policies.Asked(
+            server, transport, DnsPods.isGivenToPods(snapshot, sender, server.address()));
     Optional<PolicyVerdict> verdict =
-        Party.of(sender).flatMap(party -> policies.judge(party, server, transport, clusterDns));
+        Party.of(sender)
+            .flatMap(party -> policies.judge(party, asked, Optional.of(question.name())))
+            .filter(
+                found ->
+                    isRefusal(found)
+                        ? !wasAnswered(sender, question.name())
+                        : !wasRepliedTo(sender, question.tcp()));
     verdict.ifPresent(found -> walk.note(sender, found, found.evidence()));
     if (verdict.isEmpty() || verdict.get().doubt().isPresent()) {
       return Optional.empty();
     }
-    if (!Cluster.of(snapshot).hasAllPolicies(verdict.get().policy().namespace())) {
+    if (verdict.get().otherPolicies().isPresent()) {
       walk.assume(Assumption.ONLY_SHOWN_POLICIES);
     }
     verdict.get().assumptions().forEach(walk::assume);
-    return Optional.of(Reply.of(Reply.Kind.SILENCE));
+    return Optional.of(Reply.of(isRefusal(verdict.get()) ? refusal(snapshot) : Reply.Kind.SILENCE));
+  }
+
+  private static boolean isRefusal(PolicyVerdict verdict) {
+    return verdict.ground() == PolicyVerdict.Ground.NAME_REFUSED;
+  }
+
+  private static Reply.Kind refusal(Snapshot snapshot) {
+    boolean asNameError =
+        Cluster.of(snapshot).all(ConfigMap.class).stream()
+            .map(map -> map.data().get("tofqdns-dns-reject-response-code"))
+            .anyMatch(value -> value != null && value.text().equalsIgnoreCase("nameError"));
+    return asNameError ? Reply.Kind.NXDOMAIN : Reply.Kind.REFUSED;
+  }
+
+  private static boolean wasAnswered(Place pod, DomainName name) {
+    return pod.all(SeenLookup.class).stream()
+        .anyMatch(seen -> !seen.isFailure() && seen.domainName().equals(name));
   }
 
   /** A reply shows that another policy allows the query, or that the plugin enforces none. */

@@ -81,7 +81,7 @@ public final class ClusterView {
   /** Tells whether the input holds every object of a kind, such as Pod, in a namespace. */
   public boolean listsAll(String kind, String namespace) {
     return kind.equals(ApiObject.NETWORK_POLICY)
-        ? objects.hasAllPolicies(namespace)
+        ? objects.unlistedPolicies(namespace).isEmpty()
         : objects.listing(kind, namespace).isPresent();
   }
 

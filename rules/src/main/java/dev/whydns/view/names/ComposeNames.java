@@ -31,13 +31,14 @@ final class ComposeNames {
   private final View view;
   private final List<ContainerView> all;
   private final boolean complete;
-private final ListMultimap<Span, HostNeed> byLine = MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final ListMultimap<Span, HostNeed> byLine =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
   ComposeNames(View view) {
     this.view = view;
     this.all = ContainerView.all(view);
     this.complete = Cluster.of(view.snapshot()).scope().complete();
-  
+
     for (ContainerView container : all) {
       for (ComposeService service : container.place().all(ComposeService.class)) {
         for (NeededHost host : service.needs()) {
@@ -45,12 +46,14 @@ private final ListMultimap<Span, HostNeed> byLine = MultimapBuilder.linkedHashKe
         }
       }
     }
-    }
+  }
 
-List<HostNeed> needs() { return List.copyOf(byLine.values()); }
+  List<HostNeed> needs() {
+    return List.copyOf(byLine.values());
+  }
 
-List<NameFault> faults() {
-List<NameFault> faults = new ArrayList<>();
+  List<NameFault> faults() {
+    List<NameFault> faults = new ArrayList<>();
     for (Span line : byLine.keySet()) {
       List<HostNeed> needs = byLine.get(line);
       List<HostNeed> flawed = needs.stream().filter(need -> judge(need).isPresent()).toList();

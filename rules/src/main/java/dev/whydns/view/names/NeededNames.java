@@ -49,11 +49,11 @@ public final class NeededNames {
     this.seenByFirstLabel =
         Multimaps.index(
             view.sightings(), it -> it.seen().domainName().absolute().split("\\.", 2)[0]);
-List<HostNeed> ofCluster = gather();
-ComposeNames compose = new ComposeNames(view);
-this.needs = Stream.concat(ofCluster.stream(), compose.needs().stream()).toList();
-this.services = new ServiceIndex(Cluster.of(view.snapshot()), ofCluster);
-this.faults = Stream.concat(judge(ofCluster).stream(), compose.faults().stream()).toList();
+    List<HostNeed> ofCluster = gather();
+    ComposeNames compose = new ComposeNames(view);
+    this.needs = Stream.concat(ofCluster.stream(), compose.needs().stream()).toList();
+    this.services = new ServiceIndex(Cluster.of(view.snapshot()), ofCluster);
+    this.faults = Stream.concat(judge(ofCluster).stream(), compose.faults().stream()).toList();
   }
 
   public static NeededNames of(View view) {
@@ -154,7 +154,8 @@ this.faults = Stream.concat(judge(ofCluster).stream(), compose.faults().stream()
     Map<Circumstances, Optional<Flaw>> verdicts = new HashMap<>();
     ListMultimap<Map.Entry<String, Flaw>, HostNeed> flawed =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    for (HostNeed need : ofCluster) { verdicts
+    for (HostNeed need : ofCluster) {
+      verdicts
           .computeIfAbsent(circumstancesOf(need), alike -> judge.judge(need))
           .filter(flaw -> !isServedOtherwise(need))
           .ifPresent(flaw -> flawed.put(Map.entry(need.host().name().text(), flaw), need));
