@@ -43,7 +43,7 @@ record Passage(
 
   /** The kernel routes again at once, so a packet that has no way now meets no further chain. */
   private Spread<Progress> reroute(Flight before, Flight changed) {
-    End from = changed.header().source();
+
     boolean moved =
         !changed
             .header()
@@ -56,8 +56,7 @@ record Passage(
             || !hooks.router().hasRules())) {
       return Progress.goesOn(changed);
     }
-    RouteLookup lookup = RouteLookup.ofSent(changed, user());
-    Supplier<Spread<Hop>> hops = () -> lookUp(from.isV6() ? lookup.withoutPorts() : lookup);
+    Supplier<Spread<Hop>> hops = () -> lookUp(RouteLookup.again(changed, user()));
     Function<Flight, Spread<Progress>> away =
         routed -> fromOwnAddress(routed, () -> Progress.goesOn(routed));
     return moved
@@ -68,7 +67,9 @@ record Passage(
   /** IPv4 gives a packet from a loopback address no route out, even if it would be translated. */
   private Spread<Progress> fromOwnAddress(Flight routed, Supplier<Spread<Progress>> allowed) {
     End from = routed.header().source();
-    return from.isV6() ? allowed.get() : acrossLoopback(routed, from, allowed);
+    // Another host's query got in to loopback, so route_localnet is on.
+    boolean cameIn = leg.isBackward() && !client.equals(Link.NONE);
+    return from.isV6() || cameIn ? allowed.get() : acrossLoopback(routed, from, allowed);
   }
 
   private Spread<Progress> leave(Flight flight) {

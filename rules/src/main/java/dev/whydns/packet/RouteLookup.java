@@ -19,6 +19,16 @@ record RouteLookup(
     return new RouteLookup(flight.header(), flight.mark(), Link.LOOPBACK, true, true, user);
   }
 
+  /**
+   * Asks again after a chain has changed the packet. IPv4 then forgets the user, and IPv6 the
+   * ports.
+   */
+  static RouteLookup again(Flight flight, Optional<Long> user) {
+    return flight.header().source().isV6()
+        ? ofSent(flight, user).withoutPorts()
+        : ofSent(flight, ROOT);
+  }
+
   static RouteLookup ofReceived(Flight flight, Link in) {
     return new RouteLookup(flight.header(), flight.mark(), in, true, true, ROOT);
   }

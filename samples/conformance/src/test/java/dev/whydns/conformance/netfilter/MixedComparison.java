@@ -109,8 +109,10 @@ final class MixedComparison {
       iptables.put(
           backend, backend == used || (ties && dice.oneIn(2)) ? generator.someTables() : "");
     }
-    String file = new NftGenerator(dice, node, ties).file();
-    Shown shown = setUp(node, iptables, file);
+    NftGenerator nftables = new NftGenerator(dice, node, ties);
+    boolean steers = dice.oneIn(3);
+    String file = nftables.file() + (steers ? nftables.steering() : "");
+    Shown shown = setUp(node, iptables, file, steers);
 
     // Nothing shows the order of chains that tie, or how this kernel's IPv6 fib takes a throw
     // route.
@@ -165,11 +167,11 @@ final class MixedComparison {
         : query;
   }
 
-  private Shown setUp(Node node, Map<Backend, String> iptables, String nftables)
+  private Shown setUp(Node node, Map<Backend, String> iptables, String nftables, boolean steers)
       throws IOException {
     RoutingGenerator routing = new RoutingGenerator(dice, node);
     lab.loadAll(node, iptables, nftables);
-    lab.route(routing.commands());
+    lab.route(routing.commands(steers));
     boolean validMark = dice.oneIn(2);
     lab.set("ipv4/conf/all/src_valid_mark", validMark ? 1 : 0);
     Machine machine = node.unrouted().withSets(sets).withSourceMarkValid("all", validMark);

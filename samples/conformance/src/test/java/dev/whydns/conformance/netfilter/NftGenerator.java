@@ -66,6 +66,17 @@ final class NftGenerator {
     return text.toString();
   }
 
+  /** Marks queries, and perhaps their replies, as a VPN does to send them by a table of its own. */
+  String steering() {
+    return """
+    table inet steer {
+    chain out { type route hook output priority -145; th dport 53 meta mark set 0x1; }
+    chain in { type filter hook prerouting priority -145; th %s 53 meta mark set 0x1; }
+    }
+    """
+        .formatted(dice.oneOf("sport", "dport"));
+  }
+
   private void statelessTable(String family, String hook) {
     text.append("table " + family + " low {\n" + matches.sets());
     text.append("chain c {\ntype filter hook " + hook + " priority -50;\n" + BYSTANDERS);

@@ -15,7 +15,7 @@ record RoutingGenerator(Dice dice, Node node) {
   private static final List<String> LINKS = List.of("all", "eth0", "wg0", "cni0", "cali1");
 
   /** Returns the input of {@code ip -batch}. */
-  String commands() {
+  String commands(boolean byMark) {
     List<String> lines = new ArrayList<>();
     if (!dice.oneIn(8)) {
       lines.add("route add default " + byEthernet() + " proto static");
@@ -47,6 +47,9 @@ record RoutingGenerator(Dice dice, Node node) {
       for (int metric = dice.below(3); metric > 0; metric--) {
         lines.add(route(outside()) + " metric " + metric + " table " + table);
       }
+    }
+    if (byMark) {
+      lines.add("rule add priority 60 fwmark 0x1/0x1 lookup 100");
     }
     int rules = dice.below(6);
     for (int at = 1; at <= rules; at++) {
