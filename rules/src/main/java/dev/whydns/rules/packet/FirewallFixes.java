@@ -6,6 +6,7 @@ import com.google.common.collect.Lists;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.net.Cidr;
+import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.TableKind;
@@ -29,7 +30,6 @@ final class FirewallFixes {
   private static final Pattern POLICY_CHAIN =
       Pattern.compile("(?:filter_)?(?:IN|FWD|OUT)_policy_(.+?)(?:_(?:pre|log|deny|allow|post))?");
   private static final String FIREWALLD = "firewall-cmd --permanent ";
-  private static final String RELOAD = "; firewall-cmd --reload";
 
   private final Datapath datapath;
   private final Loss loss;
@@ -57,10 +57,7 @@ final class FirewallFixes {
     Optional<String> policy =
         named(POLICY_CHAIN, List.of(stop.chains().get(stop.chains().size() - 1)));
     if (policy.isPresent()) {
-      Fix fix =
-          byFirewalld(
-              "allow it in firewalld's policy " + policy.get(),
-              richRules("--policy=" + shellWord(policy.get()), opening));
+      Fix fix = allowingIn("policy", policy.get(), opening);
       return draft.citing(datapath.firewalldSettings(node, policy.get(), "target")).fix(fix);
     }
     Optional<String> zone = named(ZONE_CHAIN, stop.chains());
@@ -68,7 +65,8 @@ final class FirewallFixes {
       boolean forwarded = stop.hook() == Hook.FORWARD;
       return draft
           .citing(datapath.firewalldSettings(node, zone.get(), forwarded ? "target" : "services"))
-          .fix(forwarded ? newPolicy(zone.get(), opening) : inZone(zone.get(), opening));
+          .fix(
+              forwarded ? newPolicy(zone.get(), opening) : allowingIn("zone", zone.get(), opening));
     }
     return draft.fix(
         inserting("accept the query first", opening.iptablesRules(), opening.nftRules()));
@@ -119,9 +117,15 @@ final class FirewallFixes {
         .findFirst();
   }
 
-  private static Fix inZone(String zone, Opening opening) {
-    return byFirewalld(
-        "allow it in firewalld's zone " + zone, richRules("--zone=" + shellWord(zone), opening));
+  private static Fix allowingIn(String kind, String name, Opening opening) {
+    List<String> rules = richRules("--" + kind + "=" + shellWord(name), opening);
+    return Fix.of("allow it in firewalld's " + kind + " " + name + ": " + nowAndForGood(rules))
+        .loweringSecurity();
+  }
+
+  /** A reload would lose what an engine has added at run time, such as its bridge's zone. */
+  private static String nowAndForGood(List<String> options) {
+    return each("firewall-cmd ", options) + "; " + each(FIREWALLD, options);
   }
 
   /** A zone's own rules apply only to what comes to the machine. */
@@ -129,19 +133,22 @@ final class FirewallFixes {
     List<String> commands =
         Lists.newArrayList(
             "--new-policy=dns-out",
-            "--policy=dns-out --add-ingress-zone=" + shellWord(zone) + " --add-egress-zone=ANY");
+            "--policy=dns-out --add-ingress-zone=" + shellWord(zone),
+            "--policy=dns-out --add-egress-zone=ANY");
     commands.addAll(richRules("--policy=dns-out", opening));
-    return byFirewalld("forward it from firewalld's zone " + zone, commands);
+    return Fix.of(
+            "forward it from firewalld's zone "
+                + zone
+                + ": "
+                + each(FIREWALLD, commands)
+                + "; firewall-cmd --reload")
+        .loweringSecurity();
   }
 
   private static List<String> richRules(String where, Opening opening) {
     return opening.firewalldRichRules().stream()
         .map(rule -> where + " --add-rich-rule=" + shellWord(rule))
         .toList();
-  }
-
-  private static Fix byFirewalld(String title, List<String> commands) {
-    return Fix.of(title + ": " + each(FIREWALLD, commands) + RELOAD).loweringSecurity();
   }
 
   private Fix inserting(String title, List<String> iptablesRules, List<String> nftRules) {
@@ -158,9 +165,23 @@ final class FirewallFixes {
     return Fix.of(
             title
                 + ": "
-                + each(iptables(loss.family()) + table + " -I " + stop.hook() + " ", iptablesRules))
+                + each(
+                    iptables(loss.family()) + backend() + table + " -I " + stop.hook() + " ",
+                    iptablesRules))
         .loweringSecurity()
         .editing(FirewallEdits.addFirst(node, stop.line(), stop.hook(), iptablesRules));
+  }
+
+  /** A rule in one backend does not undo a drop in the other, and plain iptables may be either. */
+  private String backend() {
+    boolean legacy =
+        loss.kernel().iptables().stream()
+            .filter(rules -> rules.source().equals(stop.line().source()))
+            .anyMatch(rules -> rules.backend().equals(Optional.of(Backend.LEGACY)));
+    boolean both =
+        loss.kernel().iptables().stream()
+            .anyMatch(rules -> rules.backend().equals(Optional.of(Backend.NFT)));
+    return legacy && both ? "-legacy" : "";
   }
 
   /** Returns a rule that masquerades a range, for the tool that the node is seen to use. */
@@ -174,10 +195,7 @@ final class FirewallFixes {
               .formatted(family.name().toLowerCase(Locale.ROOT), range);
       return Fix.of(
           "masquerade it in firewalld's default zone: "
-              + FIREWALLD
-              + "--add-rich-rule="
-              + shellWord(rule)
-              + RELOAD);
+              + nowAndForGood(List.of("--add-rich-rule=" + shellWord(rule))));
     }
     String command =
         "%s -t nat -A POSTROUTING -s %s ! -d %s -j MASQUERADE"

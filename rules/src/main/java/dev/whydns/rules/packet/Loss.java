@@ -32,6 +32,7 @@ final class Loss {
   private static final Comparator<Witness> BEST_FIRST =
       Comparator.comparing((Witness witness) -> witness.doubt.isPresent())
           .thenComparing(witness -> witness.flow.symptoms().isEmpty())
+          .thenComparing(Witness::isProbe)
           .thenComparing(witness -> witness.guesses().size())
           .thenComparing(witness -> witness.flow.transit().isTcp())
           .thenComparing(witness -> witness.flow.traces().isEmpty());
@@ -47,6 +48,11 @@ final class Loss {
       boolean someWayOpen = flow.transit().share(other -> !other.ending().isFailure()) > 0;
       return (doubt.isEmpty() || !flow.symptoms().isEmpty())
           && (someWayOpen || !flow.isSeenToWork());
+    }
+
+    /** A fix should open the way to the configured server, and not to one that was only tried. */
+    private boolean isProbe() {
+      return flow.traces().stream().allMatch(trace -> trace.lookup().server().isPresent());
     }
 
     private List<Assumption> guesses() {

@@ -7,6 +7,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.rules.topic.DatapathTopics;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.datapath.Datapath;
@@ -21,6 +22,7 @@ import java.util.stream.Stream;
 /** UDP passes and TCP does not, so answers too large for UDP fail. */
 public final class TcpBlocked extends Diagnosis {
   static final Rule RULE = DatapathTopics.TCP.rule("dns-tcp-blocked", TcpBlocked::find);
+  private static final int PLAIN_UDP_BYTES = 512;
   private static final String CONSEQUENCE =
       "though UDP passes, so answers too large for UDP are lost";
 
@@ -53,7 +55,10 @@ public final class TcpBlocked extends Diagnosis {
     Datapath datapath = Datapath.of(context.view());
     List<TcpBlocked> found = new ArrayList<>();
     for (Loss loss : Loss.find(datapath.flowsOverTcp(), TcpBlocked::witness)) {
-      found.add(new TcpBlocked(mend(describe(loss), datapath, loss), loss.transit().asked()));
+      found.add(
+          new TcpBlocked(
+              mend(describe(loss, lostForSize(context, loss)), datapath, loss),
+              loss.transit().asked()));
     }
     return found.isEmpty()
         ? context.places().flatMap(place -> fromLookups(place).stream()).toList()
@@ -89,14 +94,35 @@ public final class TcpBlocked extends Diagnosis {
     return same ? one.server().or(other::server) : Optional.empty();
   }
 
-  private static Draft describe(Loss loss) {
+  /** Returns the failed lookups of names whose answers are seen to need TCP. */
+  private static List<Evidence> lostForSize(Context context, Loss loss) {
+    List<Evidence> lines = new ArrayList<>();
+    for (Place place : context.snapshot().places()) {
+      if (place.equals(loss.kernel().place()) || loss.kernel().mayCarry(place)) {
+        for (SeenLookup seen : place.all(SeenLookup.class)) {
+          if (seen.mayHaveGotNoReply()
+              && Datapath.of(context.view())
+                  .answerLargerThan(PLAIN_UDP_BYTES, place, seen.domainName())
+                  .isPresent()) {
+            lines.add(seen.evidence());
+          }
+        }
+      }
+    }
+    return lines;
+  }
+
+  private static Draft describe(Loss loss, List<Evidence> lostForSize) {
     String stops = loss.node() + " stops " + loss.queries();
     boolean onlyTcp =
         loss.traces().stream()
             .anyMatch(trace -> !trace.lookup().isOverTcp() && trace.outcome().isFailure());
-    return onlyTcp
-        ? loss.draft(Severity.ERROR, stops + ", and the sender does not use UDP")
-        : loss.draft(Severity.WARNING, stops + ", " + CONSEQUENCE);
+    if (onlyTcp) {
+      return loss.draft(Severity.ERROR, stops + ", and the sender does not use UDP");
+    }
+    return loss.draft(
+            lostForSize.isEmpty() ? Severity.WARNING : Severity.ERROR, stops + ", " + CONSEQUENCE)
+        .explaining(lostForSize);
   }
 
   private static Draft describe(Place place, Endpoint server, SeenLookup tcp, SeenLookup udp) {

@@ -1,9 +1,13 @@
 package dev.whydns.simulation.datapath;
 
 import dev.whydns.kernel.CapturedExchange;
+import dev.whydns.machine.AddressTable;
+import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.packet.Outcome;
+import dev.whydns.packet.Peer;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
@@ -64,6 +68,29 @@ record Passing(
         TracedStop.of(kernel, outcome).map(FirewallStop.class::cast));
   }
 
+  /** Finds an IPv4 source from another uplink's subnet, to which the network sends the reply. */
+  Optional<AddressTable.Entry> sourceOnOtherLink(Outcome outcome) {
+    Optional<IpAddress> source = outcome.clientSeenAs().flatMap(Peer::address);
+    Optional<String> out = outcome.leavesBy();
+    if (outcome.stop().isPresent()
+        || source.isEmpty()
+        || source.get().isV6()
+        || out.isEmpty()
+        || kernel.wiring().isOnLink(source.get(), out.get())) {
+      return Optional.empty();
+    }
+    return AddressTable.of(kernel.place()).stream()
+        .filter(entry -> entry.address().equals(source.get()))
+        .filter(entry -> !entry.network().equals(Cidr.of(source.get())))
+        .filter(
+            entry ->
+                entry
+                    .device()
+                    .filter(link -> !link.equals("lo") && !kernel.wiring().isBridge(link))
+                    .isPresent())
+        .findFirst();
+  }
+
   /** Returns the link on which the last packet comes in: as captured, or else as it should. */
   Optional<String> arrivalLink(Outcome outcome) {
     boolean reply = outcome.stop().map(step -> step.leg().isBackward()).orElse(true);
@@ -75,7 +102,9 @@ record Passing(
         .or(
             () ->
                 reply
-                    ? outcome.leavesBy()
+                    ? sourceOnOtherLink(outcome)
+                        .flatMap(AddressTable.Entry::device)
+                        .or(outcome::leavesBy)
                     : sender.addresses().flatMap(kernel::bridgeOf).map(Bridge::name));
   }
 }

@@ -134,7 +134,8 @@ final class RouteEndings {
     return refusedByTunnel(outcome, egress)
         .or(() -> NeighbourCheck.of(query, outcome, egress))
         .or(() -> egress.flatMap(out -> silentNextHop(outcome, out)))
-        .or(() -> egress.flatMap(out -> replyOnOtherLink(outcome, out)));
+        .or(() -> egress.flatMap(out -> replyOnOtherLink(outcome, out)))
+        .or(() -> egress.flatMap(out -> sourceOfOtherLink(outcome, out)));
   }
 
   private Optional<TracedWay> refusedByTunnel(Outcome outcome, Optional<TracedEgress> egress) {
@@ -191,6 +192,26 @@ final class RouteEndings {
       }
     }
     return Optional.empty();
+  }
+
+  private Optional<TracedWay> sourceOfOtherLink(Outcome outcome, TracedEgress egress) {
+    Optional<AddressTable.Entry> source = query.sourceOnOtherLink(outcome);
+    Optional<String> link = source.flatMap(AddressTable.Entry::device);
+    if (link.isEmpty()
+        || !wiring.filtersReversePathStrictly(link.get())
+        || !query.captures().replies().isEmpty()) {
+      return Optional.empty();
+    }
+    Evidence address =
+        new Evidence(
+            source.get().span(),
+            "the query has this source, so its reply comes in by " + link.get());
+    List<Evidence> cause =
+        concat(wiring.reversePathFilters(link), concat(List.of(address), egress.evidence()));
+    return Optional.of(
+        query
+            .failure(Ending.REVERSE_PATH, outcome, cause)
+            .unless(new Need("tcpdump -ni any -c 20 port 53")));
   }
 
   /** Many machines have no way to the internet, and ask a nameserver nearby. */

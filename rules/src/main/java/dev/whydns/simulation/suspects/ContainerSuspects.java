@@ -1,6 +1,5 @@
 package dev.whydns.simulation.suspects;
 
-import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
@@ -104,10 +103,7 @@ final class ContainerSuspects {
         .that(
             "the container was given no nameserver that it can reach, or an old one of the host's")
         .shownHere(RESOLV_CONF);
-    lineup
-        .add("forwarding-blocked", 30 * share * scene.ifMentioned(FIREWALL, 3), SERVFAIL, SILENCE)
-        .that("the host's firewall does not forward or masquerade the container's packets")
-        .shown(HOST, "iptables-save", "nft list ruleset", "sysctl net.ipv4.ip_forward");
+    new PathSuspects(scene, lineup, share).throughHost(30);
     lineup
         .add("host-resolver-broken", 24 * share, SERVFAIL, REFUSAL, SILENCE)
         .that("the host's own DNS fails too")

@@ -2,10 +2,8 @@ package dev.whydns.simulation.suspects;
 
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
-import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
 import static dev.whydns.clue.Clue.Circumstance.NOW_AND_THEN;
-import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
 import static dev.whydns.clue.Clue.Circumstance.OWN_RESOLVER;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
@@ -24,6 +22,7 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import java.util.Optional;
 import java.util.Set;
@@ -65,11 +64,12 @@ final class HostSuspects {
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
     }
+    PathSuspects path = new PathSuspects(scene, lineup, share);
     if (server.filter(IpAddress::isSelf).isPresent()) {
-      scene.upstream().ifPresent(upstream -> network(Optional.of(upstream), SERVFAIL));
+      scene.upstream().ifPresent(upstream -> path.list(Optional.of(upstream), SERVFAIL));
     } else {
-      network(server, SILENCE);
-      server.ifPresent(this::remoteServer);
+      path.list(server, SILENCE);
+      server.filter(remote -> !isSilentProbe()).ifPresent(this::remoteServer);
     }
     circumstances();
   }
@@ -168,34 +168,13 @@ final class HostSuspects {
     }
   }
 
-  /** A forwarder turns the silence of its upstream into SERVFAIL. */
-  private void network(Optional<IpAddress> target, FailureKind loss) {
-    String whom = target.map(IpAddress::toString).orElse("the nameserver");
-    String ip = target.filter(IpAddress::isV6).isPresent() ? "ip -6" : "ip";
-    lineup
-        .add("no-route", 26 * share * scene.ifMentioned(OFFLINE, 3), loss, SILENCE, UNSENT)
-        .that("the network is down, or the route to " + whom + " is missing or leads elsewhere")
-        .shownHere(ip + " route show table all", ip + " rule", "ip address");
-    lineup
-        .add(
-            "nftables-drops",
-            15 * share * scene.ifMentioned(FIREWALL, 2.5),
-            loss,
-            SILENCE,
-            UNSENT,
-            CLOSED_PORT)
-        .that("an nftables rule, as firewalld writes them, stops the query or its reply")
-        .shownHere("nft list ruleset");
-    lineup
-        .add(
-            "iptables-drops",
-            14 * share * scene.ifMentioned(FIREWALL, 2.5),
-            loss,
-            SILENCE,
-            UNSENT,
-            CLOSED_PORT)
-        .that("an iptables rule, as ufw or a VPN writes them, stops the query or its reply")
-        .shownHere(ip.equals("ip") ? "iptables-save" : "ip6tables-save");
+  /** The silence of a server that was only tried beside a failure tells of the way, not of it. */
+  private boolean isSilentProbe() {
+    return scene.symptom() instanceof SeenLookup probe
+        && probe.serverChosen()
+        && !scene.gotReply()
+        && scene.place().all(SeenLookup.class).stream()
+            .anyMatch(seen -> seen.isFailure() && !seen.serverChosen());
   }
 
   private void remoteServer(IpAddress remote) {

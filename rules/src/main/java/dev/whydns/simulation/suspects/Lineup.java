@@ -116,6 +116,19 @@ final class Lineup {
           .ifPresent(command -> enter(command, where));
     }
 
+    /** Names the command that decides it on a guest's host. What the guest printed does not. */
+    void shownOnHost(String command) {
+      boolean inGuest =
+          scene.place().kind() != Place.Kind.NODE
+              || scene.holds("ip address", true)
+              || scene.knowsResolvConf();
+      if (scene.snapshot().shared(CommandRun.class).stream()
+          .filter(run -> !inGuest || !run.place().equals(scene.place().name()))
+          .noneMatch(run -> run.answers(command))) {
+        enter(command, ContainerSuspects.HOST);
+      }
+    }
+
     private void enter(String command, String where) {
       if (weight > 0) {
         suspects.add(new Weighed(id, message, new Need(command), where, weight));
