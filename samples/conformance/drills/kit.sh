@@ -8,6 +8,9 @@ look_up() { inside getent ahosts "$name"; }
 # Prints the error as a user would meet it.
 complain() { inside curl -sS "http://$name/"; }
 
+# Runs the command that the first finding gives as its fix.
+as_advised() { bash -e /srv/advice; }
+
 # The container's transcript follows its host's.
 collect() {
   sh /srv/collect.sh "$name"
@@ -34,7 +37,8 @@ protect_kernel() {
 }
 
 wait_for() {
-  for _ in {1..300}; do
+  local end=$((SECONDS + 60))
+  while ((SECONDS < end)); do
     "$@" >/dev/null 2>&1 && return
     sleep 0.1
   done

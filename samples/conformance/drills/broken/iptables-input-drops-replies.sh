@@ -1,6 +1,6 @@
 # The input policy drops, and no rule lets the replies of the machine's own queries in.
 cause=dns-packet-dropped
-blames=':INPUT DROP'
+blames=(':INPUT DROP' 'hook input priority filter; policy drop')
 
 build() {
   iptables -A INPUT -i lo -j ACCEPT
@@ -8,4 +8,4 @@ build() {
   iptables -P INPUT DROP
 }
 
-mend() { iptables -I INPUT -m conntrack --ctstate ESTABLISHED,RELATED -j ACCEPT; }
+mend() { as_advised; }

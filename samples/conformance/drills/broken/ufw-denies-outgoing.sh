@@ -1,6 +1,7 @@
 # ufw denies what goes out, and only HTTPS was allowed.
 cause=dns-packet-dropped
-blames=':OUTPUT DROP'
+blames=(':OUTPUT DROP' 'hook output priority filter; policy drop')
+cites='deny (outgoing)'
 
 build() {
   start_ufw
@@ -8,4 +9,4 @@ build() {
   ufw allow out 443/tcp
 }
 
-mend() { ufw allow out 53; }
+mend() { as_advised; }

@@ -154,7 +154,7 @@ class CollectConformanceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"getent"})
+  @ValueSource(strings = {"getent", "nslookup"})
   void lookupThatHangsIsAFailure(String tool) {
     String hang =
         """

@@ -1,14 +1,17 @@
 package dev.whydns.conformance.drills;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Finding;
+import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.NextCommand;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -20,16 +23,15 @@ class DrillTest {
   private static final Pattern ON_THE_HOST =
       Pattern.compile("#.*\\b(?:host|node|cluster)\\b[^#]*$");
 
-  /** What the first finding must be: its id, and a text on the line that it blames. */
-  private record Cause(String id, String blamed) {
-    static Cause of(Machine machine) throws IOException {
-      return new Cause(machine.stated("cause"), machine.stated("blames"));
-    }
-
+  /** What the first finding must be: its id, and one of some texts on the line that it blames. */
+  private record Cause(String id, List<String> blamed) {
     boolean leads(Report report) {
       return report.findings().stream()
           .limit(1)
-          .anyMatch(first -> first.id().toString().equals(id) && blamedBy(first).contains(blamed));
+          .anyMatch(
+              first ->
+                  first.id().toString().equals(id)
+                      && blamed.stream().anyMatch(citedBy(first).get(0)::contains));
     }
   }
 
@@ -43,40 +45,15 @@ class DrillTest {
 
   @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
   @MethodSource("broken")
-  void collectShowsTheCauseUntilItIsMended(Drill drill) throws IOException {
+  void causeIsFoundFromTheErrorAndFromCollectUntilItIsMended(Drill drill) throws IOException {
     try (Machine machine = new Machine(drill)) {
-      breakDown(machine);
-      Cause cause = Cause.of(machine);
-      String broken = machine.collect();
-      Path kept = drill.keep("broken", broken);
-      machine.step("mend; wait_for look_up");
-      String mended = machine.collect();
-      Path keptMended = drill.keep("mended", mended);
+      machine.step("build");
+      assertThat(machine.run("look_up").status()).as("the status of the real lookup").isNotZero();
+      Cause cause =
+          new Cause(machine.stated("cause"), machine.stated("blames[*]").lines().toList());
+      Path asked = drill.keep("asked", askUntilFound(drill, machine, cause));
 
-      assertLeads(cause, check(broken), kept);
-      assertClean(check(mended), keptMended);
-    }
-  }
-
-  @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
-  @MethodSource("broken")
-  void commandsAskedForLeadFromTheErrorToTheCause(Drill drill) throws IOException {
-    try (Machine machine = new Machine(drill)) {
-      breakDown(machine);
-      Cause cause = Cause.of(machine);
-      StringBuilder transcript = new StringBuilder(machine.run("complain").out());
-      Report report = check(transcript.toString());
-      int rounds = 0;
-      for (; rounds < MOST_ROUNDS && !cause.leads(report); rounds++) {
-        for (NextCommand next : report.nextCommands()) {
-          boolean onTheHost = ON_THE_HOST.matcher(next.toString()).find();
-          transcript.append(machine.type(next.need().command(), !onTheHost));
-        }
-        report = check(transcript.toString());
-      }
-
-      assertLeads(cause, report, drill.keep("asked", transcript.toString()));
-      System.out.println(drill + ": found in round " + rounds);
+      assertAll(() -> assertLeads(cause, asked), () -> collectAndMend(drill, machine, cause));
     }
   }
 
@@ -85,15 +62,41 @@ class DrillTest {
   void healthyMachineGetsNoWarning(Drill drill) throws IOException {
     try (Machine machine = new Machine(drill)) {
       machine.step("build; wait_for look_up");
-      String transcript = machine.collect();
 
-      assertClean(check(transcript), drill.keep("healthy", transcript));
+      assertClean(drill.keep("healthy", machine.collect()));
     }
   }
 
-  private static void breakDown(Machine machine) throws IOException {
-    machine.step("build");
-    assertThat(machine.run("look_up").status()).as("the status of the real lookup").isNotZero();
+  /** Starts from the error line, and runs only the commands that each report asks for. */
+  private static String askUntilFound(Drill drill, Machine machine, Cause cause)
+      throws IOException {
+    StringBuilder transcript = new StringBuilder(machine.run("complain").out());
+    Report report = check(transcript.toString());
+    int rounds = 0;
+    for (; rounds < MOST_ROUNDS && !cause.leads(report); rounds++) {
+      for (NextCommand next : report.nextCommands()) {
+        boolean onTheHost = ON_THE_HOST.matcher(next.toString()).find();
+        transcript.append(machine.type(next.need().command(), !onTheHost));
+      }
+      report = check(transcript.toString());
+    }
+    System.out.println(
+        drill + (cause.leads(report) ? ": found in round " + rounds : ": not found"));
+    return transcript.toString();
+  }
+
+  private static void collectAndMend(Drill drill, Machine machine, Cause cause) throws IOException {
+    Path broken = drill.keep("broken", machine.collect());
+    Finding first = assertLeads(cause, broken);
+    String alsoCited = machine.step("printf %s \"$cites\"");
+    assertThat(citedBy(first)).as("%s", broken).anyMatch(line -> line.contains(alsoCited));
+
+    // A fix that is a command reads "what it does: the command".
+    for (Fix fix : first.diagnosis().fixes().stream().limit(1).toList()) {
+      machine.write("/srv/advice", fix.title().replaceFirst("^.*?: ", ""));
+    }
+    machine.step("mend; wait_for look_up");
+    assertClean(drill.keep("mended", machine.collect()));
   }
 
   private static Report check(String transcript) {
@@ -102,13 +105,16 @@ class DrillTest {
     return report;
   }
 
-  private static void assertLeads(Cause cause, Report report, Path kept) {
+  private static Finding assertLeads(Cause cause, Path kept) throws IOException {
+    Report report = check(Files.readString(kept));
     assertThat(cause.leads(report))
         .withFailMessage("%s: expected %s first, but got %s", kept, cause, summary(report))
         .isTrue();
+    return report.findings().get(0);
   }
 
-  private static void assertClean(Report report, Path kept) {
+  private static void assertClean(Path kept) throws IOException {
+    Report report = check(Files.readString(kept));
     assertThat(report.failsAt(Severity.WARNING))
         .withFailMessage("%s: expected no warning, but got %s", kept, summary(report))
         .isFalse();
@@ -118,13 +124,13 @@ class DrillTest {
     return "%s, problems %s and %d unexplained failures"
         .formatted(
             report.findings().stream()
-                .map(it -> new Cause(it.id().toString(), blamedBy(it)))
+                .map(it -> new Cause(it.id().toString(), citedBy(it).subList(0, 1)))
                 .toList(),
             report.problems(),
             report.unexplained().size());
   }
 
-  private static String blamedBy(Finding finding) {
-    return finding.diagnosis().evidence().get(0).span().wholeLine().text();
+  private static List<String> citedBy(Finding finding) {
+    return finding.diagnosis().evidence().stream().map(it -> it.span().wholeLine().text()).toList();
   }
 }

@@ -38,16 +38,17 @@ final class Machine implements AutoCloseable {
     return run("set -e; " + command).orThrow();
   }
 
-  /** Returns a variable that the drill must set. */
+  /** Returns a variable that the drill must set, with a line for each element of an array. */
   String stated(String variable) throws IOException {
-    return step("printf %s \"${" + variable + ":?}\"");
+    return step("IFS=$'\\n'; printf %s \"${" + variable + ":?}\"");
+  }
+
+  void write(String file, String text) throws IOException {
+    step("printf %s " + quoted(text) + " >" + file);
   }
 
   String collect() throws IOException {
-    step(
-        "printf %s "
-            + quoted(CollectScript.lookingUp(List.of(stated("name"))))
-            + " >/srv/collect.sh");
+    write("/srv/collect.sh", CollectScript.lookingUp(List.of(stated("name"))));
     return step("collect 2>/dev/null");
   }
 
