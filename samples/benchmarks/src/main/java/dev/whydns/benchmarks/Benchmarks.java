@@ -1,114 +1,263 @@
 package dev.whydns.benchmarks;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.whydns.WhyDns;
-import dev.whydns.diagnosis.Report;
 import dev.whydns.source.Source;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import org.openjdk.jmh.infra.BenchmarkParams;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** Runs every benchmark with its peers, and prints the figures. */
+/** Measures each row beside its peer, and prints the table of docs/performance.md. */
 public final class Benchmarks {
-  private static final Path WORK = Path.of("samples/benchmarks/target");
+  /** Paths are relative to the checkout. */
+  static final Path WORK = Path.of("samples/benchmarks/target");
+
   private static final String WHYDNS = "samples/whydns";
+  private static final String RELEASE = "4ced716";
+  private static final Path TYPICAL_NODE =
+      Path.of("samples/scenarios/pod-range-differs-from-flannel/broken.txt");
+  private static final String TYPICAL_FAULT = "Found ";
+  private static final String HEALTHY = "No problems found";
+  private static final int SERVICES = 5_000;
+  private static final int PODS = 5_000;
+
+  private interface Row {
+    void measure() throws IOException, InterruptedException;
+  }
 
   private Benchmarks() {}
 
-  public static void main(String[] arguments)
-      throws IOException, InterruptedException, RunnerException {
-    Map<String, Double> millis = new LinkedHashMap<>(wholeProcesses());
-    for (RunResult result :
-        new Runner(
-                new OptionsBuilder()
-                    .forks(1)
-                    .timeUnit(TimeUnit.MILLISECONDS)
-                    .shouldFailOnError(true)
-                    .build())
-            .run()) {
-      millis.put(nameOf(result.getParams()), result.getPrimaryResult().getScore());
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Map<String, Row> rows = new LinkedHashMap<>();
+    rows.put("start", Benchmarks::start);
+    rows.put("json", Benchmarks::json);
+    rows.put("yaml", Benchmarks::yaml);
+    rows.put("log", Benchmarks::log);
+    rows.put("iptables", Benchmarks::iptables);
+    rows.put("nftables", Benchmarks::nftables);
+    rows.put("fleet", Benchmarks::fleet);
+    rows.put("editor", Benchmarks::editor);
+    rows.put("growth", Benchmarks::growth);
+    List<String> chosen = arguments.length == 0 ? List.copyOf(rows.keySet()) : List.of(arguments);
+    if (!rows.keySet().containsAll(chosen)) {
+      System.err.println("the rows are " + String.join(", ", rows.keySet()));
+      System.exit(2);
     }
-    millis.forEach((name, time) -> System.out.printf(Locale.ROOT, "%-45s %12.4f ms%n", name, time));
-    for (int services : List.of(Workloads.SERVICES, 10 * Workloads.SERVICES)) {
-      System.out.printf(
-          Locale.ROOT,
-          "%-45s %12.1f MB%n",
-          "heap held by a report, " + services + " services",
-          megabytesHeld(services));
+    Command.of(WHYDNS, "--version").millis();
+    System.out.println(
+        "| work | whydns | compared with | ratio | target | met |\n|---|---|---|---|---|---|");
+    for (Map.Entry<String, Row> row : rows.entrySet()) {
+      if (chosen.contains(row.getKey())) {
+        row.getValue().measure();
+      }
     }
   }
 
-  private static Map<String, Double> wholeProcesses() throws IOException, InterruptedException {
-    Path rules =
-        Files.writeString(
-            WORK.resolve("rules.v4"),
-            KubeProxyRules.of(Workloads.SERVICES, Workloads.ENDPOINTS_EACH));
-    Path node =
-        Files.writeString(WORK.resolve("node.txt"), Workloads.largeNode(Workloads.SERVICES));
-    ProcessBuilder large = new ProcessBuilder(WHYDNS, "check", node.toString());
-    large.environment().put("JDK_JAVA_OPTIONS", "-Xmx256m");
+  private static void start() throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-
-    Map<String, Double> millis = new LinkedHashMap<>();
-    // A namespace of its own keeps this machine's rules out of reach, and out of the figure.
-    millis.put(
-        "process: iptables-restore --test",
-        ChildProcesses.millis(
-            0,
-            new ProcessBuilder(
-                "unshare",
-                "--map-root-user",
-                "--net",
-                "iptables-restore",
-                "--test",
-                rules.toString())));
-    millis.put("process: whydns check, large node", ChildProcesses.millis(0, large));
-    millis.put(
-        "process: one line from Java",
-        ChildProcesses.millis(
-            0,
-            new ProcessBuilder(
-                java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName())));
-    millis.put(
-        "process: whydns check, typical node",
-        ChildProcesses.millis(
-            1, new ProcessBuilder(WHYDNS, "check", Workloads.TYPICAL_NODE.toString())));
-    return millis;
+    Timed hello =
+        Command.of(java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName());
+    Timed check = Command.of(WHYDNS, "check", TYPICAL_NODE.toString()).finding(TYPICAL_FAULT);
+    print(
+        "`check` on one case", median(check, 15), "a one-line Java program", median(hello, 15), 8);
   }
 
-  private static String nameOf(BenchmarkParams benchmark) {
-    return benchmark.getBenchmark().substring(Benchmarks.class.getPackageName().length() + 1)
-        + benchmark.getParamsKeys().stream()
-            .map(key -> " " + benchmark.getParam(key))
-            .collect(joining());
+  private static void json() throws IOException, InterruptedException {
+    String dump = write("cluster.json", new ClusterDump(PODS).json());
+    Timed check = Command.of(WHYDNS, "check", dump).withHeap("512m").finding("pol-3");
+    Timed jq = Command.of("jq", "length", dump);
+    print("5,000 pods as JSON, in `-Xmx512m`", median(check, 5), "`jq length`", median(jq, 5), 2);
   }
 
-  /** Counts the text too, which a report keeps for its spans. */
-  private static double megabytesHeld(int services) {
-    long before = heapInUse();
-    Report report = WhyDns.check(Source.of("node.txt", Workloads.largeNode(services)));
-    try {
-      return (heapInUse() - before) / 1e6;
-    } finally {
-      Reference.reachabilityFence(report);
+  private static void yaml() throws IOException, InterruptedException {
+    againstRelease(
+        "5,000 pods as YAML",
+        List.of(write("cluster.yaml", new ClusterDump(PODS).yaml())),
+        "pol-3",
+        5,
+        8);
+  }
+
+  private static void log() throws IOException, InterruptedException {
+    againstRelease(
+        "100,000 lines of CoreDNS's log",
+        List.of(write("log.txt", Workloads.coreDnsLog(100_000))),
+        "10.0.0.2",
+        5,
+        8);
+  }
+
+  private static void iptables() throws IOException, InterruptedException {
+    String rules = KubeProxyRules.iptables(SERVICES);
+    double restore = median(isolated("iptables-restore", "--test", write("rules.v4", rules)), 5);
+    for (String name : List.of("rules.v4", "transcript.txt", "iptables-save")) {
+      String file =
+          write(
+              name, name.endsWith(".txt") ? Workloads.nodeShowing("iptables-save", rules) : rules);
+      Timed check = Command.of(WHYDNS, "check", file).withHeap("256m").finding(HEALTHY);
+      print(
+          "160,000 iptables rules in `" + name + "`, in `-Xmx256m`",
+          median(check, 5),
+          "`iptables-restore --test`",
+          restore,
+          0.5);
     }
   }
 
-  private static long heapInUse() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  private static void nftables() throws IOException, InterruptedException {
+    String rules = KubeProxyRules.nftables(SERVICES);
+    String transcript = write("nftables.txt", Workloads.nodeShowing("nft list ruleset", rules));
+    Timed check = Command.of(WHYDNS, "check", transcript).finding(HEALTHY);
+    Timed nft = isolated("nft", "--check", "--file", write("kube-proxy.nft", rules));
+    print(
+        "The same services as nftables rules",
+        median(check, 5),
+        "`nft --check`",
+        median(nft, 3),
+        1);
+  }
+
+  private static void fleet() throws IOException, InterruptedException {
+    String typical = Files.readString(TYPICAL_NODE);
+    List<String> nodes = new ArrayList<>();
+    for (int index = 0; index < 5_000; index++) {
+      nodes.add(write("fleet/" + index + ".txt", Workloads.fleetNode(typical, index)));
+    }
+    againstRelease("5,000 nodes in one run", nodes, TYPICAL_FAULT, 1, 5);
+  }
+
+  private static void editor() throws IOException, InterruptedException {
+    for (int index = 0; index < 2_000; index++) {
+      write("workspace/apps/a" + index / 5 + "/d" + index + ".yaml", Workloads.manifest(index));
+    }
+    write("workspace/resolv.conf", "nameserver 10.0.0.2\n");
+    Path workspace = WORK.resolve("workspace").toAbsolutePath();
+    double before;
+    try (Editor editor = new Editor(release(), workspace)) {
+      before = median(editor, 5);
+    }
+    try (Editor editor = new Editor(WHYDNS, workspace)) {
+      print(
+          "An edit among 2,000 manifests",
+          median(editor, 5),
+          "commit " + RELEASE,
+          before,
+          1.0 / 30);
+    }
+  }
+
+  private static void growth() throws IOException, InterruptedException {
+    tenfold(
+        "2,000 Corefile blocks", "Corefile", Workloads.corefile(200), Workloads.corefile(2_000));
+    tenfold(
+        "5,000 pods",
+        "cluster.json",
+        new ClusterDump(PODS / 10).json(),
+        new ClusterDump(PODS).json());
+    tenfold(
+        "160,000 iptables rules",
+        "node.txt",
+        Workloads.nodeShowing("iptables-save", KubeProxyRules.iptables(SERVICES / 10)),
+        Workloads.nodeShowing("iptables-save", KubeProxyRules.iptables(SERVICES)));
+  }
+
+  /** Runs warm in this JVM, since a process's start would hide the growth. */
+  private static void tenfold(String work, String name, String small, String large)
+      throws IOException, InterruptedException {
+    median(inProcess(name, large), 5);
+    print(
+        work + ", warm",
+        median(inProcess(name, large), 5),
+        "a tenth of them",
+        median(inProcess(name, small), 5),
+        12);
+  }
+
+  private static Timed inProcess(String name, String text) {
+    return () -> {
+      System.gc();
+      long start = System.nanoTime();
+      if (!WhyDns.check(Source.of(name, text)).crashes().isEmpty()) {
+        throw new IOException("a rule crashed on " + name);
+      }
+      return (System.nanoTime() - start) / 1e6;
+    };
+  }
+
+  private static void againstRelease(
+      String work, List<String> files, String finding, int runs, int timesAsFast)
+      throws IOException, InterruptedException {
+    double before = check(release(), files).finding(finding).millis();
+    print(
+        work,
+        median(check(WHYDNS, files).finding(finding), runs),
+        "commit " + RELEASE,
+        before,
+        1.0 / timesAsFast);
+  }
+
+  private static Command check(String whydns, List<String> files) {
+    List<String> words = new ArrayList<>(List.of(whydns, "check"));
+    words.addAll(files);
+    return new Command(words);
+  }
+
+  /** Returns the release's own launcher, once it has built its jar. */
+  private static String release() throws IOException, InterruptedException {
+    Path folder = WORK.resolve(RELEASE);
+    String launcher = folder.resolve(WHYDNS).toString();
+    if (!Files.exists(folder)) {
+      String archive = folder + ".tar";
+      Command.of("git", "archive", "--prefix=" + RELEASE + "/", "-o", archive, RELEASE).millis();
+      Command.of("tar", "-xf", archive, "-C", WORK.toString()).millis();
+    }
+    Command.of(launcher, "--version").millis();
+    return launcher;
+  }
+
+  /** A namespace of its own keeps this machine's rules out of reach, and out of the figure. */
+  private static Command isolated(String... command) {
+    List<String> words = new ArrayList<>(List.of("unshare", "--map-root-user", "--net"));
+    words.addAll(List.of(command));
+    return new Command(words);
+  }
+
+  private static String write(String name, String text) throws IOException {
+    Path file = WORK.resolve(name);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, text).toString();
+  }
+
+  private static double median(Timed work, int runs) throws IOException, InterruptedException {
+    double[] times = new double[runs];
+    for (int run = 0; run < runs; run++) {
+      times[run] = work.millis();
+    }
+    Arrays.sort(times);
+    return times[runs / 2];
+  }
+
+  private static void print(String work, double own, String peer, double other, double target) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %,.0f ms | %s: %,.0f ms | %s | %s | %s |%n",
+        work,
+        own,
+        peer,
+        other,
+        ratio(own / other),
+        ratio(target),
+        own / other <= target ? "yes" : "no");
+  }
+
+  private static String ratio(double value) {
+    return value < 0.5
+        ? String.format(Locale.ROOT, "1/%.1f", 1 / value).replace(".0", "")
+        : String.format(Locale.ROOT, "%.1f", value).replace(".0", "");
   }
 }
