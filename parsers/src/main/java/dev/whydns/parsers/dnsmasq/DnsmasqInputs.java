@@ -10,6 +10,7 @@ import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.parsers.forwarder.ForwarderInputs;
+import dev.whydns.parsers.transcript.BulkLines;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import java.util.List;
@@ -48,7 +49,7 @@ public final class DnsmasqInputs implements InputFamily {
     if (run.runs("ps", "pgrep")) {
       noteFailedUnits(run.place());
     }
-    return BindFailures.read(run.output(), run.place());
+    return BindFailures.read(BulkLines.leftOutOf(run.output()), run.place());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.draft;
 
+import dev.whydns.machine.ClassSet;
 import dev.whydns.machine.CommandRun;
 import dev.whydns.machine.FileState;
 import dev.whydns.machine.ObservedPlace;
@@ -22,6 +23,7 @@ public final class PlaceDraft {
   private final SnapshotDraft snapshot;
   private Place.Kind kind;
   private final Map<Object, Observation> observations = new LinkedHashMap<>();
+  private final ClassSet everSeen = new ClassSet();
   private final List<Invocation> invocations = new ArrayList<>();
   private String name;
   private @Nullable PlaceDraft node;
@@ -66,6 +68,10 @@ public final class PlaceDraft {
   /** Records an observation as the latest, in place of any earlier one on its subject. */
   public void observe(Observation observation) {
     Object subject = observation.subject();
+    everSeen.addClassOf(observation);
+    if (observation instanceof FileState.Present file) {
+      file.parsed().ifPresent(everSeen::addClassOf);
+    }
     observations.remove(subject);
     observations.put(subject, observation);
   }
@@ -93,7 +99,9 @@ public final class PlaceDraft {
 
   /** Drops the observations of a type that pass a test. */
   public <T> void forget(Class<T> type, Predicate<? super T> which) {
-    observations.values().removeIf(each -> type.isInstance(each) && which.test(type.cast(each)));
+    if (everSeen.hasKindOf(type)) {
+      observations.values().removeIf(each -> type.isInstance(each) && which.test(type.cast(each)));
+    }
   }
 
   /** Drops every observation of a type. */
@@ -119,6 +127,9 @@ public final class PlaceDraft {
 
   /** Returns the observations and parsed files of a type, oldest first. */
   public <T> List<T> all(Class<T> type) {
+    if (!everSeen.hasKindOf(type)) {
+      return List.of();
+    }
     List<T> found = new ArrayList<>();
     for (Observation each : observations.values()) {
       if (type.isInstance(each)) {

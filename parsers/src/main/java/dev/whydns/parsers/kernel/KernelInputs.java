@@ -13,6 +13,7 @@ import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Source;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +47,7 @@ public final class KernelInputs implements InputFamily {
                   LoadedRules.class)
               .forEach(place::forget);
       default -> {
-        Sysctls.readWarnings(invocation.output(), place);
+        Sysctls.readWarnings(Excerpts.ends(invocation.output()), place);
         return false;
       }
     }

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.needed;
 
+import com.google.common.base.CharMatcher;
 import dev.whydns.kubernetes.NeededHost;
 import dev.whydns.net.Endpoint;
 import dev.whydns.source.Span;
@@ -34,6 +35,7 @@ final class HostCollector {
               + ")?+"
               + "(?<host>(?=[\\d._-]*+[a-z])[a-z0-9][a-z0-9_.-]{0,252}+)"
               + "(?::(?:(?<port>\\d{2,5}+)|\\$[({]?\\w++[)}]?+))?+(?<rest>[/?#)].*+)?");
+  private static final CharMatcher SIGNS = CharMatcher.anyOf(":@+=");
   private static final Pattern ITEM = Pattern.compile("[^\\s,;\"'\\[\\]]++");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?:-D)?([\\w.-]++)=");
   private static final Pattern SEVERAL_WORDS = Pattern.compile("[^\\s,;\\[]\\s++[^\\s\\]]");
@@ -59,6 +61,7 @@ final class HostCollector {
   void addSetting(SettingName setting, Word value) {
     String text = value.text();
     if (text.length() > LONGEST_VALUE
+        || !(mayNameAHost(text) || setting.holdsHost())
         || text.contains("{{")
         || text.contains("{%")
         || setting.rulesOutLookup()) {
@@ -77,6 +80,11 @@ final class HostCollector {
         add(word, setting.holdsHost() && !severalWords, true);
       }
     }
+  }
+
+  /** Most values have none of the signs of a URL, a port, an assignment or a Service. */
+  private static boolean mayNameAHost(String text) {
+    return SIGNS.matchesAnyOf(text) || text.contains(".svc") || text.contains(".cluster.local");
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.whydns.parsers.needed;
 
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What the name of a variable, a flag or a key says of its value. */
 final class SettingName {
@@ -31,25 +32,39 @@ final class SettingName {
   static final SettingName NONE = new SettingName("");
   static final SettingName HOST = new SettingName("host");
 
-  /** Its words in lower case, each with a blank on both sides. */
-  private final String words;
+  private final String name;
+  private @Nullable String words;
 
   SettingName(String name) {
-    String spaced = BETWEEN_WORDS.matcher(name).replaceAll(" ");
-    words = " " + spaced.strip().toLowerCase(Locale.ROOT) + " ";
+    this.name = name;
+  }
+
+  /** Returns its words in lower case, each with a blank on both sides. */
+  private String words() {
+    if (words == null) {
+      String spaced = BETWEEN_WORDS.matcher(name).replaceAll(" ");
+      words = " " + spaced.strip().toLowerCase(Locale.ROOT) + " ";
+    }
+    return words;
   }
 
   boolean rulesOutLookup() {
-    return NO_LOOKUP.matcher(words).find();
+    return NO_LOOKUP.matcher(words()).find();
   }
 
   /** Tells whether even a single word is a host here. */
   boolean holdsHost() {
-    return OF_HOST.matcher(words).find();
+    // A cluster has a hundred thousand variables, and few have any of these words.
+    String lower = name.toLowerCase(Locale.ROOT);
+    return (lower.contains("host")
+            || lower.contains("addr")
+            || lower.contains("broker")
+            || lower.contains("server"))
+        && OF_HOST.matcher(words()).find();
   }
 
   /** Tells whether the value says where something is, and so is no sentence. */
   boolean holdsLocation() {
-    return holdsHost() || OF_LOCATION.matcher(words).find();
+    return holdsHost() || OF_LOCATION.matcher(words()).find();
   }
 }

@@ -16,6 +16,19 @@ public final class BulkLines {
     return Excerpts.ends(text, BulkLines::mayHoldPrompt);
   }
 
+  /** Returns a long output without its bulk, among which no program's remark can be. */
+  public static Source leftOutOf(Source output) {
+    String text = output.text();
+    return Excerpts.isLong(output)
+        ? Excerpts.lines(
+            output,
+            line ->
+                !isRuleOrLog(text, line.start())
+                    && !text.startsWith("  ", line.start())
+                    && !text.startsWith("\t", line.start()))
+        : output;
+  }
+
   private static boolean mayHoldPrompt(Span line) {
     String text = line.source().text();
     if (line.length() == 0 || text.charAt(line.start()) <= ' ' || isRuleOrLog(text, line.start())) {

@@ -17,6 +17,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** An address or an NXDOMAIN that a log or a DNS tool shows for one type of a name. */
 record AddressReply(
@@ -32,8 +34,14 @@ record AddressReply(
   /** Returns the names that are answered for one type and denied for the other, one per domain. */
   static Collection<Split> splits(View view) {
     ListMultimap<List<Object>, AddressReply> byName = LinkedListMultimap.create();
-    for (AddressReply reply : all(view)) {
-      if (reply.type.isAddress()) {
+    List<AddressReply> all = all(view);
+    Set<DomainName> answered =
+        all.stream()
+            .filter(reply -> !reply.denied)
+            .map(AddressReply::name)
+            .collect(Collectors.toSet());
+    for (AddressReply reply : all) {
+      if (answered.contains(reply.name) && reply.type.isAddress()) {
         byName.put(List.of(reply.place, reply.name), reply);
       }
     }

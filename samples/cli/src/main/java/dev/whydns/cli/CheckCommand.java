@@ -41,6 +41,12 @@ final class CheckCommand implements Callable<Integer> {
     this.terminal = terminal;
   }
 
+  /** Sets the paths of a check that has no options. */
+  CheckCommand of(List<String> given) {
+    paths = given;
+    return this;
+  }
+
   @Override
   public Integer call() {
     Project project = input.project(paths);

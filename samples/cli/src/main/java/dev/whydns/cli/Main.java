@@ -6,6 +6,9 @@ import dev.whydns.text.Prose;
 import dev.whydns.trace.Client;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -42,48 +45,71 @@ public final class Main {
       PrintStream err,
       Map<String, String> environment) {
     Terminal terminal = Terminal.of(in, out, err, environment);
-    CommandLine command =
-        new CommandLine(new Main())
-            .addSubcommand(new DoctorCommand(terminal))
-            .addSubcommand(new CheckCommand(terminal))
-            .addSubcommand(new ExplainCommand(terminal))
-            .addSubcommand(new FixCommand(terminal))
-            .addSubcommand(new CollectCommand(terminal))
-            .addSubcommand(new DiffCommand(terminal))
-            .addSubcommand(new RulesCommand(terminal))
-            .addSubcommand(new LspCommand(in, out))
-            .registerConverter(Client.class, Main::client)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setExpandAtFiles(false)
-            .setOut(terminal.out())
-            .setErr(terminal.err())
-            .setColorScheme(
-                CommandLine.Help.defaultColorScheme(
-                    terminal.coloured() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-            .setParameterExceptionHandler((mistake, given) -> misuse(mistake, terminal))
-            .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure, terminal));
+    try {
+      int status = execute(arguments, terminal, in, out);
+      if (terminal.out().checkError()) {
+        terminal.complain("the output could not be written in full");
+        return REFUSED;
+      }
+      return status;
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+      return fail(failure, terminal);
+    } finally {
+      terminal.flush();
+    }
+  }
+
+  /** To set picocli up takes longer than a small check, so only what the arguments need is. */
+  private static int execute(
+      String[] arguments, Terminal terminal, InputStream in, PrintStream out) {
+    List<String> words = List.of(arguments);
+    String verb = words.isEmpty() ? "" : words.get(0);
+    if (verb.equals("check")
+        && words.size() > 1
+        && words.stream().noneMatch(word -> word.startsWith("-"))) {
+      return new CheckCommand(terminal).of(words.subList(1, words.size())).call();
+    }
+    Map<String, Object> commands = new LinkedHashMap<>();
+    commands.put("doctor", new DoctorCommand(terminal));
+    commands.put("check", new CheckCommand(terminal));
+    commands.put("explain", new ExplainCommand(terminal));
+    commands.put("fix", new FixCommand(terminal));
+    commands.put("collect", new CollectCommand(terminal));
+    commands.put("diff", new DiffCommand(terminal));
+    commands.put("rules", new RulesCommand(terminal));
+    commands.put("lsp", new LspCommand(in, out));
+    if (commands.containsKey(verb)) {
+      commands.keySet().retainAll(List.of(verb));
+    }
+    CommandLine parser = parserOf(commands.values(), terminal);
+    if (words.isEmpty()) {
+      parser.usage(terminal.err());
+      return REFUSED;
+    }
+    return parser.execute(arguments);
+  }
+
+  private static CommandLine parserOf(Collection<Object> commands, Terminal terminal) {
+    CommandLine command = new CommandLine(new Main());
+    commands.forEach(command::addSubcommand);
+    command
+        .registerConverter(Client.class, Main::client)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setColorScheme(
+            CommandLine.Help.defaultColorScheme(
+                terminal.coloured() ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+        .setParameterExceptionHandler((mistake, given) -> misuse(mistake, terminal))
+        .setExecutionExceptionHandler((failure, line, parsed) -> fail(failure, terminal));
     String version =
         "whydns "
             + Objects.requireNonNullElse(
                 Main.class.getPackage().getImplementationVersion(), "(unpackaged)");
     command.getCommandSpec().version(version);
     command.getSubcommands().values().forEach(sub -> sub.getCommandSpec().version(version));
-    try {
-      if (arguments.length == 0) {
-        command.usage(terminal.err());
-        return REFUSED;
-      }
-      int status = command.execute(arguments);
-      if (terminal.out().checkError()) {
-        terminal.complain("the output could not be written in full");
-        return REFUSED;
-      }
-      return status;
-    } catch (OutOfMemoryError | StackOverflowError exhausted) {
-      return fail(exhausted, terminal);
-    } finally {
-      terminal.flush();
-    }
+    return command;
   }
 
   private static Client client(String id) {

@@ -116,12 +116,10 @@ final class LogReader {
       return find(VERSION, line)
           .map(found -> new Release(Program.COREDNS, Version.parse(found.group(1)), span));
     }
-    Optional<Observation> query =
-        line.contains(" IN ")
-            ? find(QUERY, line).map(found -> query(found, span))
-            : Optional.empty();
-    if (query.isPresent()) {
-      return query;
+    int quote = line.indexOf('"');
+    Matcher query = QUERY.matcher(line);
+    if (quote >= 0 && query.find(Math.max(0, quote - 1))) {
+      return Optional.of(query(query, span));
     }
     Optional<Matcher> error =
         line.contains("ERROR") || line.contains("plugin/errors")
