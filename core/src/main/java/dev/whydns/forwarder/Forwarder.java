@@ -51,13 +51,19 @@ public record Forwarder(
   /**
    * A list that a client must be on.
    *
-   * @param ownNamesExempt whether other clients still get the names that the server holds
    * @param silent whether other clients get no reply, instead of REFUSED
    */
-  public record Gate(AddressList clients, boolean ownNamesExempt, boolean silent) {}
+  public record Gate(AddressList clients, Guards guards, boolean silent) {}
 
-  /** DNSSEC validation from the root, of all names but those in some zones. */
-  public record Validation(List<DomainName> exempt, Span span) {}
+  /** The names for which a list counts. */
+  public enum Guards {
+    ALL_NAMES,
+    OWN_NAMES,
+    OTHER_NAMES
+  }
+
+  /** DNSSEC validation from the root, of all names but some. */
+  public record Validation(List<NameGroup> exempt, Span span) {}
 
   public Forwarder {
     unseen = List.copyOf(unseen);

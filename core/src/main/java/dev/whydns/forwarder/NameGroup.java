@@ -29,6 +29,10 @@ public record NameGroup(Shape shape, String text) {
     return zone(DomainName.of(zone));
   }
 
+  public static List<NameGroup> zones(List<DomainName> zones) {
+    return zones.stream().map(NameGroup::zone).toList();
+  }
+
   public static NameGroup exact(DomainName name) {
     return new NameGroup(Shape.EXACT, name.toString());
   }

@@ -12,6 +12,8 @@ import java.util.Set;
  * The DNS settings that a network configuration gives one interface.
  *
  * @param device the interface's name or a pattern for it
+ * @param strictTls whether its queries go only over TLS
+ * @param priority NetworkManager's {@code dns-priority}, of which the lowest counts most
  * @param span the text that names the interface
  */
 public record LinkProfile(
@@ -20,6 +22,8 @@ public record LinkProfile(
     List<ServerAddress> servers,
     List<RoutingDomain> domains,
     Optional<Located<Boolean>> defaultRoute,
+    Optional<Located<Boolean>> strictTls,
+ int priority,
     Optional<Span> dhcp,
     Set<Trait> traits,
     Span span) {
@@ -29,7 +33,9 @@ public record LinkProfile(
     NETPLAN,
     NETWORK_MANAGER,
     IFCFG,
-    DHCLIENT
+    DHCLIENT,
+ /** A scope of systemd-resolved that belongs to no interface. */
+ DELEGATE
   }
 
   /** What else bears on the servers in use. */
@@ -45,8 +51,12 @@ public record LinkProfile(
     /** The network scripts leave resolv.conf alone for it. */
     NO_PEER_DNS,
     /** Netplan hands it to NetworkManager. */
-    RENDERED_BY_NM
+    RENDERED_BY_NM,
+    /** It brings a default route for packets, in the family of its servers. */
+    HAS_GATEWAY
   }
+
+  private static final String DELEGATE = "delegate ";
 
   public LinkProfile {
     servers = List.copyOf(servers);
@@ -54,8 +64,32 @@ public record LinkProfile(
     traits = Set.copyOf(traits);
   }
 
+  /** Returns what stands for the device of a delegate. No interface has a blank in its name. */
+  public static String delegate(String name) {
+    return DELEGATE + name;
+  }
+
+  public static boolean isDelegate(String device) {
+    return device.startsWith(DELEGATE);
+  }
+
   public boolean is(Trait trait) {
     return traits.contains(trait);
+  }
+
+  /** Returns this profile as its manager hands it to systemd-resolved. */
+  LinkProfile routing(List<RoutingDomain> kept, boolean isDefault) {
+    return new LinkProfile(
+        format,
+        device,
+        kept.isEmpty() && !isDefault ? List.of() : servers,
+        kept,
+        Optional.of(new Located<>(isDefault, span)),
+        strictTls,
+        priority,
+        dhcp,
+        traits,
+        span);
   }
 
   /** Tells whether the interface may have servers and domains besides these. */

@@ -52,28 +52,7 @@ public record NetworkFile(FilePath path, List<Assignment> assignments, boolean i
 
   private static LinkProfile profile(List<Assignment> lines, boolean incomplete) {
     ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.NETWORKD);
-    for (Assignment line : lines) {
-      if (!line.isIn("Network")) {
-        continue;
-      }
-      switch (line.key().text()) {
-        case "DNS" -> {
-          if (line.words().isEmpty()) {
-            profile.clearServers();
-          }
-          profile.addServers(line.words());
-        }
-        case "Domains" -> {
-          if (line.words().isEmpty()) {
-            profile.clearDomains();
-          }
-          profile.addDomains(line.words());
-        }
-        case "DNSDefaultRoute" ->
-            line.asBoolean().ifPresent(on -> profile.defaultRoute(new Located<>(on, line.span())));
-        default -> {}
-      }
-    }
+    profile.addUnit(lines, "Network", "DNSDefaultRoute");
     boolean leaseIgnored =
         LEASE_SECTIONS.stream().anyMatch(section -> isSet(lines, section, "UseDNS", false));
     profile.dhcp(

@@ -1,5 +1,6 @@
 package dev.whydns.netconfig;
 
+import dev.whydns.resolved.Assignment;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.source.Located;
@@ -20,6 +21,8 @@ public final class ProfileBuilder {
   private final List<RoutingDomain> domains = new ArrayList<>();
   private final Set<LinkProfile.Trait> traits = EnumSet.noneOf(LinkProfile.Trait.class);
   private Optional<Located<Boolean>> defaultRoute = Optional.empty();
+  private Optional<Located<Boolean>> strictTls = Optional.empty();
+  private int priority = DnsPriorities.USUAL;
   private Optional<Span> dhcp = Optional.empty();
 
   public ProfileBuilder(LinkProfile.Format format) {
@@ -34,16 +37,36 @@ public final class ProfileBuilder {
     add(words, RoutingDomain::parse, domains);
   }
 
-  void clearServers() {
-    servers.clear();
+  /** Applies one section of a file in systemd's syntax, where an empty value clears a list. */
+  public void addUnit(List<Assignment> lines, String section, String defaultRouteKey) {
+    for (Assignment line : lines) {
+      if (!line.isIn(section)) {
+        continue;
+      }
+      if (line.key().is("DNS")) {
+        servers.removeIf(unused -> line.words().isEmpty());
+        addServers(line.words());
+      } else if (line.key().is("Domains")) {
+        domains.removeIf(unused -> line.words().isEmpty());
+        addDomains(line.words());
+      } else if (line.key().is(defaultRouteKey)) {
+        line.asBoolean().ifPresent(on -> defaultRoute(new Located<>(on, line.span())));
+      } else if (line.key().is("DNSOverTLS")) {
+        strictTls(new Located<>(line.asBoolean().orElse(false), line.span()));
+      }
+    }
   }
 
-  void clearDomains() {
-    domains.clear();
-  }
-
-  void defaultRoute(Located<Boolean> value) {
+  public void defaultRoute(Located<Boolean> value) {
     defaultRoute = Optional.of(value);
+  }
+
+  public void strictTls(Located<Boolean> value) {
+    strictTls = Optional.of(value);
+  }
+
+  public void priority(int value) {
+    priority = value;
   }
 
   /** Notes the setting by which the interface takes servers from DHCP or router advertisements. */
@@ -59,7 +82,7 @@ public final class ProfileBuilder {
 
   public LinkProfile build(Word device) {
     return new LinkProfile(
-        format, device.text(), servers, domains, defaultRoute, dhcp, traits, device.span());
+        format, device.text(), servers, domains, defaultRoute, strictTls, priority, dhcp, traits, device.span());
   }
 
   private <T> void add(List<Word> words, Function<Word, Optional<T>> parser, List<T> into) {

@@ -20,12 +20,17 @@ enum ResolveKey {
   STUB_LISTENER_EXTRA("DNSStubListenerExtra", 247, Type.LISTENER),
   CACHE_FROM_LOCALHOST("CacheFromLocalhost", 248, Type.SWITCH),
   STALE_RETENTION("StaleRetentionSec", 254, Type.DURATION),
-  REFUSE_RECORD_TYPES("RefuseRecordTypes", 258, Type.UNCHECKED);
+  REFUSE_RECORD_TYPES("RefuseRecordTypes", 258, Type.RECORD_TYPES),
+  READ_STATIC_RECORDS("ReadStaticRecords", 261, Type.SWITCH),
+  CACHE_SIZE("DNSCacheSize", 261, Type.UNCHECKED),
+  MULTICAST_CACHE_SIZE("MulticastDNSCacheSize", 261, Type.UNCHECKED),
+  LLMNR_CACHE_SIZE("LLMNRCacheSize", 261, Type.UNCHECKED);
 
   enum Type {
     SERVERS,
     DOMAINS,
     LISTENER,
+    RECORD_TYPES,
     SWITCH,
     DURATION,
     UNCHECKED

@@ -1,5 +1,6 @@
 package dev.whydns.resolved;
 
+import dev.whydns.net.RecordType;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
 /** What systemd-resolved takes from its main file and drop-ins. Immutable. */
 public final class ResolvedSettings {
   /** The newest systemd whose settings are known, and the one assumed when none is named. */
-  public static final Version CURRENT_RELEASE = new Version(258, 0, 0);
+  public static final Version CURRENT_RELEASE = new Version(262, 0, 0);
 
   private static final int PROXY_SINCE = 250;
   private static final int MAIN_FILE_SEARCH_SINCE = 256;
@@ -31,6 +32,7 @@ public final class ResolvedSettings {
   private final Optional<List<ServerAddress>> fallbackServers;
   private final List<RoutingDomain> domains;
   private final List<StubListener> extraListeners;
+  private final List<RecordType> refusedTypes;
   private final List<IgnoredSetting> ignored;
   private final boolean unknownValues;
 
@@ -47,6 +49,7 @@ public final class ResolvedSettings {
             .filter(unused -> reader.aborted || reader.last.containsKey(ResolveKey.FALLBACK_DNS));
     domains = reader.list(ResolveKey.DOMAINS, RoutingDomain.class);
     extraListeners = reader.list(ResolveKey.STUB_LISTENER_EXTRA, StubListener.class);
+    refusedTypes = reader.list(ResolveKey.REFUSE_RECORD_TYPES, RecordType.class);
     ignored = Stream.concat(reader.ignored().stream(), masked.stream()).toList();
     unknownValues = !reader.unknownValues.isEmpty();
   }
@@ -176,6 +179,11 @@ public final class ResolvedSettings {
    */
   public boolean readsResolvConf() {
     return !last.containsKey(ResolveKey.DNS) && !last.containsKey(ResolveKey.DOMAINS);
+  }
+
+  /** Returns the types of record that it looks up for nobody. */
+  public List<RecordType> refusedTypes() {
+    return refusedTypes;
   }
 
   public boolean readsEtcHosts() {

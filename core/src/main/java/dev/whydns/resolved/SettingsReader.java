@@ -1,5 +1,6 @@
 package dev.whydns.resolved;
 
+import dev.whydns.net.RecordType;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolved.IgnoredSetting.Reason;
 import dev.whydns.source.Span;
@@ -32,6 +33,7 @@ final class SettingsReader {
   private static final Map<String, String> BORROWED_KEYS =
       Map.of(
           "nameserver", "DNS", "nameservers", "DNS", "search", "Domains", "mdns", "MulticastDNS");
+  private static final Pattern KEY_STYLE = Pattern.compile("[A-Z][A-Za-z0-9]*+");
   private static final Pattern DURATION =
       Pattern.compile(
           "infinity|(?:\\d++(?:\\.\\d++)?+"
@@ -177,7 +179,8 @@ final class SettingsReader {
             .or(() -> Prose.nearest(key.text(), ResolveKey.spellings()));
     if (meant.isEmpty()
         && !LINK_KEYS.contains(key.text())
-        && release > ResolvedSettings.CURRENT_RELEASE.major()) {
+        && KEY_STYLE.matcher(key.text()).matches()
+        && release >= ResolvedSettings.CURRENT_RELEASE.major()) {
       return; // It may be newer than the table.
     }
     String hint =
@@ -285,6 +288,7 @@ final class SettingsReader {
             case SERVERS -> addServer(key, word);
             case DOMAINS -> addDomain(word);
             case LISTENER -> addListener(word);
+            case RECORD_TYPES -> addRecordType(key, word);
             default -> Optional.empty();
           };
       if (fault.isPresent() && !inComment) {
@@ -335,6 +339,12 @@ final class SettingsReader {
     return hasWrongSeparator(new Word(domain.name().toString(), word.span()))
         ? Optional.of("it is read as one odd domain, since domains are separated by plain spaces")
         : Optional.empty();
+  }
+
+  private Optional<String> addRecordType(ResolveKey key, Word word) {
+    RecordType type = new RecordType(word.text());
+    add(key, new Member<>(type, type, word.span()));
+    return Optional.empty();
   }
 
   private Optional<String> addListener(Word word) {

@@ -12,6 +12,7 @@ import java.util.Set;
  * What resolvectl shows of the global settings or of one link. An empty optional was not shown.
  *
  * @param link the interface's name: none for the global scope, and blank if a filter cut it off
+ * @param strictTls whether it sends queries only over TLS
  * @param protocols the protocols for which the link has a scope, and so is usable now
  */
 public record ScopeReport(
@@ -21,6 +22,7 @@ public record ScopeReport(
     Optional<ServerAddress> current,
     Optional<List<RoutingDomain>> domains,
     Optional<Located<Boolean>> defaultRoute,
+ Optional<Located<Boolean>> strictTls,
     Optional<Set<Protocol>> protocols) {
   /** The ways in which systemd-resolved asks. */
   public enum Protocol {
@@ -42,6 +44,7 @@ public record ScopeReport(
         later.current.or(() -> current),
         later.domains.or(() -> domains),
         later.defaultRoute.or(() -> defaultRoute.filter(unused -> !gains)),
+        later.strictTls.or(() -> strictTls),
         later.protocols.or(() -> protocols.filter(unused -> !gains)));
   }
 }

@@ -157,20 +157,20 @@ final class DnsmasqDomains {
   }
 
   private void addPrivateZones(Span setting, List<LocalZone> zones) {
-    List<DomainName> served = served();
+    List<NameGroup> served = served();
     for (DomainName zone : DnsmasqReader.PRIVATE_ZONES) {
-      if (served.stream().noneMatch(zone::isIn)) {
+      if (served.stream().noneMatch(names -> names.matches(zone))) {
         zones.add(LocalZone.closed(NameGroup.zone(zone), setting));
       }
     }
   }
 
   /** Returns the domains that have servers of their own. */
-  List<DomainName> served() {
+  List<NameGroup> served() {
     return domains.entrySet().stream()
         .filter(entry -> !entry.getValue().servers.isEmpty())
-        .flatMap(entry -> entry.getKey().domain().stream())
-        .filter(domain -> !domain.isRoot())
+        .map(Map.Entry::getKey)
+        .filter(names -> !names.equals(NameGroup.ALL))
         .toList();
   }
 

@@ -40,16 +40,16 @@ final class DnsmasqInstance {
   private final Fact<Boolean> running;
   private final Span span;
 
-  private DnsmasqInstance(
-      Place place, List<DnsmasqOption> flags, Fact<Boolean> running, Span span) {
+  private DnsmasqInstance(Place place, List<Word> commandLine, Fact<Boolean> running, Span span) {
     this.place = place;
     this.running = running;
     this.span = span;
+    List<DnsmasqOption> flags = commandLine.size() > 1 ? Flags.of(commandLine) : List.of();
     Deque<DnsmasqOption> pending = new ArrayDeque<>(flags);
     if (flags.stream().noneMatch(flag -> flag.name().equals("conf-file"))) {
       include(DnsmasqConf.MAIN, pending);
     }
-    if (flags.isEmpty()) {
+    if (commandLine.size() <= 1 && pending.stream().noneMatch(DnsmasqInstance::namesDropIns)) {
       // Debian names this folder on the command line, and the others in the main file.
       includeFolder(DnsmasqConf.DROP_INS, List.of(), pending);
     }
@@ -75,7 +75,7 @@ final class DnsmasqInstance {
         found.add(
             new DnsmasqInstance(
                 place,
-                Flags.of(process.commandLine()),
+                process.commandLine(),
                 Fact.known(true, Origin.observed(new Evidence(line, "dnsmasq is running"))),
                 line));
       }
@@ -97,6 +97,10 @@ final class DnsmasqInstance {
               file -> found.add(new DnsmasqInstance(place, List.of(), running, file.span())));
     }
     return found;
+  }
+
+  private static boolean namesDropIns(DnsmasqOption option) {
+    return option.name().equals("conf-dir") && option.value().text().startsWith(DnsmasqConf.DROP_INS.toString());
   }
 
   Fact<Boolean> running() {

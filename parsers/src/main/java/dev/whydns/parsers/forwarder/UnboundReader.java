@@ -41,7 +41,7 @@ import java.util.stream.Stream;
 
 /** Derives what the settings of unbound do. */
 final class UnboundReader {
-  private static final int TLS_PORT = 853;
+  
   private static final Set<String> ZONE_CLAUSES = Set.of("forward-zone", "stub-zone", "auth-zone");
   private static final Set<String> OTHER_CLAUSES =
       Set.of(
@@ -213,7 +213,7 @@ final class UnboundReader {
       gates.add(
           new Forwarder.Gate(
               new AddressList(entries, span),
-              barring.endsWith("local"),
+              barring.endsWith("local") ? Forwarder.Guards.OTHER_NAMES : Forwarder.Guards.ALL_NAMES,
               barring.startsWith("deny")));
     }
     return gates;
@@ -270,7 +270,7 @@ final class UnboundReader {
   /** Reads {@code address[@port][#name]}. A name for the certificate implies the port of TLS. */
   private static Optional<Endpoint> endpoint(String text, boolean tls) {
     String[] parts = text.split("#", 2)[0].split("@", 2);
-    int usual = tls && text.contains("#") ? TLS_PORT : Endpoint.DNS_PORT;
+    int usual = tls && text.contains("#") ? Endpoint.TLS_PORT : Endpoint.DNS_PORT;
     Optional<Integer> port = parts.length == 1 ? Optional.of(usual) : port(parts[1]);
     return IpAddress.parseScoped(parts[0])
         .flatMap(address -> port.map(number -> new Endpoint(address, number)));
@@ -331,7 +331,7 @@ final class UnboundReader {
         .flatMap(keyword -> server.get(keyword).stream())
         .filter(anchor -> anchor.word(1).startsWith(". ") || anchor.word(1).contains("root"))
         .findFirst()
-        .map(anchor -> new Forwarder.Validation(exempt, anchor.span()));
+        .map(anchor -> new Forwarder.Validation(NameGroup.zones(exempt), anchor.span()));
   }
 
   private List<DomainName> domains(String keyword) {

@@ -67,6 +67,10 @@ final class UnboundZones {
     for (Statement setting : server.get("local-zone")) {
       DomainName apex = DomainName.of(setting.word(1));
       if (declared.add(apex) && !setting.word(2).equals("nodefault")) {
+        if (setting.word(2).equals("always_null")) {
+          // In spite of its name, it gives the local data first.
+          zones.add(LocalZone.open(NameGroup.zone(apex), Response.WIDER_ZONE, setting.span()));
+        }
         zone(NameGroup.zone(apex), setting, data.get(apex))
             .ifPresentOrElse(
                 zones::add,

@@ -133,6 +133,9 @@ final class Sockets {
   private void readRow(Span line) {
     List<Word> words = line.words();
     Protocol protocol = words.isEmpty() ? null : PROTOCOLS.get(words.get(0).text());
+    if (protocol != null && words.size() > 1 && words.get(1).is("UNCONN")) {
+      protocol = Protocol.UDP; // An old ss labels these sockets tcp.
+    }
     List<Word> ends = words.stream().filter(word -> word.text().contains(":")).limit(2).toList();
     if (protocol == null
         || ends.isEmpty()

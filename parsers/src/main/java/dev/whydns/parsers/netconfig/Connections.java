@@ -1,5 +1,9 @@
 package dev.whydns.parsers.netconfig;
 
+import dev.whydns.netconfig.DnsPriorities;
+import dev.whydns.source.Located;
+import java.util.stream.Stream;
+import com.google.common.primitives.Ints;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
@@ -21,31 +25,35 @@ final class Connections {
   private static final Pattern NMCLI_FIELD =
       Pattern.compile("(GENERAL\\.DEVICES?|IP[46]\\.(?:DNS|DOMAIN|SEARCHES))(?:\\[\\d{1,3}\\])?:");
 
+  private static final Pattern GATEWAY =
+      Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+|routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
+  private static final String PLAIN_URI = "dns+udp://";
+
   private Connections() {}
 
   static LinkProfiles parse(Source source) {
     UnitSyntax syntax = UnitSyntax.read(source);
     List<Assignment> lines = syntax.assignments();
     ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.NETWORK_MANAGER);
-    for (String family : List.of("ipv4", "ipv6")) {
-      Optional<Assignment> method = NetworkFile.last(lines, family, "method");
-      if (method
-          .filter(line -> line.value().is("disabled") || line.value().is("ignore"))
-          .isPresent()) {
-        continue;
-      }
-      NetworkFile.last(lines, family, "dns").ifPresent(line -> profile.addServers(items(line)));
-      NetworkFile.last(lines, family, "dns-search")
-          .ifPresent(line -> profile.addDomains(items(line)));
-      // IPv6 is automatic in nearly every profile, and that can only add IPv6 servers.
-      if (family.equals("ipv4")
-          && !NetworkFile.last(lines, family, "ignore-auto-dns")
-              .flatMap(Assignment::asBoolean)
-              .orElse(false)) {
-        profile.dhcp(method.filter(line -> line.value().is("auto")).map(Assignment::span));
-        profile.mark(LinkProfile.Trait.INCOMPLETE, method.isEmpty());
+    List<String> families =
+        Stream.of("ipv4", "ipv6")
+            .filter(family -> !value(lines, family, "method").matches("disabled|ignore"))
+            .toList();
+    List<String> serving =
+        families.stream()
+            .filter(family -> !value(lines, family, "dns").isEmpty() || takesLease(lines, family))
+            .toList();
+    int lowest = serving.stream().mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
+    profile.priority(lowest);
+    for (String family : families) {
+      if (lowest >= 0 || priority(lines, family) == lowest) {
+        readFamily(lines, family, profile);
       }
     }
+    profile.mark(LinkProfile.Trait.HAS_GATEWAY, serving.stream().anyMatch(it -> hasGateway(lines, it)));
+    NetworkFile.last(lines, "connection", "dns-over-tls")
+        .filter(line -> !line.value().is("-1"))
+        .ifPresent(line -> profile.strictTls(new Located<>(line.value().is("2"), line.span())));
     Optional<Word> type = NetworkFile.last(lines, "connection", "type").map(Assignment::value);
     profile.mark(
         LinkProfile.Trait.DORMANT,
@@ -61,6 +69,51 @@ final class Connections {
             .or(() -> type)
             .orElse(new Word("*", source.span(0, 0)));
     return new LinkProfiles(List.of(profile.build(device)));
+  }
+
+  private static void readFamily(List<Assignment> lines, String family, ProfileBuilder profile) {
+    for (Word server : NetworkFile.last(lines, family, "dns").map(Connections::items).orElse(List.of())) {
+      Word plain = server.text().startsWith(PLAIN_URI) ? server.part(PLAIN_URI.length(), server.text().length()) : server;
+      profile.addServers(List.of(plain));
+      profile.mark(LinkProfile.Trait.INCOMPLETE, plain.text().contains("://"));
+    }
+    NetworkFile.last(lines, family, "dns-search").ifPresent(line -> profile.addDomains(items(line)));
+    if (takesLease(lines, family)) {
+      Optional<Assignment> method = NetworkFile.last(lines, family, "method");
+      profile.dhcp(method.map(Assignment::span));
+      profile.mark(LinkProfile.Trait.INCOMPLETE, method.isEmpty());
+    }
+  }
+
+  /** IPv6 is automatic in nearly every profile, and that can only add IPv6 servers. */
+  private static boolean takesLease(List<Assignment> lines, String family) {
+    return family.equals("ipv4") && isAutomatic(lines, family) && !isOn(lines, family, "ignore-auto-dns");
+  }
+
+  private static boolean isAutomatic(List<Assignment> lines, String family) {
+    return value(lines, family, "method").matches("auto|");
+  }
+
+  /** A gateway has a key of its own, or follows an address or a route to everywhere. */
+  private static boolean hasGateway(List<Assignment> lines, String family) {
+    boolean given =
+        lines.stream()
+            .filter(line -> line.isIn(family))
+            .anyMatch(line -> GATEWAY.matcher(line.key().text() + "=" + line.value().text()).matches());
+    return (given || isAutomatic(lines, family)) && !isOn(lines, family, "never-default");
+  }
+
+  private static int priority(List<Assignment> lines, String family) {
+    Integer set = Ints.tryParse(value(lines, family, "dns-priority"));
+    return set == null || set == 0 ? DnsPriorities.USUAL : set;
+  }
+
+  private static boolean isOn(List<Assignment> lines, String section, String key) {
+    return NetworkFile.last(lines, section, key).flatMap(Assignment::asBoolean).orElse(false);
+  }
+
+  private static String value(List<Assignment> lines, String section, String key) {
+    return NetworkFile.last(lines, section, key).map(line -> line.value().text()).orElse("");
   }
 
   /** Reads {@code nmcli device show}, and the same fields of an active connection. */

@@ -1,42 +1,60 @@
 package dev.whydns.parsers.netconfig;
 
+import dev.whydns.source.FilePath;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import dev.whydns.template.Placeholders;
 import dev.whydns.netconfig.ProfileBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import java.util.TreeMap;
 import dev.whydns.source.Word;
-import dev.whydns.template.Placeholders;
-import java.util.Optional;
-import java.util.regex.Pattern;
-
 /** Reads the servers in dhclient.conf, and in dhclient's leases. */
 final class Dhclient {
-  static final Pattern SERVERS =
+  private static final Pattern STATEMENT =
       Pattern.compile(
-          "^\\h*+(supersede|prepend|append|option)\\h++domain-name-servers\\h++([^;\\n" + "]*+);",
-          Pattern.MULTILINE);
+          "#.*+|\"[^\"\\n]*+\"|(?<brace>[{}])"
+              + "|\\b(?<verb>supersede|prepend|append|option)\\h++domain-name-servers\\h++(?<servers>[^;\\n]*+);");
 
   private Dhclient() {}
 
-  static LinkProfiles parse(Source source) {
-    // The last lease of a file is the current one.
-    return new LinkProfiles(
-        SERVERS
-            .matcher(source.text())
-            .results()
-            .reduce((first, second) -> second)
-            .map(
-                line -> {
-                  Span span = source.span(line.start(1), line.end());
-                  ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.DHCLIENT);
-                  profile.addServers(
-                      Placeholders.join(source.span(line.start(2), line.end(2)).split(", \t")));
-                  profile.dhcp(Optional.of(span).filter(unused -> line.group(1).endsWith("pend")));
-                  profile.mark(LinkProfile.Trait.OBSERVED, line.group(1).equals("option"));
-                  return profile.build(new Word("*", span));
-                })
-            .stream()
-            .toList());
+  /**
+   * A block holds the settings of one interface, or one lease. Which interface is in use is not
+   * known, so each block is one more profile that may apply.
+   */
+  static LinkProfiles parse(Source source, FilePath path) {
+    boolean leases = path.fileName().endsWith(".leases");
+    Map<Integer, LinkProfile> byBlock = new TreeMap<>();
+    int block = -1;
+    Matcher found = STATEMENT.matcher(source.text());
+    while (found.find()) {
+      if (found.group("brace") != null) {
+        // The last lease of a file is the current one.
+        block = leases || found.group().equals("}") ? -1 : found.start();
+      } else if (found.group("verb") != null && leases == found.group("verb").equals("option")) {
+        byBlock.put(block, profile(source, found));
+      }
+    }
+    if (!byBlock.isEmpty() && !byBlock.containsKey(-1)) {
+      ProfileBuilder others = new ProfileBuilder(LinkProfile.Format.DHCLIENT);
+      others.mark(LinkProfile.Trait.INCOMPLETE, true);
+      byBlock.put(-1, others.build(new Word("*", source.span(0, 0))));
+    }
+    return new LinkProfiles(List.copyOf(byBlock.values()));
+  }
+
+  private static LinkProfile profile(Source source, Matcher statement) {
+    Span span = source.span(statement.start(), statement.end());
+    Span servers = source.span(statement.start("servers"), statement.end("servers"));
+    ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.DHCLIENT);
+    profile.addServers(Placeholders.join(servers.split(", \t")));
+    profile.dhcp(Optional.of(span).filter(unused -> statement.group("verb").endsWith("pend")));
+    profile.mark(LinkProfile.Trait.OBSERVED, statement.group("verb").equals("option"));
+    return profile.build(new Word("*", span));
   }
 }

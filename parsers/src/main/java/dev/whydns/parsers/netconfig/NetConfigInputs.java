@@ -1,5 +1,10 @@
 package dev.whydns.parsers.netconfig;
 
+import dev.whydns.netconfig.LinkProfile;
+import dev.whydns.source.Located;
+import dev.whydns.netconfig.ProfileBuilder;
+import dev.whydns.source.Span;
+import dev.whydns.source.Word;
 import dev.whydns.machine.Activity;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
@@ -33,6 +38,7 @@ public final class NetConfigInputs implements InputFamily {
   private static final Pattern NETWORK = line("\\[Network\\]");
   private static final Pattern MANAGER =
       line("\\[main\\]\\s++(?:#.*+\\s++){0,40}(?:dns|plugins|rc-manager) ?=");
+  private static final Pattern DELEGATE = line("\\[Delegate\\]");
   private static final Pattern CONNECTION = line("\\[ipv4\\]");
   private static final Pattern IFCFG = line("(?:BOOTPROTO|ONBOOT|DNS1|PEERDNS)=");
   private static final Pattern NETPLAN =
@@ -91,7 +97,13 @@ public final class NetConfigInputs implements InputFamily {
                     && (path.fileName().endsWith(".conf") || path.fileName().endsWith(".leases")),
             text -> false,
             in("/etc/dhcp"),
-            (text, path, place, snapshot) -> clean(Dhclient.parse(text))));
+            (text, path, place, snapshot) -> clean(Dhclient.parse(text, path))),
+        new FileFormat(
+            "dns-delegate",
+            path -> path.fileName().endsWith(".dns-delegate"),
+            finds(DELEGATE),
+            in("/etc/systemd/dns-delegate.d"),
+            (text, path, place, snapshot) -> clean(delegate(text, path))));
   }
 
   @Override
@@ -169,6 +181,16 @@ public final class NetConfigInputs implements InputFamily {
         new NetworkFile(
             path, syntax.brokenHeader().isPresent() ? List.of() : syntax.assignments(), incomplete),
         problems);
+  }
+
+  private static LinkProfiles delegate(Source text, FilePath path) {
+    List<Assignment> lines = UnitSyntax.read(text).assignments();
+    Span opening = lines.isEmpty() ? text.span(0, 0) : lines.get(0).span();
+    ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.DELEGATE);
+    profile.defaultRoute(new Located<>(false, opening));
+    profile.addUnit(lines, "Delegate", "DefaultRoute");
+    String name = LinkProfile.delegate(path.fileName().replace(".dns-delegate", ""));
+    return new LinkProfiles(List.of(profile.build(new Word(name, opening))));
   }
 
   private static Pattern line(String start) {

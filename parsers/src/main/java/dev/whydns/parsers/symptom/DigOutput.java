@@ -73,7 +73,7 @@ final class DigOutput {
         Result result = LookupDraft.resultOf(status.group(1));
         // A filter may have hidden the answer of a NOERROR reply.
         if (result != Result.NO_DATA
-            || lines.stream().limit(20).anyMatch(other -> other.text().contains("ANSWER: 0"))) {
+            || lines.stream().limit(20).anyMatch(other -> isEmptyAndWhole(other.text()))) {
           lookup.fail(result, line);
         }
       } else if (server.lookingAt()) {
@@ -101,11 +101,11 @@ final class DigOutput {
         arguments
             .value("-p")
             .flatMap(text -> Numbers.decimal(text, Endpoint.MAX_PORT))
-            .orElse(Endpoint.DNS_PORT);
+            .orElse(args.stream().anyMatch(DigOutput::asksForTls) ? Endpoint.TLS_PORT : Endpoint.DNS_PORT);
     for (String word : arguments.operands()) {
       if (word.startsWith("@")) {
         lookup.choose(word.substring(1), port);
-      } else if (word.equals("+tcp") || word.equals("+vc")) {
+      } else if (word.equals("+tcp") || word.equals("+vc") || asksForTls(word)) {
         lookup.overTcp();
       } else if (TYPE.matcher(word).matches()) {
         lookup.type(word);
@@ -114,6 +114,15 @@ final class DigOutput {
       }
     }
     return lookup;
+  }
+
+  /** A truncated reply leaves its records out. */
+  private static boolean isEmptyAndWhole(String flags) {
+    return flags.contains("ANSWER: 0") && !flags.contains(" tc ") && !flags.contains(" tc;");
+  }
+
+  private static boolean asksForTls(String option) {
+    return option.startsWith("+tls");
   }
 
   /** An alias alone is no address, so only a record of the type asked for counts. */

@@ -101,6 +101,7 @@ final class Sentences {
         || head.contains("\t")
         || head.contains("   ")
         || head.endsWith("{")
+        || head.contains(" { ")
         || PRINTED.matcher(head).find()) {
       return List.of();
     }

@@ -36,6 +36,8 @@ public final class YamlParser {
   private final List<YamlNode> documents = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
 
+  private static final Pattern JSON_START = Pattern.compile("[\\s\\[]*+\\{");
+
   private final Limits limits;
 
   private YamlParser(Limits limits) {
@@ -202,7 +204,7 @@ public final class YamlParser {
   /** Hides, without moving anything, what SnakeYAML would miscount or refuse for no good reason. */
   private String masked(Span document) {
     char[] text = document.text().toCharArray();
-    boolean json = document.source().text().startsWith("{", document.trim().start());
+    boolean json = JSON_START.matcher(document.text()).lookingAt();
     int firstHardSpace = -1;
     boolean indenting = true;
     for (int at = 0; at < text.length; at++) {

@@ -37,7 +37,8 @@ final class StandingQueries {
   }
 
   private static boolean leavesMachine(Transit transit) {
-    return transit.sender().isMachine() && !transit.isTcp() && !transit.asked().address().isSelf();
+    boolean usualWay = !transit.isTcp() || transit.asked().port() == Endpoint.TLS_PORT;
+return transit.sender().isMachine() && usualWay && !transit.asked().address().isSelf();
   }
 
   private static boolean isKnownContainer(Sender sender) {

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.forwarder;
 
+import dev.whydns.forwarder.Forwarder.Guards;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.whydns.docker.DockerContainer;
@@ -61,15 +62,15 @@ final class Handling {
   }
 
   private Reply resolve(Question question) {
-    Optional<Reply> stopped = unmodelled(question, false).or(() -> turnAway(false));
+    Optional<Reply> stopped = unmodelled(question, false).or(() -> turnAway(Guards.ALL_NAMES));
     if (stopped.isPresent()) {
       return stopped.get();
     }
     Reply reply =
         local
             .answer(question)
-            .map(own -> completeOwn(own, question))
-            .or(() -> turnAway(true))
+            .map(own -> turnAway(Guards.OWN_NAMES).orElseGet(() -> completeOwn(own, question)))
+            .or(() -> turnAway(Guards.OTHER_NAMES))
             .orElseGet(() -> forward(question));
     return reply.outcome().isFailure() ? unmodelled(question, true).orElse(reply) : reply;
   }
@@ -91,11 +92,11 @@ final class Handling {
             });
   }
 
-  private Optional<Reply> turnAway(boolean beyondOwnNames) {
+  private Optional<Reply> turnAway(Guards names) {
     Optional<IpAddress> client = client();
     for (Forwarder.Gate gate : settings.gates()) {
       AddressList clients = gate.clients();
-      if (gate.ownNamesExempt() != beyondOwnNames
+      if (gate.guards() != names
           || clients.includeAll(request.local().address().isV6())) {
         continue;
       }
@@ -161,7 +162,9 @@ final class Handling {
           .walk()
           .undecided(visit.place(), "what dnsmasq adds to its own alias depends on its cache");
     }
-    return follow(own.records(), () -> resolve(next));
+    Reply whole = follow(own.records(), () -> resolve(next));
+    // A client that may not have other names still gets the alias.
+    return whole.is(Reply.Kind.REFUSED) ? own : whole;
   }
 
   private Reply forward(Question question) {

@@ -56,7 +56,7 @@ record Screening(Visit visit, Question question) {
   private boolean failsValidation(Reply upstream) {
     DomainName name = question.name();
     Optional<Forwarder.Validation> validation =
-        visit.settings().validation().filter(it -> it.exempt().stream().noneMatch(name::isIn));
+        visit.settings().validation().filter(it -> it.exempt().stream().noneMatch(names -> names.matches(name)));
     if (validation.isEmpty()) {
       return false;
     }
@@ -67,7 +67,7 @@ record Screening(Visit visit, Question question) {
     String top = name.isRoot() ? "" : name.labels().get(name.labelCount() - 1);
     boolean servedPrivately =
         upstream.isAnswer() || (!zone.names().equals(NameGroup.ALL) && !zone.servers().isEmpty());
-    if (UNDELEGATED.contains(top) && servedPrivately && !upstream.isNxdomain()) {
+    if (UNDELEGATED.contains(top) && servedPrivately) {
       visit.withhold(
           Withheld.Cause.VALIDATION,
           name,

@@ -1,5 +1,7 @@
 package dev.whydns.simulation.managers;
 
+import dev.whydns.netconfig.DnsPriorities;
+import com.google.common.collect.Sets;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.whydns.net.DomainName;
@@ -55,10 +57,14 @@ record ManagedValues(
         evidence);
   }
 
+  ManagedValues withDomains(List<DomainName> more) {
+    return new ManagedValues(servers, possible, domains.map(own -> Sets.union(own, Set.copyOf(more))), evidence);
+  }
+
   /** Of several profiles for one device, any may be the one in use. */
   static List<Located<IpAddress>> sureServers(List<LinkProfile> profiles) {
     ListMultimap<String, LinkProfile> byDevice = Multimaps.index(profiles, LinkProfile::device);
-    return profiles.stream()
+    return DnsPriorities.inResolvConf(profiles).stream()
         .filter(profile -> byDevice.get(profile.device()).size() == 1)
         .flatMap(profile -> profile.servers().stream())
         .map(server -> new Located<>(server.endpoint().address(), server.span()))

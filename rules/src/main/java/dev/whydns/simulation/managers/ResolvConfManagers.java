@@ -1,5 +1,6 @@
 package dev.whydns.simulation.managers;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.whydns.machine.Activity;
@@ -167,7 +168,7 @@ public final class ResolvConfManagers {
     if (own.isEmpty() || Located.values(now.nameservers()).contains(StubListener.STUB.address())) {
       return Optional.empty();
     }
-    ManagedValues values = ManagedValues.of(writer, own);
+    ManagedValues values = ManagedValues.of(writer, signed ? withoutOutranked(own) : own).withDomains(globalDomains());
     List<Evidence> leases =
         own.stream()
             .flatMap(profile -> profile.dhcp().stream())
@@ -181,6 +182,33 @@ public final class ResolvConfManagers {
       return writes(writer, differs, ManagedValues.atMost(Optional.of(Set.of()), leases));
     }
     return writes(writer, networkManagerWrites(), values);
+  }
+
+  /**
+   * nmcli's list of devices does not show their priorities. So a file that has all the servers of
+   * some devices, and no others, may well be what NetworkManager wrote.
+   */
+  private List<LinkProfile> withoutOutranked(List<LinkProfile> own) {
+    Set<IpAddress> listed = Set.copyOf(Located.values(now.nameservers()));
+    List<LinkProfile> inFile =
+        own.stream()
+            .filter(profile -> profile.is(Trait.OBSERVED) && listed.containsAll(addressesOf(List.of(profile))))
+            .toList();
+    return !inFile.isEmpty() && addressesOf(inFile).equals(listed) ? inFile : own;
+  }
+
+  private static Set<IpAddress> addressesOf(List<LinkProfile> profiles) {
+    return profiles.stream()
+        .flatMap(profile -> profile.servers().stream())
+        .map(server -> server.endpoint().address())
+        .collect(toSet());
+  }
+
+  private List<DomainName> globalDomains() {
+    return NetworkManagerConf.setting(place, "global-dns", "searches").stream()
+        .flatMap(line -> line.value().span().split(";, ").stream())
+        .map(word -> DomainName.of(word.text()))
+        .toList();
   }
 
   private static boolean isNetworkManagers(LinkProfile profile) {
@@ -200,7 +228,16 @@ public final class ResolvConfManagers {
 
   private boolean isHandsOff() {
     return mainSetting("dns").filter(line -> line.value().is("none")).isPresent()
-        || mainSetting("rc-manager").filter(line -> line.value().is("unmanaged")).isPresent();
+        || mainSetting("rc-manager")
+            .filter(line -> !line.value().is("auto"))
+            .map(line -> line.value().text().matches("unmanaged|resolvconf|netconfig"))
+            .orElseGet(this::isWrittenByBroker);
+  }
+
+  /** These programs take servers from the managers, and add those of their own settings. */
+  private boolean isWrittenByBroker() {
+    return Stream.of(ResolvConfHeader.RESOLVCONF, ResolvConfHeader.OPENRESOLV, ResolvConfHeader.NETCONFIG)
+        .anyMatch(header -> header.isIn(file));
   }
 
   private Optional<Assignment> mainSetting(String key) {

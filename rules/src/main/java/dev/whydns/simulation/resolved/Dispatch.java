@@ -1,5 +1,8 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
+import static java.util.function.Predicate.not;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
@@ -26,7 +29,6 @@ import java.util.stream.Stream;
 
 /** One query on its way through systemd-resolved. */
 final class Dispatch {
-  private static final int TLS_PORT = 853;
   private static final int MOST_ALIASES = 16;
 
   private final ResolvedHost host;
@@ -37,11 +39,16 @@ final class Dispatch {
   Dispatch(ResolvedHost host, Walk walk, List<RecordType> types) {
     this.host = host;
     this.walk = walk;
-    this.types = types;
+    this.types = types.stream().filter(not(host.settings().refusedTypes()::contains)).toList();
   }
 
   QueryEnd resolve(DomainName name, Route.Entry entry) {
     walk.use(host.release());
+    if (types.isEmpty()) {
+      Span line = host.settings().assignment("RefuseRecordTypes").orElseThrow().span();
+      walk.note(host.place(), "it refuses to look up this type", new Evidence(line, "this lists the type"));
+      return QueryEnd.of(Reply.of(Reply.Kind.REFUSED));
+    }
     QueryEnd verdict = resolveOne(name, entry);
     List<DnsRecord> aliases = new ArrayList<>();
     while (entry != Route.Entry.PROXY && isUnfinished(verdict.reply())) {
@@ -163,7 +170,7 @@ final class Dispatch {
    */
   private Reply ask(DnsScope scope, Question question) {
     boolean tls =
-        host.settings().assignment("DNSOverTLS").flatMap(Assignment::asBoolean).orElse(false);
+        host.strictTls(scope).isPresent();
     Reply last = Reply.of(Reply.Kind.SILENCE);
     List<ServerAddress> servers = new ArrayList<>(scope.servers());
     Collections.rotate(servers, -passedOver.getOrDefault(scope.name(), 0));
@@ -172,7 +179,7 @@ final class Dispatch {
       if (tls && server.endpoint().port() == Endpoint.DNS_PORT) {
         upstream =
             new Upstream(
-                new Endpoint(server.endpoint().address(), TLS_PORT),
+                new Endpoint(server.endpoint().address(), Endpoint.TLS_PORT),
                 upstream.why(),
                 upstream.assumptions());
       }

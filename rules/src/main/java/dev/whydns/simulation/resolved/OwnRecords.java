@@ -1,5 +1,10 @@
 package dev.whydns.simulation.resolved;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import java.util.Set;
+import com.google.common.collect.Sets;
+import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
 import dev.whydns.hosts.HostsEntry;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsReader;
@@ -73,6 +78,9 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
         host.place(),
         "systemd-resolved answers from /etc/hosts",
         new Evidence(entries.get(0).span(), "this entry is final, for both families"));
+    if (!reverse && host.has(Behaviour.HOSTS_ALIASES)) {
+      return Optional.of(byFirstNames(file.value().orElseThrow(), entries));
+    }
     return Optional.of(
         reverse
             ? Reply.answer(
@@ -85,6 +93,27 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
                 entries.stream()
                     .map(entry -> entry.address().value())
                     .filter(address -> !address.isUnspecified())));
+  }
+
+  /** An address belongs to the first name that it is given, and its other names are aliases. */
+  private Reply byFirstNames(HostsFile file, List<HostsEntry> entries) {
+    ListMultimap<DomainName, IpAddress> byOwner =
+        entries.stream()
+            .map(entry -> entry.address().value())
+            .filter(address -> !address.isUnspecified() && types.contains(DnsRecord.of(name, address).type()))
+            .collect(toImmutableListMultimap(address -> firstName(file, address), address -> address));
+    Reply own = addresses(byOwner.get(name).stream());
+    Set<DomainName> targets = Sets.difference(byOwner.keySet(), Set.of(name));
+    if (targets.isEmpty() || Lists.transform(own.records(), DnsRecord::type).containsAll(types)) {
+      return own;
+    }
+    return targets.size() == 1
+        ? Reply.answer(List.of(DnsRecord.of(name, RecordType.CNAME, targets.iterator().next())))
+        : walk.undecided(host.place(), "/etc/hosts makes it an alias of several names, of which any may be followed");
+  }
+
+  private static DomainName firstName(HostsFile file, IpAddress address) {
+    return DomainName.of(file.lookUp(address, HostsReader.DNS_SERVER).get(0).names().get(0).text());
   }
 
   private Optional<Reply> synthetic() {

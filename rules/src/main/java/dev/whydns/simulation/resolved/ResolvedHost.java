@@ -1,5 +1,6 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.source.Span;
 import com.google.common.collect.Lists;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.Inode;
@@ -67,7 +68,7 @@ public final class ResolvedHost implements Resolved, DnsServer {
             place, Program.RESOLVED, ResolvedSettings.CURRENT_RELEASE, Assumption.CURRENT_SYSTEMD);
     settings = ResolvedSettings.of(ResolvedConfs.at(place), release.value().orElseThrow());
     mode = modeOf(place);
-    scopes = new Scopes(place, settings, mode.map(Located::value));
+    scopes = new Scopes(place, settings, mode.map(Located::value), release.value().orElseThrow());
   }
 
   @Override
@@ -124,11 +125,28 @@ public final class ResolvedHost implements Resolved, DnsServer {
         .or(() -> place.file(ResolvConfMode.UPLINK_FILE).value().map(unused -> List.of()));
   }
 
-  /** The fallback serves only while no server at all is configured, never because servers fail. */
+  /** The fallback serves only for want of other servers, never because they fail. */
   public boolean usesFallback() {
     return scopes.linksKnown.is(true)
         && !scopes.global.isUsable()
-        && scopes.links.stream().allMatch(link -> link.servers().isEmpty());
+        && scopes.links.stream().allMatch(link -> link.servers().isEmpty() || leavesFallback(link));
+  }
+
+  /** A status shows what the daemon does, which outranks a release that is only assumed. */
+  private boolean leavesFallback(Scope link) {
+    Optional<ResolvedStatus> status = place.latest(ResolvedStatus.class);
+    if (link.notDefaultBecause().isEmpty()) {
+      return false;
+    }
+    if (status.isPresent() && !release.isKnown()) {
+      return status.get().scopes().stream().anyMatch(it -> it.link().isEmpty() && it.current().isPresent());
+    }
+    return has(link.defaultRoute().isPresent() ? Behaviour.FALLBACK_BESIDE_RESTRICTED_LINKS : Behaviour.FALLBACK_BESIDE_ROUTE_ONLY_LINKS);
+  }
+
+  @Override
+  public Optional<Span> strictTls(DnsScope scope) {
+    return scopes.strictTls(scope);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ScopeReport;
@@ -34,6 +35,9 @@ public record Scope(
   }
 
   static String linkName(String device) {
+    if (LinkProfile.isDelegate(device)) {
+      return device;
+    }
     return device.isEmpty() || device.equals("*") ? "a link" : "link " + device;
   }
 

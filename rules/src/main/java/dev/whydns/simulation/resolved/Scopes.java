@@ -1,5 +1,10 @@
 package dev.whydns.simulation.resolved;
 
+import dev.whydns.netconfig.DnsPriorities;
+import dev.whydns.view.resolved.DnsScope;
+import java.util.HashMap;
+import dev.whydns.source.Span;
+import dev.whydns.source.Version;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -54,10 +59,11 @@ final class Scopes {
   /** The servers as people wrote them, with what each line does. */
   final Map<Endpoint, Evidence> origins = new LinkedHashMap<>();
 
+  private final Map<String, Located<Boolean>> configuredTls = new HashMap<>();
   private final Place place;
   private final ResolvedSettings settings;
 
-  Scopes(Place place, ResolvedSettings settings, Optional<ResolvConfMode> mode) {
+  Scopes(Place place, ResolvedSettings settings, Optional<ResolvConfMode> mode, Version release) {
     this.place = place;
     this.settings = settings;
     Optional<ResolvedStatus> status = place.latest(ResolvedStatus.class);
@@ -65,8 +71,12 @@ final class Scopes {
     Optional<ScopeReport> globalReport =
         reports.stream().filter(report -> report.link().isEmpty()).findFirst();
     Scope configured = configuredGlobal(mode);
-    List<LinkProfile> profiles = LinkProfiles.of(place);
+    List<LinkProfile> profiles =
+        DnsPriorities.inResolved(LinkProfiles.of(place)).stream()
+            .filter(it -> it.format() != LinkProfile.Format.DELEGATE || Behaviour.DELEGATES.isIn(release))
+            .toList();
     for (LinkProfile profile : profiles) {
+      profile.strictTls().ifPresent(line -> configuredTls.putIfAbsent(Scope.linkName(profile.device()), line));
       profile
           .servers()
           .forEach(
@@ -105,10 +115,11 @@ final class Scopes {
                 report ->
                     report.domains().isPresent()
                         || report.servers().equals(Optional.of(List.of())));
+    boolean linksConfigured = profiles.stream().anyMatch(it -> it.format() != LinkProfile.Format.DELEGATE);
     if (closed && allLinks && domainsShown) {
       linksKnown = Fact.known(true, Origin.observed());
     } else if (closed
-        && (allLinks || uplink.isPresent() || (!profiles.isEmpty() && reports.isEmpty()))) {
+        && (allLinks || uplink.isPresent() || (linksConfigured && reports.isEmpty()))) {
       linksKnown = Fact.assumed(true, Assumption.ALL_LINKS_SHOWN);
     } else {
       linksKnown = Fact.unknown(Resolved.STATUS);
@@ -118,6 +129,24 @@ final class Scopes {
             || uplink.isPresent()
             || !settings.readsResolvConf()
             || !place.file(Resolved.MAIN_FILE).isUnknown();
+  }
+
+  /** Returns what confines a scope to TLS: the line that somebody wrote, or else the status. */
+  Optional<Span> strictTls(DnsScope scope) {
+    Optional<Located<Boolean>> configured =
+        Optional.ofNullable(configuredTls.get(scope.name()))
+            .or(() -> settings.assignment("DNSOverTLS").map(line -> new Located<>(line.asBoolean().orElse(false), line.span())));
+    String name = scope.isGlobal() ? Scope.GLOBAL : scope.name();
+    Optional<Located<Boolean>> shown =
+        place.latest(ResolvedStatus.class).stream()
+            .flatMap(status -> status.scopes().stream())
+            .filter(report -> Scope.nameOf(report).equals(name))
+            .flatMap(report -> report.strictTls().stream())
+            .findFirst();
+    return shown
+        .or(() -> configured)
+        .filter(Located::value)
+        .map(strict -> configured.filter(Located::value).orElse(strict).span());
   }
 
   private Scope configuredGlobal(Optional<ResolvConfMode> mode) {

@@ -1,5 +1,6 @@
 package dev.whydns.view.resolved;
 
+import dev.whydns.source.Span;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
@@ -58,6 +59,9 @@ public interface Resolved extends Server {
 
   /** Returns the lines that could have given it a server, and give none. */
   List<Evidence> emptyServerLists();
+
+  /** Returns the text by which a scope sends its queries only over TLS, if it does. */
+  Optional<Span> strictTls(DnsScope scope);
 
   /** Returns the line on which somebody configured a server. */
   Optional<Evidence> originOf(Endpoint server);

@@ -1,5 +1,7 @@
 package dev.whydns.parsers.resolved.input;
 
+import dev.whydns.source.Limits;
+import dev.whydns.source.Located;
 import dev.whydns.machine.Activity;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.Invocation;
@@ -28,7 +30,7 @@ final class Resolvectl {
           "domain",
           StatusReader.DOMAINS,
           "default-route",
-          StatusReader.DEFAULT_ROUTE);
+          StatusReader.DEFAULT_ROUTE, "dnsovertls", StatusReader.TLS);
   private static final Pattern NOT_RUNNING =
       Pattern.compile(
           "(?:resolve1|systemd-resolved)\\.service (?:not found|is masked)|resolve1 was not"
@@ -36,7 +38,7 @@ final class Resolvectl {
 
   private Resolvectl() {}
 
-  static boolean read(Invocation run) {
+  static boolean read(Invocation run, Limits limits) {
     Arguments arguments =
         run.arguments(
             "-i", "--interface", "-t", "--type", "-p", "--protocol", "--set-dns", "--set-domain");
@@ -48,6 +50,9 @@ final class Resolvectl {
       return true;
     }
     String verb = arguments.operand(0);
+    if (run.output().text().stripLeading().startsWith("[") && (verb.isEmpty() || verb.equals("status"))) {
+      return StatusReader.readJson(run.output(), run.isWhole(), limits).map(status -> record(status, place)).orElse(false);
+    }
     if (arguments.has("--status")
         || (run.runs("resolvectl")
             && (verb.equals("status") || (verb.isEmpty() && !arguments.has("--version"))))) {
@@ -78,6 +83,11 @@ final class Resolvectl {
     }
     place.changed();
     return true;
+  }
+
+  /** A mode such as {@code opportunistic} is not on. */
+  private static Optional<Located<Boolean>> isOn(List<Word> values) {
+    return values.stream().findFirst().map(word -> word.holding(new Assignment(Optional.empty(), word, word).asBoolean().orElse(false)));
   }
 
   static boolean record(ResolvedStatus status, PlaceDraft place) {
@@ -124,14 +134,7 @@ final class Resolvectl {
                         words.stream()
                             .flatMap(word -> RoutingDomain.parse(word).stream())
                             .toList()),
-            given
-                .apply("default-route")
-                .flatMap(words -> words.stream().findFirst())
-                .flatMap(
-                    word ->
-                        new Assignment(Optional.empty(), word, word)
-                            .asBoolean()
-                            .map(word::holding)),
+given.apply("default-route").flatMap(Resolvectl::isOn), given.apply("dnsovertls").flatMap(Resolvectl::isOn),
             Optional.empty());
     if (Numbers.decimal(link, Integer.MAX_VALUE).isPresent()) {
       forget(run.place()); // Links are kept by name, so it is not known which one changed.

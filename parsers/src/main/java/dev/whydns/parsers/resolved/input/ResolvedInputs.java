@@ -51,7 +51,7 @@ public final class ResolvedInputs implements InputFamily {
   @Override
   public boolean readCommand(Invocation run, SnapshotDraft snapshot) {
     if (run.runs("resolvectl", "systemd-resolve")) {
-      return Resolvectl.read(run);
+      return Resolvectl.read(run, snapshot.limits());
     }
     if (run.runs("systemd-analyze") && run.args().contains("cat-config")) {
       return readFiles(run.output(), run.place(), snapshot);

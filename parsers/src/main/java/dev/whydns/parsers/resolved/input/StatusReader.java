@@ -1,5 +1,7 @@
 package dev.whydns.parsers.resolved.input;
 
+import dev.whydns.source.Limits;
+import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
@@ -32,7 +34,11 @@ final class StatusReader {
   static final String SERVERS = "DNS Servers";
   static final String DOMAINS = "DNS Domain";
   static final String DEFAULT_ROUTE = "Default Route";
-  private static final String FALLBACK = "Fallback DNS Servers";
+  static final String TLS = "DNSOverTLS setting";
+  static final String CURRENT = "Current DNS Server";
+  static final String SCOPES = "Current Scopes";
+  static final String MODE = "resolv.conf mode";
+  static final String FALLBACK = "Fallback DNS Servers";
   private static final Pattern HEADER =
       Pattern.compile("(?:Global|Link \\d{1,9} \\((\\S{1,127})\\)|Delegate (\\S{1,127}))(?:$|:)");
   // Releases 251 and 252 print no colon after the name of a list.
@@ -44,7 +50,7 @@ final class StatusReader {
       Pattern.compile("lines \\d++-\\d++(?!.*END).*+|\\W{0,3}(?:\\.{3}|…|snip).*+|--");
 
   /** The lines under one header. */
-  private record Block(Optional<String> link, Span span, Map<String, List<Word>> fields) {
+  record Block(Optional<String> link, Span span, Map<String, List<Word>> fields) {
     Optional<List<Word>> field(String name) {
       return Optional.ofNullable(fields.get(name));
     }
@@ -74,6 +80,12 @@ final class StatusReader {
     return reader.status();
   }
 
+  static Optional<ResolvedStatus> readJson(Source output, boolean whole, Limits limits) {
+    StatusReader reader = new StatusReader(Optional.empty(), whole);
+    reader.blocks.addAll(JsonStatus.blocks(output, limits));
+    return reader.status();
+  }
+
   /** Tells whether a text holds a status, whatever else is in it. */
   static boolean isIn(Source text) {
     return (text.text().contains("Current Scopes:")
@@ -91,7 +103,7 @@ final class StatusReader {
       int start = 0;
       if (header.lookingAt()) {
         Optional<String> link =
-            Optional.ofNullable(header.group(1)).or(() -> Optional.ofNullable(header.group(2)));
+            Optional.ofNullable(header.group(1)).or(() -> Optional.ofNullable(header.group(2)).map(LinkProfile::delegate));
         blocks.add(new Block(link, line.span().part(0, header.end()), new HashMap<>()));
         open = listed.isPresent() ? open(listed.get()) : new ArrayList<>();
         start = header.end();
@@ -140,12 +152,12 @@ final class StatusReader {
         global
             .filter(
                 block ->
-                    Stream.of(FALLBACK, "Protocols", "LLMNR setting")
+                    Stream.of(FALLBACK, "Protocols", "LLMNR setting", TLS)
                         .anyMatch(block.fields()::containsKey))
             .flatMap(block -> list(block, FALLBACK, ServerAddress::parse));
     Optional<Located<ResolvConfMode>> mode =
         global.stream()
-            .flatMap(block -> block.words("resolv.conf mode"))
+            .flatMap(block -> block.words(MODE))
             .flatMap(word -> ResolvConfMode.named(word.text()).map(word::holding).stream())
             .findFirst();
     return Optional.of(
@@ -158,17 +170,9 @@ final class StatusReader {
   }
 
   private ScopeReport report(Block block) {
-    Optional<Located<Boolean>> defaultRoute =
-        Stream.concat(
-                block
-                    .words(DEFAULT_ROUTE, "DefaultRoute setting")
-                    .filter(word -> word.is("yes") || word.is("no")),
-                block.words("Protocols").filter(word -> word.text().endsWith("DefaultRoute")))
-            .findFirst()
-            .map(word -> word.holding(word.is("yes") || word.text().startsWith("+")));
     Optional<Set<ScopeReport.Protocol>> protocols =
         block
-            .field("Current Scopes")
+            .field(SCOPES)
             .map(
                 words ->
                     Stream.of(ScopeReport.Protocol.values())
@@ -182,7 +186,7 @@ final class StatusReader {
                                                 .startsWith(protocol.name())))
                         .collect(Collectors.toUnmodifiableSet()));
     Optional<ServerAddress> current =
-        block.words("Current DNS Server").findFirst().flatMap(ServerAddress::parse);
+        block.words(CURRENT).findFirst().flatMap(ServerAddress::parse);
     // A link that has a DNS scope has servers, so a paste without them was trimmed.
     boolean trimmed =
         block.link().isPresent()
@@ -195,8 +199,18 @@ final class StatusReader {
             .filter(servers -> !servers.isEmpty() || !trimmed),
         current,
         list(block, DOMAINS, RoutingDomain::parse),
-        defaultRoute,
+        flag(block, "DefaultRoute", DEFAULT_ROUTE, "DefaultRoute setting"),
+        flag(block, "DNSOverTLS", TLS),
         protocols);
+  }
+
+  /** A switch has a field of its own, or stands among the protocols with a sign or a mode. */
+  private static Optional<Located<Boolean>> flag(Block block, String protocol, String... fields) {
+    return Stream.concat(
+            block.words(fields).filter(word -> word.text().matches("yes|no|true|false|opportunistic")),
+            block.words("Protocols").filter(word -> word.text().contains(protocol)))
+        .findFirst()
+        .map(word -> word.holding(word.is("yes") || word.is("true") || word.text().startsWith("+")));
   }
 
   /**

@@ -90,7 +90,7 @@ final class Prediction {
   private Behaviour behaviour(Trace trace) {
     // Through resolved, what the servers see is not what the client sent.
     Stream<Query> sent =
-        subject == Subject.RESOLVED
+        subject.isResolved()
             ? trace.steps().stream().map(Step::decision).flatMap(Prediction::upstreamQuery)
             : trace.queries().stream();
     List<Received> queries =
@@ -147,7 +147,7 @@ final class Prediction {
     Snapshot built = builder.build();
     upstreams.addAll(built.shared(DeclaredUpstream.class));
     List<Observation> facts = new ArrayList<>(built.places().get(0).all(Observation.class));
-    if (subject == Subject.RESOLVED) {
+    if (subject.isResolved()) {
       facts.add(
           new ResolvedStatus(
               scenario.link().map(Prediction::report).stream().toList(),
@@ -177,6 +177,7 @@ final class Prediction {
         Optional.empty(),
         Optional.of(domains),
         link.defaultRoute().map(on -> new Located<>(on, STATED)),
+Optional.empty(),
         Optional.empty());
   }
 
@@ -190,7 +191,7 @@ final class Prediction {
     node.version(
         subject == Subject.MUSL ? "musl" : "glibc",
         subject == Subject.MUSL ? versions.musl() : versions.glibc());
-    if (subject == Subject.RESOLVED) {
+    if (subject.isResolved()) {
       node.running("systemd-resolved");
     } else {
       node.stopped("systemd-resolved");
