@@ -1,6 +1,5 @@
 package dev.whydns.forwarder;
 
-import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;

@@ -8,8 +8,9 @@ import java.util.Optional;
 public record Endpoint(IpAddress address, int port) {
   public static final int DNS_PORT = 53;
 
-/** The port of DNS over TLS. */
-public static final int TLS_PORT = 853;
+  /** The port of DNS over TLS. */
+  public static final int TLS_PORT = 853;
+
   public static final int MAX_PORT = 65535;
 
   public Endpoint {

@@ -1,15 +1,15 @@
 package dev.whydns.netconfig;
 
+import dev.whydns.net.DomainName;
+import dev.whydns.netconfig.LinkProfile.Format;
+import dev.whydns.netconfig.LinkProfile.Trait;
+import dev.whydns.resolved.RoutingDomain;
+import dev.whydns.source.Word;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.whydns.net.DomainName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.whydns.resolved.RoutingDomain;
-import dev.whydns.source.Word;
-import dev.whydns.netconfig.LinkProfile.Format;
-import dev.whydns.netconfig.LinkProfile.Trait;
 
 /** How NetworkManager weighs its profiles against one another. */
 public final class DnsPriorities {
@@ -22,7 +22,9 @@ public final class DnsPriorities {
 
   private DnsPriorities() {}
 
-  /** Returns the profiles that resolv.conf lists, in order. A negative priority shuts others out. */
+  /**
+   * Returns the profiles that resolv.conf lists, in order. A negative priority shuts others out.
+   */
   public static List<LinkProfile> inResolvConf(List<LinkProfile> profiles) {
     int lowest = profiles.stream().mapToInt(LinkProfile::priority).min().orElse(USUAL);
     return profiles.stream()
@@ -36,7 +38,8 @@ public final class DnsPriorities {
    * gateway take the names that no domain claims, and a domain goes only to the lowest priority.
    */
   public static List<LinkProfile> inResolved(List<LinkProfile> profiles) {
-    List<LinkProfile> weighed = profiles.stream().filter(DnsPriorities::isWeighed).sorted(ORDER).toList();
+    List<LinkProfile> weighed =
+        profiles.stream().filter(DnsPriorities::isWeighed).sorted(ORDER).toList();
     boolean anyGateway = weighed.stream().anyMatch(profile -> profile.is(Trait.HAS_GATEWAY));
     Map<DomainName, Integer> claims = new HashMap<>();
     Map<LinkProfile, LinkProfile> handed = new HashMap<>();

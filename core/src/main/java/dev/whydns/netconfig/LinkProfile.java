@@ -23,7 +23,7 @@ public record LinkProfile(
     List<RoutingDomain> domains,
     Optional<Located<Boolean>> defaultRoute,
     Optional<Located<Boolean>> strictTls,
- int priority,
+    int priority,
     Optional<Span> dhcp,
     Set<Trait> traits,
     Span span) {
@@ -34,8 +34,8 @@ public record LinkProfile(
     NETWORK_MANAGER,
     IFCFG,
     DHCLIENT,
- /** A scope of systemd-resolved that belongs to no interface. */
- DELEGATE
+    /** A scope of systemd-resolved that belongs to no interface. */
+    DELEGATE
   }
 
   /** What else bears on the servers in use. */

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.whydns.resolved.Assignment;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
-import dev.whydns.source.Located;
 import dev.whydns.source.Word;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

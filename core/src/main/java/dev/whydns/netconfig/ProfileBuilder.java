@@ -82,7 +82,16 @@ public final class ProfileBuilder {
 
   public LinkProfile build(Word device) {
     return new LinkProfile(
-        format, device.text(), servers, domains, defaultRoute, strictTls, priority, dhcp, traits, device.span());
+        format,
+        device.text(),
+        servers,
+        domains,
+        defaultRoute,
+        strictTls,
+        priority,
+        dhcp,
+        traits,
+        device.span());
   }
 
   private <T> void add(List<Word> words, Function<Word, Optional<T>> parser, List<T> into) {

@@ -1,7 +1,7 @@
 package dev.whydns.resolved;
 
-import dev.whydns.net.RecordType;
 import dev.whydns.net.IpAddress;
+import dev.whydns.net.RecordType;
 import dev.whydns.resolved.IgnoredSetting.Reason;
 import dev.whydns.source.Span;
 import dev.whydns.source.Version;

@@ -22,7 +22,7 @@ public record ScopeReport(
     Optional<ServerAddress> current,
     Optional<List<RoutingDomain>> domains,
     Optional<Located<Boolean>> defaultRoute,
- Optional<Located<Boolean>> strictTls,
+    Optional<Located<Boolean>> strictTls,
     Optional<Set<Protocol>> protocols) {
   /** The ways in which systemd-resolved asks. */
   public enum Protocol {

@@ -100,7 +100,8 @@ final class DnsmasqInstance {
   }
 
   private static boolean namesDropIns(DnsmasqOption option) {
-    return option.name().equals("conf-dir") && option.value().text().startsWith(DnsmasqConf.DROP_INS.toString());
+    return option.name().equals("conf-dir")
+        && option.value().text().startsWith(DnsmasqConf.DROP_INS.toString());
   }
 
   Fact<Boolean> running() {

@@ -159,7 +159,10 @@ final class DnsmasqReader {
   private List<Forwarder.Gate> gates() {
     AddressGroup near = isForThisHostOnly() ? AddressGroup.LOOPBACK : AddressGroup.ATTACHED;
     return localService().stream()
-        .map(option -> new Forwarder.Gate(AddressList.of(near, option.span()), Forwarder.Guards.ALL_NAMES, true))
+        .map(
+            option ->
+                new Forwarder.Gate(
+                    AddressList.of(near, option.span()), Forwarder.Guards.ALL_NAMES, true))
         .toList();
   }
 

@@ -151,12 +151,17 @@ final class BindReader {
             });
   }
 
-  /** Each of the two lists for names that it does not hold stands in for the other, and {@code allow-query} for both. */
+  /**
+   * Each of the two lists for names that it does not hold stands in for the other, and {@code
+   * allow-query} for both.
+   */
   private List<Forwarder.Gate> gates(Optional<AddressList> notBlackholed) {
     List<Forwarder.Gate> gates = new ArrayList<>();
-    notBlackholed.ifPresent(clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.ALL_NAMES, true)));
+    notBlackholed.ifPresent(
+        clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.ALL_NAMES, true)));
     Optional<AddressList> query = option("allow-query").map(lists::of);
-    query.ifPresent(clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.OWN_NAMES, false)));
+    query.ifPresent(
+        clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.OWN_NAMES, false)));
     List<AddressList> recursion = new ArrayList<>();
     switchedOff("recursion")
         .ifPresent(off -> recursion.add(new AddressList(List.of(), off.span())));
@@ -165,7 +170,8 @@ final class BindReader {
     if (recursion.isEmpty()) {
       recursion.add(query.orElse(AddressList.of(AddressGroup.ATTACHED, span)));
     }
-    recursion.forEach(clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.OTHER_NAMES, false)));
+    recursion.forEach(
+        clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.OTHER_NAMES, false)));
     return gates;
   }
 
@@ -307,7 +313,9 @@ final class BindReader {
                 anchored.stream().filter(zone -> !zone.isRoot()),
                 options.get("validate-except").stream().flatMap(it -> names(it.body())))
             .toList();
-    return Optional.of(new Forwarder.Validation(NameGroup.zones(exempt), setting.map(Statement::span).orElse(span)));
+    return Optional.of(
+        new Forwarder.Validation(
+            NameGroup.zones(exempt), setting.map(Statement::span).orElse(span)));
   }
 
   private Optional<Statement> option(String keyword) {

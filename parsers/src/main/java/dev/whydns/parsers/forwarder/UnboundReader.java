@@ -41,7 +41,7 @@ import java.util.stream.Stream;
 
 /** Derives what the settings of unbound do. */
 final class UnboundReader {
-  
+
   private static final Set<String> ZONE_CLAUSES = Set.of("forward-zone", "stub-zone", "auth-zone");
   private static final Set<String> OTHER_CLAUSES =
       Set.of(

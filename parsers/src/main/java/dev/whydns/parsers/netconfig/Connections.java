@@ -1,15 +1,14 @@
 package dev.whydns.parsers.netconfig;
 
-import dev.whydns.netconfig.DnsPriorities;
-import dev.whydns.source.Located;
-import java.util.stream.Stream;
 import com.google.common.primitives.Ints;
+import dev.whydns.netconfig.DnsPriorities;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
 import dev.whydns.netconfig.ProfileBuilder;
 import dev.whydns.parsers.systemd.UnitSyntax;
 import dev.whydns.resolved.Assignment;
+import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads NetworkManager's connections: a key file, and what nmcli shows. */
 final class Connections {
@@ -26,7 +26,8 @@ final class Connections {
       Pattern.compile("(GENERAL\\.DEVICES?|IP[46]\\.(?:DNS|DOMAIN|SEARCHES))(?:\\[\\d{1,3}\\])?:");
 
   private static final Pattern GATEWAY =
-      Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+|routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
+      Pattern.compile(
+          "gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+|routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
   private static final String PLAIN_URI = "dns+udp://";
 
   private Connections() {}
@@ -43,14 +44,16 @@ final class Connections {
         families.stream()
             .filter(family -> !value(lines, family, "dns").isEmpty() || takesLease(lines, family))
             .toList();
-    int lowest = serving.stream().mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
+    int lowest =
+        serving.stream().mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
     profile.priority(lowest);
     for (String family : families) {
       if (lowest >= 0 || priority(lines, family) == lowest) {
         readFamily(lines, family, profile);
       }
     }
-    profile.mark(LinkProfile.Trait.HAS_GATEWAY, serving.stream().anyMatch(it -> hasGateway(lines, it)));
+    profile.mark(
+        LinkProfile.Trait.HAS_GATEWAY, serving.stream().anyMatch(it -> hasGateway(lines, it)));
     NetworkFile.last(lines, "connection", "dns-over-tls")
         .filter(line -> !line.value().is("-1"))
         .ifPresent(line -> profile.strictTls(new Located<>(line.value().is("2"), line.span())));
@@ -72,12 +75,17 @@ final class Connections {
   }
 
   private static void readFamily(List<Assignment> lines, String family, ProfileBuilder profile) {
-    for (Word server : NetworkFile.last(lines, family, "dns").map(Connections::items).orElse(List.of())) {
-      Word plain = server.text().startsWith(PLAIN_URI) ? server.part(PLAIN_URI.length(), server.text().length()) : server;
+    for (Word server :
+        NetworkFile.last(lines, family, "dns").map(Connections::items).orElse(List.of())) {
+      Word plain =
+          server.text().startsWith(PLAIN_URI)
+              ? server.part(PLAIN_URI.length(), server.text().length())
+              : server;
       profile.addServers(List.of(plain));
       profile.mark(LinkProfile.Trait.INCOMPLETE, plain.text().contains("://"));
     }
-    NetworkFile.last(lines, family, "dns-search").ifPresent(line -> profile.addDomains(items(line)));
+    NetworkFile.last(lines, family, "dns-search")
+        .ifPresent(line -> profile.addDomains(items(line)));
     if (takesLease(lines, family)) {
       Optional<Assignment> method = NetworkFile.last(lines, family, "method");
       profile.dhcp(method.map(Assignment::span));
@@ -87,7 +95,9 @@ final class Connections {
 
   /** IPv6 is automatic in nearly every profile, and that can only add IPv6 servers. */
   private static boolean takesLease(List<Assignment> lines, String family) {
-    return family.equals("ipv4") && isAutomatic(lines, family) && !isOn(lines, family, "ignore-auto-dns");
+    return family.equals("ipv4")
+        && isAutomatic(lines, family)
+        && !isOn(lines, family, "ignore-auto-dns");
   }
 
   private static boolean isAutomatic(List<Assignment> lines, String family) {
@@ -99,7 +109,8 @@ final class Connections {
     boolean given =
         lines.stream()
             .filter(line -> line.isIn(family))
-            .anyMatch(line -> GATEWAY.matcher(line.key().text() + "=" + line.value().text()).matches());
+            .anyMatch(
+                line -> GATEWAY.matcher(line.key().text() + "=" + line.value().text()).matches());
     return (given || isAutomatic(lines, family)) && !isOn(lines, family, "never-default");
   }
 

@@ -1,25 +1,27 @@
 package dev.whydns.parsers.netconfig;
 
-import dev.whydns.source.FilePath;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.whydns.template.Placeholders;
 import dev.whydns.netconfig.ProfileBuilder;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
-import java.util.TreeMap;
 import dev.whydns.source.Word;
+import dev.whydns.template.Placeholders;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Reads the servers in dhclient.conf, and in dhclient's leases. */
 final class Dhclient {
   private static final Pattern STATEMENT =
       Pattern.compile(
-          "#.*+|\"[^\"\\n]*+\"|(?<brace>[{}])"
-              + "|\\b(?<verb>supersede|prepend|append|option)\\h++domain-name-servers\\h++(?<servers>[^;\\n]*+);");
+          "#.*+|\"[^\"\\n"
+              + "]*+\"|(?<brace>[{}])|\\b(?<verb>supersede|prepend|append|option)\\h++domain-name-servers\\h++(?<servers>[^;\\n"
+              + "]*+);");
 
   private Dhclient() {}
 

@@ -17,20 +17,34 @@ import java.util.stream.Stream;
 final class Netplan {
   private static final List<String> KINDS =
       List.of(
-          "ethernets", "wifis", "bonds", "bridges", "vlans", "tunnels", "modems", "dummy-devices", "virtual-ethernets", "vrfs", "nm-devices");
+          "ethernets",
+          "wifis",
+          "bonds",
+          "bridges",
+          "vlans",
+          "tunnels",
+          "modems",
+          "dummy-devices",
+          "virtual-ethernets",
+          "vrfs",
+          "nm-devices");
 
   private Netplan() {}
 
   static Parsed<LinkProfiles> parse(Source source, Limits limits) {
     Parsed<List<YamlNode>> yaml = YamlParser.parse(source, limits);
-    boolean partial = !source.wouldShow("      dhcp4: true") || !source.wouldShow("        addresses: [192.0.2.1]") || yaml.problems().stream().anyMatch(YamlParser::losesText);
+    boolean partial =
+        !source.wouldShow("      dhcp4: true")
+            || !source.wouldShow("        addresses: [192.0.2.1]")
+            || yaml.problems().stream().anyMatch(YamlParser::losesText);
     List<LinkProfile> profiles = new ArrayList<>();
     for (YamlNode document : yaml.value()) {
       YamlNode network = document.get("network");
       for (String kind : KINDS) {
         for (YamlNode.Entry entry : network.get(kind).entries()) {
           if (entry.value().isMapping()) {
-            profiles.add(profile(entry, Stream.of(entry.value(), network.get(kind), network), partial));
+            profiles.add(
+                profile(entry, Stream.of(entry.value(), network.get(kind), network), partial));
           }
         }
       }
@@ -38,7 +52,8 @@ final class Netplan {
     return new Parsed<>(new LinkProfiles(profiles), yaml.problems());
   }
 
-  private static LinkProfile profile(YamlNode.Entry entry, Stream<YamlNode> levels, boolean partial) {
+  private static LinkProfile profile(
+      YamlNode.Entry entry, Stream<YamlNode> levels, boolean partial) {
     YamlNode link = entry.value();
     ProfileBuilder profile = new ProfileBuilder(LinkProfile.Format.NETPLAN);
     profile.addServers(link.get("nameservers", "addresses").words());
@@ -51,7 +66,10 @@ final class Netplan {
     // These keys go to NetworkManager as they stand, and may set anything.
     boolean passesThrough =
         link.get("networkmanager", "passthrough").entries().stream()
-            .anyMatch(setting -> setting.key().text().matches("ipv[46]\\.(?:dns.*|method)") && !setting.value().text().isEmpty());
+            .anyMatch(
+                setting ->
+                    setting.key().text().matches("ipv[46]\\.(?:dns.*|method)")
+                        && !setting.value().text().isEmpty());
     profile.mark(LinkProfile.Trait.INCOMPLETE, partial || passesThrough);
     profile.mark(LinkProfile.Trait.DORMANT, link.get("activation-mode").isPresent());
     profile.mark(LinkProfile.Trait.HAS_GATEWAY, hasGateway(link));
@@ -69,6 +87,7 @@ final class Netplan {
     return link.get("dhcp4").isTrue()
         || link.get("gateway4").isPresent()
         || link.get("gateway6").isPresent()
-        || link.get("routes").items().stream().anyMatch(route -> route.get("to").text().matches("default|.*/0"));
+        || link.get("routes").items().stream()
+            .anyMatch(route -> route.get("to").text().matches("default|.*/0"));
   }
 }

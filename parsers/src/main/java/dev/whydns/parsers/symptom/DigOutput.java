@@ -101,7 +101,10 @@ final class DigOutput {
         arguments
             .value("-p")
             .flatMap(text -> Numbers.decimal(text, Endpoint.MAX_PORT))
-            .orElse(args.stream().anyMatch(DigOutput::asksForTls) ? Endpoint.TLS_PORT : Endpoint.DNS_PORT);
+            .orElse(
+                args.stream().anyMatch(DigOutput::asksForTls)
+                    ? Endpoint.TLS_PORT
+                    : Endpoint.DNS_PORT);
     for (String word : arguments.operands()) {
       if (word.startsWith("@")) {
         lookup.choose(word.substring(1), port);

@@ -22,7 +22,7 @@ public final class ResolvedRules {
         SingleLabelRefused.RULE,
         DomainMisrouted.RULE,
         ValidationFails.RULE,
-TlsFails.RULE,
+        TlsFails.RULE,
         PortConflict.RULE,
         ResolvConfOverwritten.RULE);
   }

@@ -38,7 +38,7 @@ final class StandingQueries {
 
   private static boolean leavesMachine(Transit transit) {
     boolean usualWay = !transit.isTcp() || transit.asked().port() == Endpoint.TLS_PORT;
-return transit.sender().isMachine() && usualWay && !transit.asked().address().isSelf();
+    return transit.sender().isMachine() && usualWay && !transit.asked().address().isSelf();
   }
 
   private static boolean isKnownContainer(Sender sender) {

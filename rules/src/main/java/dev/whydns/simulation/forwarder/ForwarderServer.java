@@ -72,7 +72,8 @@ record ForwarderServer(Snapshot snapshot, Place place, Forwarder settings) imple
     }
     for (Forwarder.Gate gate : settings.gates()) {
       Optional<Located<Boolean>> verdict = gate.clients().judge(place, client);
-      if (gate.guards() != (own ? Forwarder.Guards.OTHER_NAMES : Forwarder.Guards.OWN_NAMES) && verdict.filter(Located::value).isEmpty()) {
+      if (gate.guards() != (own ? Forwarder.Guards.OTHER_NAMES : Forwarder.Guards.OWN_NAMES)
+          && verdict.filter(Located::value).isEmpty()) {
         return verdict
             .map(
                 it ->

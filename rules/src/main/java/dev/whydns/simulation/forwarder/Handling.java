@@ -1,11 +1,11 @@
 package dev.whydns.simulation.forwarder;
 
-import dev.whydns.forwarder.Forwarder.Guards;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.forwarder.AddressList;
 import dev.whydns.forwarder.Forwarder;
+import dev.whydns.forwarder.Forwarder.Guards;
 import dev.whydns.forwarder.Software;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.net.DomainName;
@@ -96,8 +96,7 @@ final class Handling {
     Optional<IpAddress> client = client();
     for (Forwarder.Gate gate : settings.gates()) {
       AddressList clients = gate.clients();
-      if (gate.guards() != names
-          || clients.includeAll(request.local().address().isV6())) {
+      if (gate.guards() != names || clients.includeAll(request.local().address().isV6())) {
         continue;
       }
       Optional<Located<Boolean>> verdict = client.flatMap(it -> clients.judge(visit.place(), it));

@@ -56,7 +56,10 @@ record Screening(Visit visit, Question question) {
   private boolean failsValidation(Reply upstream) {
     DomainName name = question.name();
     Optional<Forwarder.Validation> validation =
-        visit.settings().validation().filter(it -> it.exempt().stream().noneMatch(names -> names.matches(name)));
+        visit
+            .settings()
+            .validation()
+            .filter(it -> it.exempt().stream().noneMatch(names -> names.matches(name)));
     if (validation.isEmpty()) {
       return false;
     }

@@ -1,11 +1,11 @@
 package dev.whydns.simulation.managers;
 
-import dev.whydns.netconfig.DnsPriorities;
-import com.google.common.collect.Sets;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
+import dev.whydns.netconfig.DnsPriorities;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
@@ -58,7 +58,8 @@ record ManagedValues(
   }
 
   ManagedValues withDomains(List<DomainName> more) {
-    return new ManagedValues(servers, possible, domains.map(own -> Sets.union(own, Set.copyOf(more))), evidence);
+    return new ManagedValues(
+        servers, possible, domains.map(own -> Sets.union(own, Set.copyOf(more))), evidence);
   }
 
   /** Of several profiles for one device, any may be the one in use. */

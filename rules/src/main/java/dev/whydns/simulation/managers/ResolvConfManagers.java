@@ -1,6 +1,5 @@
 package dev.whydns.simulation.managers;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.toSet;
 
 import dev.whydns.machine.Activity;
@@ -38,6 +37,7 @@ import dev.whydns.view.resolved.NextResolvConf;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds who writes a node's /etc/resolv.conf, and what that program will write next. */
 public final class ResolvConfManagers {
@@ -168,7 +168,8 @@ public final class ResolvConfManagers {
     if (own.isEmpty() || Located.values(now.nameservers()).contains(StubListener.STUB.address())) {
       return Optional.empty();
     }
-    ManagedValues values = ManagedValues.of(writer, signed ? withoutOutranked(own) : own).withDomains(globalDomains());
+    ManagedValues values =
+        ManagedValues.of(writer, signed ? withoutOutranked(own) : own).withDomains(globalDomains());
     List<Evidence> leases =
         own.stream()
             .flatMap(profile -> profile.dhcp().stream())
@@ -192,7 +193,9 @@ public final class ResolvConfManagers {
     Set<IpAddress> listed = Set.copyOf(Located.values(now.nameservers()));
     List<LinkProfile> inFile =
         own.stream()
-            .filter(profile -> profile.is(Trait.OBSERVED) && listed.containsAll(addressesOf(List.of(profile))))
+            .filter(
+                profile ->
+                    profile.is(Trait.OBSERVED) && listed.containsAll(addressesOf(List.of(profile))))
             .toList();
     return !inFile.isEmpty() && addressesOf(inFile).equals(listed) ? inFile : own;
   }
@@ -236,7 +239,8 @@ public final class ResolvConfManagers {
 
   /** These programs take servers from the managers, and add those of their own settings. */
   private boolean isWrittenByBroker() {
-    return Stream.of(ResolvConfHeader.RESOLVCONF, ResolvConfHeader.OPENRESOLV, ResolvConfHeader.NETCONFIG)
+    return Stream.of(
+            ResolvConfHeader.RESOLVCONF, ResolvConfHeader.OPENRESOLV, ResolvConfHeader.NETCONFIG)
         .anyMatch(header -> header.isIn(file));
   }
 

@@ -1,18 +1,18 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.source.Evidence;
-import dev.whydns.source.Span;
 import static java.util.function.Predicate.not;
+
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
-import dev.whydns.resolved.Assignment;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.source.Evidence;
+import dev.whydns.source.Span;
 import dev.whydns.trace.Query;
 import dev.whydns.view.resolved.DnsScope;
 import dev.whydns.view.resolved.Resolved;
@@ -46,7 +46,10 @@ final class Dispatch {
     walk.use(host.release());
     if (types.isEmpty()) {
       Span line = host.settings().assignment("RefuseRecordTypes").orElseThrow().span();
-      walk.note(host.place(), "it refuses to look up this type", new Evidence(line, "this lists the type"));
+      walk.note(
+          host.place(),
+          "it refuses to look up this type",
+          new Evidence(line, "this lists the type"));
       return QueryEnd.of(Reply.of(Reply.Kind.REFUSED));
     }
     QueryEnd verdict = resolveOne(name, entry);
@@ -169,8 +172,7 @@ final class Dispatch {
    * NXDOMAIN.
    */
   private Reply ask(DnsScope scope, Question question) {
-    boolean tls =
-        host.strictTls(scope).isPresent();
+    boolean tls = host.strictTls(scope).isPresent();
     Reply last = Reply.of(Reply.Kind.SILENCE);
     List<ServerAddress> servers = new ArrayList<>(scope.servers());
     Collections.rotate(servers, -passedOver.getOrDefault(scope.name(), 0));

@@ -1,10 +1,10 @@
 package dev.whydns.simulation.resolved;
 
+import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import java.util.Set;
 import com.google.common.collect.Sets;
-import static com.google.common.collect.ImmutableListMultimap.toImmutableListMultimap;
 import dev.whydns.hosts.HostsEntry;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.hosts.HostsReader;
@@ -26,6 +26,7 @@ import dev.whydns.zone.DnsRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -100,8 +101,11 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     ListMultimap<DomainName, IpAddress> byOwner =
         entries.stream()
             .map(entry -> entry.address().value())
-            .filter(address -> !address.isUnspecified() && types.contains(DnsRecord.of(name, address).type()))
-            .collect(toImmutableListMultimap(address -> firstName(file, address), address -> address));
+            .filter(
+                address ->
+                    !address.isUnspecified() && types.contains(DnsRecord.of(name, address).type()))
+            .collect(
+                toImmutableListMultimap(address -> firstName(file, address), address -> address));
     Reply own = addresses(byOwner.get(name).stream());
     Set<DomainName> targets = Sets.difference(byOwner.keySet(), Set.of(name));
     if (targets.isEmpty() || Lists.transform(own.records(), DnsRecord::type).containsAll(types)) {
@@ -109,7 +113,9 @@ record OwnRecords(ResolvedHost host, Walk walk, DomainName name, List<RecordType
     }
     return targets.size() == 1
         ? Reply.answer(List.of(DnsRecord.of(name, RecordType.CNAME, targets.iterator().next())))
-        : walk.undecided(host.place(), "/etc/hosts makes it an alias of several names, of which any may be followed");
+        : walk.undecided(
+            host.place(),
+            "/etc/hosts makes it an alias of several names, of which any may be followed");
   }
 
   private static DomainName firstName(HostsFile file, IpAddress address) {

@@ -1,6 +1,5 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.source.Span;
 import com.google.common.collect.Lists;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.Inode;
@@ -32,6 +31,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.source.Version;
 import dev.whydns.view.resolved.DnsScope;
 import dev.whydns.view.resolved.NameRoute;
@@ -139,9 +139,13 @@ public final class ResolvedHost implements Resolved, DnsServer {
       return false;
     }
     if (status.isPresent() && !release.isKnown()) {
-      return status.get().scopes().stream().anyMatch(it -> it.link().isEmpty() && it.current().isPresent());
+      return status.get().scopes().stream()
+          .anyMatch(it -> it.link().isEmpty() && it.current().isPresent());
     }
-    return has(link.defaultRoute().isPresent() ? Behaviour.FALLBACK_BESIDE_RESTRICTED_LINKS : Behaviour.FALLBACK_BESIDE_ROUTE_ONLY_LINKS);
+    return has(
+        link.defaultRoute().isPresent()
+            ? Behaviour.FALLBACK_BESIDE_RESTRICTED_LINKS
+            : Behaviour.FALLBACK_BESIDE_ROUTE_ONLY_LINKS);
   }
 
   @Override

@@ -1,16 +1,12 @@
 package dev.whydns.simulation.resolved;
 
-import dev.whydns.netconfig.DnsPriorities;
-import dev.whydns.view.resolved.DnsScope;
-import java.util.HashMap;
-import dev.whydns.source.Span;
-import dev.whydns.source.Version;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.netconfig.DnsPriorities;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.resolv.ResolvConf;
@@ -30,10 +26,14 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
+import dev.whydns.source.Span;
+import dev.whydns.source.Version;
 import dev.whydns.source.Word;
+import dev.whydns.view.resolved.DnsScope;
 import dev.whydns.view.resolved.Resolved;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,10 +73,14 @@ final class Scopes {
     Scope configured = configuredGlobal(mode);
     List<LinkProfile> profiles =
         DnsPriorities.inResolved(LinkProfiles.of(place)).stream()
-            .filter(it -> it.format() != LinkProfile.Format.DELEGATE || Behaviour.DELEGATES.isIn(release))
+            .filter(
+                it ->
+                    it.format() != LinkProfile.Format.DELEGATE || Behaviour.DELEGATES.isIn(release))
             .toList();
     for (LinkProfile profile : profiles) {
-      profile.strictTls().ifPresent(line -> configuredTls.putIfAbsent(Scope.linkName(profile.device()), line));
+      profile
+          .strictTls()
+          .ifPresent(line -> configuredTls.putIfAbsent(Scope.linkName(profile.device()), line));
       profile
           .servers()
           .forEach(
@@ -115,7 +119,8 @@ final class Scopes {
                 report ->
                     report.domains().isPresent()
                         || report.servers().equals(Optional.of(List.of())));
-    boolean linksConfigured = profiles.stream().anyMatch(it -> it.format() != LinkProfile.Format.DELEGATE);
+    boolean linksConfigured =
+        profiles.stream().anyMatch(it -> it.format() != LinkProfile.Format.DELEGATE);
     if (closed && allLinks && domainsShown) {
       linksKnown = Fact.known(true, Origin.observed());
     } else if (closed
@@ -135,7 +140,11 @@ final class Scopes {
   Optional<Span> strictTls(DnsScope scope) {
     Optional<Located<Boolean>> configured =
         Optional.ofNullable(configuredTls.get(scope.name()))
-            .or(() -> settings.assignment("DNSOverTLS").map(line -> new Located<>(line.asBoolean().orElse(false), line.span())));
+            .or(
+                () ->
+                    settings
+                        .assignment("DNSOverTLS")
+                        .map(line -> new Located<>(line.asBoolean().orElse(false), line.span())));
     String name = scope.isGlobal() ? Scope.GLOBAL : scope.name();
     Optional<Located<Boolean>> shown =
         place.latest(ResolvedStatus.class).stream()

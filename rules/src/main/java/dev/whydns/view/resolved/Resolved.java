@@ -1,6 +1,5 @@
 package dev.whydns.view.resolved;
 
-import dev.whydns.source.Span;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
@@ -13,6 +12,7 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
+import dev.whydns.source.Span;
 import dev.whydns.view.server.Server;
 import dev.whydns.view.server.Upstream;
 import java.util.List;

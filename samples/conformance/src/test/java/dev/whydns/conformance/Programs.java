@@ -16,6 +16,11 @@ public final class Programs {
     return installed("systemd");
   }
 
+  /** The root under which a later Debian's programs are unpacked, with their libraries. */
+  public static Path later() {
+    return installed(System.getenv().getOrDefault("WHYDNS_DEBIAN", "trixie"));
+  }
+
   /** The root under which the programs of the drills are unpacked. */
   public static Path machine() {
     return installed("machine");

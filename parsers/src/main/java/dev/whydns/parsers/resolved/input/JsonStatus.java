@@ -1,17 +1,17 @@
 package dev.whydns.parsers.resolved.input;
 
-import java.util.function.Function;
-import java.util.HashMap;
-import dev.whydns.source.Limits;
 import dev.whydns.netconfig.LinkProfile;
+import dev.whydns.parsers.resolved.input.StatusReader.Block;
+import dev.whydns.parsers.yaml.YamlNode;
+import dev.whydns.parsers.yaml.YamlParser;
+import dev.whydns.source.Limits;
+import dev.whydns.source.Source;
+import dev.whydns.source.Word;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.whydns.source.Source;
-import dev.whydns.source.Word;
-import dev.whydns.parsers.yaml.YamlNode;
-import dev.whydns.parsers.yaml.YamlParser;
-import dev.whydns.parsers.resolved.input.StatusReader.Block;
+import java.util.function.Function;
 
 /** Puts the output of {@code resolvectl status --json} into the fields of the plain status. */
 final class JsonStatus {
@@ -53,7 +53,11 @@ final class JsonStatus {
     return server
         .get("addressString")
         .word()
-        .map(it -> new Word((it.text().contains(":") ? "[" + it.text() + "]" : it.text()) + port, it.span()));
+        .map(
+            it ->
+                new Word(
+                    (it.text().contains(":") ? "[" + it.text() + "]" : it.text()) + port,
+                    it.span()));
   }
 
   private static Optional<Word> domain(YamlNode domain) {

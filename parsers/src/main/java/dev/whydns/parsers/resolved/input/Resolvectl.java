@@ -1,7 +1,5 @@
 package dev.whydns.parsers.resolved.input;
 
-import dev.whydns.source.Limits;
-import dev.whydns.source.Located;
 import dev.whydns.machine.Activity;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.Invocation;
@@ -12,6 +10,8 @@ import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
 import dev.whydns.snapshot.Program;
+import dev.whydns.source.Limits;
+import dev.whydns.source.Located;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import java.util.List;
@@ -30,7 +30,9 @@ final class Resolvectl {
           "domain",
           StatusReader.DOMAINS,
           "default-route",
-          StatusReader.DEFAULT_ROUTE, "dnsovertls", StatusReader.TLS);
+          StatusReader.DEFAULT_ROUTE,
+          "dnsovertls",
+          StatusReader.TLS);
   private static final Pattern NOT_RUNNING =
       Pattern.compile(
           "(?:resolve1|systemd-resolved)\\.service (?:not found|is masked)|resolve1 was not"
@@ -50,8 +52,11 @@ final class Resolvectl {
       return true;
     }
     String verb = arguments.operand(0);
-    if (run.output().text().stripLeading().startsWith("[") && (verb.isEmpty() || verb.equals("status"))) {
-      return StatusReader.readJson(run.output(), run.isWhole(), limits).map(status -> record(status, place)).orElse(false);
+    if (run.output().text().stripLeading().startsWith("[")
+        && (verb.isEmpty() || verb.equals("status"))) {
+      return StatusReader.readJson(run.output(), run.isWhole(), limits)
+          .map(status -> record(status, place))
+          .orElse(false);
     }
     if (arguments.has("--status")
         || (run.runs("resolvectl")
@@ -87,7 +92,12 @@ final class Resolvectl {
 
   /** A mode such as {@code opportunistic} is not on. */
   private static Optional<Located<Boolean>> isOn(List<Word> values) {
-    return values.stream().findFirst().map(word -> word.holding(new Assignment(Optional.empty(), word, word).asBoolean().orElse(false)));
+    return values.stream()
+        .findFirst()
+        .map(
+            word ->
+                word.holding(
+                    new Assignment(Optional.empty(), word, word).asBoolean().orElse(false)));
   }
 
   static boolean record(ResolvedStatus status, PlaceDraft place) {
@@ -134,7 +144,8 @@ final class Resolvectl {
                         words.stream()
                             .flatMap(word -> RoutingDomain.parse(word).stream())
                             .toList()),
-given.apply("default-route").flatMap(Resolvectl::isOn), given.apply("dnsovertls").flatMap(Resolvectl::isOn),
+            given.apply("default-route").flatMap(Resolvectl::isOn),
+            given.apply("dnsovertls").flatMap(Resolvectl::isOn),
             Optional.empty());
     if (Numbers.decimal(link, Integer.MAX_VALUE).isPresent()) {
       forget(run.place()); // Links are kept by name, so it is not known which one changed.

@@ -1,12 +1,12 @@
 package dev.whydns.parsers.resolved.input;
 
-import dev.whydns.source.Limits;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.resolved.ServerAddress;
 import dev.whydns.resolved.state.ResolvedStatus;
 import dev.whydns.resolved.state.ScopeReport;
+import dev.whydns.source.Limits;
 import dev.whydns.source.Located;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -103,7 +103,8 @@ final class StatusReader {
       int start = 0;
       if (header.lookingAt()) {
         Optional<String> link =
-            Optional.ofNullable(header.group(1)).or(() -> Optional.ofNullable(header.group(2)).map(LinkProfile::delegate));
+            Optional.ofNullable(header.group(1))
+                .or(() -> Optional.ofNullable(header.group(2)).map(LinkProfile::delegate));
         blocks.add(new Block(link, line.span().part(0, header.end()), new HashMap<>()));
         open = listed.isPresent() ? open(listed.get()) : new ArrayList<>();
         start = header.end();
@@ -207,10 +208,13 @@ final class StatusReader {
   /** A switch has a field of its own, or stands among the protocols with a sign or a mode. */
   private static Optional<Located<Boolean>> flag(Block block, String protocol, String... fields) {
     return Stream.concat(
-            block.words(fields).filter(word -> word.text().matches("yes|no|true|false|opportunistic")),
+            block
+                .words(fields)
+                .filter(word -> word.text().matches("yes|no|true|false|opportunistic")),
             block.words("Protocols").filter(word -> word.text().contains(protocol)))
         .findFirst()
-        .map(word -> word.holding(word.is("yes") || word.is("true") || word.text().startsWith("+")));
+        .map(
+            word -> word.holding(word.is("yes") || word.is("true") || word.text().startsWith("+")));
   }
 
   /**

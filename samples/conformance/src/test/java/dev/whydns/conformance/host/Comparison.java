@@ -59,8 +59,7 @@ record Comparison(Subject subject, Scenario scenario) {
 
   /** resolved follows an alias for one family while the other's query is still under way. */
   private boolean followsAlias(Received query) {
-    return subject == Subject.RESOLVED
-        && query.name().toLowerCase(Locale.ROOT).endsWith(".target.test.");
+    return subject.isResolved() && query.name().toLowerCase(Locale.ROOT).endsWith(".target.test.");
   }
 
   /** A query to a closed port reaches no recorder. */
@@ -75,7 +74,7 @@ record Comparison(Subject subject, Scenario scenario) {
     Stream<Received> byType = group.stream().sorted(Comparator.comparing(Received::type));
     return switch (subject) {
       case GO, GO_WITHOUT_CGO, NETTY -> byType.toList();
-      case RESOLVED ->
+      case RESOLVED, LATER_RESOLVED ->
           (asksServersAtOnce() ? byType.sorted(Comparator.comparing(Received::server)) : byType)
               .toList();
       case MUSL ->

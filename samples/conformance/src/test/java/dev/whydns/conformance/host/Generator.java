@@ -49,7 +49,7 @@ final class Generator {
       int id = scenarios.size();
       Dice dice = new Dice(Objects.hash(seed, subject.name()) * 100_000L + id);
       scenarios.add(
-          subject == Subject.RESOLVED
+          subject.isResolved()
               ? new ResolvedGenerator(dice, id).scenario()
               : new Generator(subject, dice, id).scenario());
     }

@@ -62,7 +62,7 @@ final class HostSuite {
         new HostSuite(
             Subject.valueOf(arguments[0]),
             List.of(arguments).subList(3, arguments.length),
-            Versions.installed());
+            Versions.installed(Subject.valueOf(arguments[0])));
     suite.runAll(Generator.scenarios(suite.subject, Sample.seed(), Integer.parseInt(arguments[1])));
     int repeats = suite.repeatDisturbedRuns();
     System.out.printf(

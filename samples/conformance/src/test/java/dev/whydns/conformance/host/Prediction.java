@@ -177,7 +177,7 @@ final class Prediction {
         Optional.empty(),
         Optional.of(domains),
         link.defaultRoute().map(on -> new Located<>(on, STATED)),
-Optional.empty(),
+        Optional.empty(),
         Optional.empty());
   }
 

@@ -28,10 +28,20 @@ enum Subject {
   DNSJAVA,
   DIG,
   NSLOOKUP,
-  RESOLVED;
+  RESOLVED,
+  LATER_RESOLVED;
+
+  boolean isResolved() {
+    return this == RESOLVED || this == LATER_RESOLVED;
+  }
+
+  /** The root of the unpacked systemd that goes with this client. */
+  Path systemd() {
+    return this == LATER_RESOLVED ? Programs.later() : Programs.systemd();
+  }
 
   boolean usesNsswitch() {
-    return EnumSet.of(GLIBC, GETENT, GO, GO_WITHOUT_CGO, JDK, RESOLVED).contains(this);
+    return EnumSet.of(GLIBC, GETENT, GO, GO_WITHOUT_CGO, JDK).contains(this) || isResolved();
   }
 
   boolean isLibc() {
@@ -44,7 +54,7 @@ enum Subject {
 
   Client client() {
     return switch (this) {
-      case GLIBC, GETENT, RESOLVED -> Client.GLIBC;
+      case GLIBC, GETENT, RESOLVED, LATER_RESOLVED -> Client.GLIBC;
       case GO -> Client.GO_CGO;
       case GO_WITHOUT_CGO -> Client.GO;
       default -> Client.named(name()).orElseThrow();
@@ -84,12 +94,9 @@ enum Subject {
               copy("probe.go", folder));
       case JDK, NETTY, DNSJAVA -> Sandbox.java(JvmProbe.class, name());
       case GETENT, DIG, NSLOOKUP -> List.of("sh", copy("tools.sh", folder), toString());
-      case RESOLVED ->
+      case RESOLVED, LATER_RESOLVED ->
           List.of(
-              "sh",
-              copy("resolved.sh", folder),
-              Programs.systemd().toString(),
-              GLIBC.probe(folder).get(0));
+              "sh", copy("resolved.sh", folder), systemd().toString(), GLIBC.probe(folder).get(0));
     };
   }
 

@@ -36,7 +36,7 @@ record Trial(
 
   /** The worst case counts the client's own queries, and those to resolved are not recorded. */
   private boolean exceedsWorstCase() {
-    return subject != Subject.RESOLVED && real.queries().size() > expected.mostQueries();
+    return !subject.isResolved() && real.queries().size() > expected.mostQueries();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.whydns.conformance.host;
 
 import dev.whydns.conformance.Execution;
-import dev.whydns.conformance.Programs;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
 
@@ -9,9 +9,10 @@ import java.util.regex.Pattern;
 record Versions(String glibc, String musl, String go, String systemd) {
   private static final Pattern NUMBER = Pattern.compile("\\d+(\\.\\d+)*");
 
-  static Versions installed() {
+  static Versions installed(Subject subject) {
     Path changelog =
-        Programs.systemd().resolve("usr/share/doc/systemd-resolved/changelog.Debian.gz");
+        subject.systemd().resolve("usr/share/doc/systemd-resolved/changelog.Debian.gz");
+    Path ownGlibc = subject.systemd().resolve("usr/share/doc/libc6/changelog.Debian.gz");
     return new Versions(
         number(
             Subject.otherGlibc()
@@ -22,7 +23,11 @@ record Versions(String glibc, String musl, String go, String systemd) {
                             "--library-path",
                             root + "/lib64",
                             root + "/lib64/libc.so.6"))
-                .orElseGet(() -> Execution.of("getconf", "GNU_LIBC_VERSION"))
+                .orElseGet(
+                    () ->
+                        Files.exists(ownGlibc)
+                            ? Execution.of("zcat", ownGlibc.toString())
+                            : Execution.of("getconf", "GNU_LIBC_VERSION"))
                 .orThrow()),
         number(Execution.of("dpkg-query", "-W", "-f=${Version}", "musl").orThrow()),
         number(Execution.of(Subject.go(), "version").orThrow()),

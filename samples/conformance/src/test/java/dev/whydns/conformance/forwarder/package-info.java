@@ -1,0 +1,2 @@
+/** Holds the model of a forwarder against real dnsmasq, unbound and BIND. */
+package dev.whydns.conformance.forwarder;
