@@ -12,6 +12,7 @@ import dev.whydns.diagnosis.Verification;
 import dev.whydns.engine.Engine;
 import dev.whydns.engine.Policy;
 import dev.whydns.machine.Environment;
+import dev.whydns.machine.ProgramSettings;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.rules.BuiltInRules;
 import dev.whydns.simulation.coredns.DirectQuery;
@@ -154,7 +155,8 @@ public final class WhyDns {
 
   /**
    * Follows a lookup once for each client. The first trace is that of the lookup's own client, by
-   * default the place's C library. A query that is put straight to CoreDNS has that trace only.
+   * default the place's C library. nginx is left out unless its resolver is shown. A query that is
+   * put straight to CoreDNS has that trace only.
    *
    * @throws IllegalArgumentException if the snapshot has no such place to start from
    */
@@ -166,6 +168,10 @@ public final class WhyDns {
     Stream<Trace> others =
         Client.all().stream()
             .filter(client -> !client.equals(own.client()))
+            .filter(
+                client ->
+                    !client.equals(Client.NGINX)
+                        || !ProgramSettings.at(own.origin(), ProgramSettings.Owner.NGINX).isEmpty())
             .map(client -> explain(snapshot, lookup.by(client)));
     return Stream.concat(Stream.of(own), others).toList();
   }

@@ -15,7 +15,7 @@ report() {
   fi
 }
 
-failure="(status|can't find [^ ]*): (SERVFAIL|REFUSED)|no servers could be reached"
+failure="(status|can't find [^ ]*): (SERVFAIL|REFUSED)|no servers could be reached|parse of"
 while read -r kind name; do
   case $1-$kind in
     getent-PTR) report "$(getent hosts "$name")" '' 'NR == 1 { print $2 }' ;;

@@ -114,6 +114,8 @@ final class Dialects {
           "dig",
           Set.of(
               Trait.TRAILING_COMMENTS,
+              Trait.CARRIAGE_RETURN_IS_TEXT,
+              Trait.ODD_LINE_IS_FATAL,
               Trait.BAD_SERVER_IS_FATAL,
               Trait.EMPTY_NAMESERVER_IS_FATAL,
               Trait.BAD_NUMBER_IS_SKIPPED),
@@ -122,6 +124,21 @@ final class Dialects {
           new Limits(3, 8, ANY, ANY),
           numbers(new Range(1, 0, 255), new Range(5, 1, 255), new Range(3, 1, 255)),
           Map.of());
+  static final Dialect C_ARES =
+      new Dialect(
+          "c-ares",
+          Set.of(Trait.SERVERS_SHARE_A_LINE, Trait.DOMAIN_YIELDS_TO_SEARCH),
+          IpAddress::parseScoped,
+          LOOPBACK,
+          Limits.NONE,
+          numbers(new Range(1, 0, ANY), new Range(2, 1, ANY), new Range(3, 1, ANY)),
+          Map.of(
+              "rotate",
+              ResolverFlag.ROTATE,
+              "use-vc",
+              ResolverFlag.USE_VC,
+              "usevc",
+              ResolverFlag.USE_VC));
   static final Dialect COREDNS =
       new Dialect(
           "CoreDNS",

@@ -1,17 +1,22 @@
 package dev.whydns.resolv;
 
 import dev.whydns.net.DomainName;
+import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.Dialect.Trait;
 import dev.whydns.resolv.Discard.Reason;
 import dev.whydns.resolv.Discard.Setting;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
 import dev.whydns.template.Placeholders;
+import dev.whydns.text.Numbers;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One pass of a reader over a file: decides which lines count, and hands each to its setting. */
@@ -26,6 +31,8 @@ final class Reading {
           Setting.SEARCH,
           "options",
           Setting.OPTION);
+
+  private static final Pattern NUMBER_OPTION = Pattern.compile("(?:ndots|timeout|attempts):(.++)");
 
   private final Dialect dialect;
   private final ResolvConf conf;
@@ -43,7 +50,8 @@ final class Reading {
   }
 
   ResolverSettings settings() {
-    conf.lines().stream().filter(line -> !line.isTemplate()).forEach(this::read);
+    List<ResolvLine> lines = lines();
+    lines.forEach(this::read);
     List<Located<DomainName>> domains = search.finish();
     options.finish();
     int ndots =
@@ -62,7 +70,27 @@ final class Reading {
         holdsPlaceholder(search.words()) || conf.mayHide("search example.test", "search x"),
         holdsPlaceholder(options.words()) || conf.mayHide("options ndots:2", "options rotate"),
         List.copyOf(discards),
-        discards.stream().filter(this::isFatal).findFirst());
+        Stream.concat(discards.stream().filter(this::isFatal), oddWords(lines)).findFirst());
+  }
+
+  /**
+   * BIND's tools take the next line for the values of a keyword that has not even a blank after it.
+   */
+  private List<ResolvLine> lines() {
+    List<ResolvLine> lines = new ArrayList<>(conf.lines());
+    lines.removeIf(ResolvLine::isTemplate);
+    for (int at = 0; dialect.has(Trait.ODD_LINE_IS_FATAL) && at + 1 < lines.size(); at++) {
+      ResolvLine bare = lines.get(at);
+      ResolvLine next = lines.get(at + 1);
+      if (bare.span().text().matches("\\s*+(?:search|options)")
+          && next.span().start() == bare.span().end() + 1
+          && !next.isComment()) {
+        discards.add(new Discard(Setting.OTHER, Reason.NO_VALUE, bare.keyword(), bare));
+        lines.set(
+            at, ResolvLine.generated(bare.keyword().text(), lines.remove(at + 1).span().words()));
+      }
+    }
+    return lines;
   }
 
   private void read(ResolvLine line) {
@@ -93,7 +121,10 @@ final class Reading {
 
   private List<Word> arguments(ResolvLine line) {
     if (dialect.has(Trait.CARRIAGE_RETURN_IS_TEXT)) {
-      return line.wordsWithCarriageReturns().stream().skip(1).toList();
+      boolean cut = dialect.has(Trait.TRAILING_COMMENTS) && line.trailingComment().isPresent();
+      return cut
+          ? line.argumentsBeforeComment()
+          : line.wordsWithCarriageReturns().stream().skip(1).toList();
     }
     return dialect.has(Trait.TRAILING_COMMENTS) ? line.argumentsBeforeComment() : line.arguments();
   }
@@ -117,6 +148,40 @@ final class Reading {
         .filter(keyword -> !word.startsWith("#") && !word.startsWith(";"))
         .map(SETTINGS::get)
         .orElse(Setting.OTHER);
+  }
+
+  /** Returns the words outside nameserver lines for which BIND's tools refuse the file. */
+  private Stream<Discard> oddWords(List<ResolvLine> lines) {
+    return lines.stream()
+        .filter(line -> dialect.has(Trait.ODD_LINE_IS_FATAL))
+        .filter(line -> line.keyword().text().matches("search|domain|options|sortlist"))
+        .flatMap(line -> oddity(line).stream());
+  }
+
+  private Optional<Discard> oddity(ResolvLine line) {
+    Setting setting = SETTINGS.getOrDefault(line.keyword().text(), Setting.OTHER);
+    List<Word> values = line.argumentsBeforeComment();
+    if (values.isEmpty()) {
+      return Optional.of(new Discard(setting, Reason.NO_VALUE, line.keyword(), line));
+    }
+    if (line.keyword().is("domain") && values.size() > 1) {
+      return Optional.of(new Discard(setting, Reason.EXTRA_WORD, values.get(1), line));
+    }
+    for (Word word : values.stream().filter(it -> !Placeholders.isIn(it.text())).toList()) {
+      Matcher number = NUMBER_OPTION.matcher(word.text());
+      if (setting == Setting.OPTION
+          && number.matches()
+          && Numbers.decimal(number.group(1), 255).isEmpty()) {
+        Reason reason = number.group(1).matches("\\d++") ? Reason.CAPPED : Reason.NOT_A_NUMBER;
+        return Optional.of(new Discard(setting, reason, word, line));
+      }
+      if (setting == Setting.OTHER
+          && Stream.of(word.text().split("/", 2))
+              .anyMatch(part -> IpAddress.parse(part).isEmpty())) {
+        return Optional.of(new Discard(setting, Reason.NOT_AN_ADDRESS, word, line));
+      }
+    }
+    return Optional.empty();
   }
 
   private boolean isFatal(Discard discard) {

@@ -16,6 +16,7 @@ public final class ResolvReader {
   private static final ResolvReader NETTY = new ResolvReader(Dialects.NETTY);
   private static final ResolvReader DNSJAVA = new ResolvReader(Dialects.DNSJAVA);
   private static final ResolvReader DIG = new ResolvReader(Dialects.DIG);
+  private static final ResolvReader C_ARES = new ResolvReader(Dialects.C_ARES);
   private static final ResolvReader COREDNS = new ResolvReader(Dialects.COREDNS);
   private static final ResolvReader RESOLVED = new ResolvReader(Dialects.RESOLVED);
   private static final Releases GLIBC = new Releases(Dialects::glibc);
@@ -70,6 +71,10 @@ public final class ResolvReader {
 
   public static ResolvReader dnsjava() {
     return DNSJAVA;
+  }
+
+  public static ResolvReader cAres() {
+    return C_ARES;
   }
 
   /** Returns the reader of BIND's dig, host and nslookup. */

@@ -63,7 +63,10 @@ final class ServerList {
       text = text.substring(0, text.length() - 1);
     }
     Optional<IpAddress> address = dialect.addresses().apply(text);
-    if (address.isEmpty() && !Placeholders.isIn(text)) {
+    // BIND's tools do not look at a line past their limit.
+    boolean unread =
+        dialect.has(Trait.BAD_SERVER_IS_FATAL) && slotsTaken >= dialect.limits().servers();
+    if (address.isEmpty() && !Placeholders.isIn(text) && !unread) {
       discards.accept(new Discard(Setting.NAMESERVER, Reason.NOT_AN_ADDRESS, word, line));
       slotsTaken += dialect.has(Trait.BAD_SERVER_TAKES_A_SLOT) ? 1 : 0;
     } else if (slotsTaken >= dialect.limits().servers()) {

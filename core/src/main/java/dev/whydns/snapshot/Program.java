@@ -15,6 +15,7 @@ public final class Program {
   public static final Program UNBOUND = new Program("unbound");
   public static final Program BIND = new Program("named", "bind9");
   public static final Program AVAHI = new Program("avahi-daemon");
+  public static final Program NSCD = new Program("nscd");
   public static final Program NSS_MDNS = new Program("nss-mdns", "libnss-mdns");
   public static final Program COREDNS = new Program("coredns");
   public static final Program KUBELET = new Program("kubelet");
@@ -42,6 +43,7 @@ public final class Program {
           UNBOUND,
           BIND,
           AVAHI,
+          NSCD,
           NSS_MDNS,
           COREDNS,
           KUBELET,

@@ -27,8 +27,19 @@ public final class Client {
   public static final Client DIG = new Client("dig");
   public static final Client NSLOOKUP = new Client("nslookup");
 
+  /** {@code ares_getaddrinfo} in c-ares, as gRPC and Envoy call it. */
+  public static final Client C_ARES = new Client("c-ares");
+
+  /**
+   * {@code dns.resolve} in Node.js, which queries through c-ares. {@code dns.lookup} calls libc.
+   */
+  public static final Client NODE = new Client("node");
+
+  /** nginx's {@code resolver}, which serves the names in variables. */
+  public static final Client NGINX = new Client("nginx");
+
   private static final List<Client> ALL =
-      List.of(GLIBC, MUSL, GO, GO_CGO, JDK, NETTY, DNSJAVA, DIG, NSLOOKUP);
+      List.of(GLIBC, MUSL, GO, GO_CGO, JDK, NETTY, DNSJAVA, DIG, NSLOOKUP, C_ARES, NODE, NGINX);
 
   private final String id;
 

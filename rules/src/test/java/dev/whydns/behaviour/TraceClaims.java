@@ -37,7 +37,7 @@ final class TraceClaims {
             .option("of")
             .map(
                 ids -> Stream.of(ids.split(",")).map(id -> Client.named(id).orElseThrow()).toList())
-            .orElse(Client.all());
+            .orElse(Client.all().subList(0, Client.all().indexOf(Client.C_ARES)));
     ListMultimap<String, Trace> alike = MultimapBuilder.linkedHashKeys().arrayListValues().build();
     for (Client client : clients) {
       Trace trace = WhyDns.explain(snapshot, lookup.by(client));

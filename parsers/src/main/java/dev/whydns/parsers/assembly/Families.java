@@ -11,6 +11,7 @@ import dev.whydns.parsers.forwarder.ForwarderInputs;
 import dev.whydns.parsers.generated.GeneratedFiles;
 import dev.whydns.parsers.host.HostInputs;
 import dev.whydns.parsers.hosts.input.HostsInputs;
+import dev.whydns.parsers.intermediary.IntermediaryInputs;
 import dev.whydns.parsers.kernel.FirewallManagerInputs;
 import dev.whydns.parsers.kernel.KernelInputs;
 import dev.whydns.parsers.kubectl.ClusterDumpInputs;
@@ -40,6 +41,7 @@ final class Families {
           new ForwarderInputs(),
           new NetConfigInputs(),
           new HostInputs(),
+          new IntermediaryInputs(),
           new SymptomInputs(),
           // The packet's way.
           new NetfilterInputs(),

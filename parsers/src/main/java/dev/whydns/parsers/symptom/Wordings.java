@@ -51,7 +51,8 @@ final class Wordings {
               "host not found in",
               SeenLookup.NGINX_DIRECTIVE,
               "host not found in resolver " + QUOTED),
-          libc(
+          by(
+              Client.NGINX,
               "could not be resolved (",
               SeenLookup.NGINX_RESOLVER,
               "(?<!\\S)" + WORD + " could not be resolved \\(\\d++: "),
@@ -94,7 +95,8 @@ final class Wordings {
           libc("Resolving timed out", "curl", "Resolving timed out"),
           libc("sudo:", "sudo", "sudo: unable to resolve host " + HOST),
           libc("getaddrinfo E", "a Node.js program", "getaddrinfo E(?:NOTFOUND|AI_\\w++) " + WORD),
-          libc(
+          by(
+              Client.NODE,
               "query",
               "a Node.js program",
               "\\bquery(?:A|Aaaa|Srv|Txt|Mx|Cname|Ns) E[A-Z]{5,12} " + WORD),

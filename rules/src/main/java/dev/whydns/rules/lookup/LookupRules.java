@@ -20,6 +20,7 @@ public final class LookupRules {
         NameAskedByNode.RULE,
         ServiceNotFound.RULE,
         MisdirectedLookup.RULE,
+        OwnResolverDiffers.RULE,
         ServerStatesCause.RULE,
         PlaceholderNameserver.RULE);
   }

@@ -15,6 +15,7 @@ import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.names.KnownNames;
+import dev.whydns.view.programs.Intermediaries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +61,10 @@ public final class MisdirectedLookup extends Diagnosis {
         }
       }
       for (UntracedLookup failure : here.place().all(UntracedLookup.class)) {
-        if (missesEmbeddedServer(failure)) {
+        boolean directiveBlamed =
+            !Intermediaries.at(here).nginxResolvers().isEmpty()
+                && here.nameservers().stream().anyMatch(it -> !it.value().equals(EMBEDDED));
+        if (missesEmbeddedServer(failure) && !directiveBlamed) {
           found.add(new MisdirectedLookup(describeNginx(here, failure), here.place()));
         }
       }

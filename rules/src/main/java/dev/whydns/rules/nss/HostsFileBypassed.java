@@ -91,6 +91,8 @@ public final class HostsFileBypassed extends Diagnosis {
     List<Lookup> lookups = new ArrayList<>();
     here.seen()
         .filter(seen -> !seen.isDirect() && !seen.serverChosen())
+        // These two never read the file, which another rule says.
+        .filter(seen -> seen.client().filter(Set.of(Client.NODE, Client.NGINX)::contains).isEmpty())
         .forEach(seen -> lookups.add(seen.asLookup(here.place())));
     for (Word name :
         hosts.lines().limit(MOST_LINES).flatMap(line -> line.names().stream().limit(1)).toList()) {

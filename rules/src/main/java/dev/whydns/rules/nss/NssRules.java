@@ -16,6 +16,7 @@ public final class NssRules {
   public static List<Rule> all() {
     return List.of(
         DnsNeverAsked.RULE,
+        NscdStale.RULE,
         NsswitchRejected.RULE,
         HostsFileBypassed.RULE,
         ResolveShadowsDns.RULE,

@@ -2,6 +2,7 @@ package dev.whydns.rules.topic;
 
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.machine.Inode;
+import dev.whydns.machine.ProgramSettings;
 import dev.whydns.nss.NsswitchConf;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolved.ResolvedConf;
@@ -30,6 +31,7 @@ public final class HostTopics {
 
   public static final Topic ANSWERS_FOR_ROOT = anyLookup(seen -> !seen.isFailure() && seen.root());
 
+  public static final Topic PROGRAM_SETTINGS = Topic.of(ProgramSettings.class);
   public static final Topic NSSWITCH = Topic.of(NsswitchConf.class);
   public static final Topic HOSTS_FILE = Topic.of(HostsFile.class);
   public static final Topic EFFECTIVE_HOSTS_FILE = HOSTS_FILE.or(Topic.PODS_OR_CONTAINERS);

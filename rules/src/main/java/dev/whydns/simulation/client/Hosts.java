@@ -14,7 +14,11 @@ import dev.whydns.source.Source;
 import dev.whydns.source.Word;
 import dev.whydns.view.step.HostsMatch;
 import dev.whydns.zone.DnsRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The hosts file of a place, as one client reads it. */
@@ -55,6 +59,33 @@ final class Hosts {
       call.walk().assume(Assumption.PLAIN_HOSTS_FILE);
     }
     return file.map(hosts -> hosts.lookUp(name, reader)).orElse(List.of());
+  }
+
+  /**
+   * Returns the entries as c-ares finds them. It merges a line into the first that has its address
+   * or one of its names, and gives each name all the addresses of the first such group.
+   */
+  List<HostsEntry> mergedEntries() {
+    if (entries().isEmpty() || call.reversed().isPresent()) {
+      return entries();
+    }
+    Map<Object, List<HostsEntry>> groups = new HashMap<>();
+    for (HostsEntry entry :
+        file.orElseThrow().lines().flatMap(line -> reader.read(line).stream()).toList()) {
+      List<Object> keys = new ArrayList<>(List.of(entry.address().value()));
+      entry.names().forEach(name -> keys.add(name.text().toLowerCase(Locale.ROOT)));
+      List<HostsEntry> group =
+          keys.stream()
+              .filter(groups::containsKey)
+              .findFirst()
+              .map(groups::get)
+              .orElseGet(ArrayList::new);
+      if (!groups.containsKey(entry.address().value())) {
+        group.add(entry);
+      }
+      keys.forEach(key -> groups.putIfAbsent(key, group));
+    }
+    return groups.getOrDefault(call.text().toLowerCase(Locale.ROOT), List.of());
   }
 
   /** Keeps the entries of the families that are asked for. */

@@ -26,6 +26,11 @@ public final class Programs {
     return installed("machine");
   }
 
+  /** The prefix that holds Node.js, and c-ares with its headers. */
+  public static Path node() {
+    return installed("node");
+  }
+
   private static Path installed(String name) {
     String usual = System.getProperty("user.home") + "/.cache/whydns-conformance";
     Path path = Path.of(System.getenv().getOrDefault("WHYDNS_PROGRAMS", usual), name);

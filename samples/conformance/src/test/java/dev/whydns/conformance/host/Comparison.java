@@ -73,7 +73,7 @@ record Comparison(Subject subject, Scenario scenario) {
   private List<Received> settled(List<Received> group) {
     Stream<Received> byType = group.stream().sorted(Comparator.comparing(Received::type));
     return switch (subject) {
-      case GO, GO_WITHOUT_CGO, NETTY -> byType.toList();
+      case GO, GO_WITHOUT_CGO, NETTY, C_ARES -> byType.toList();
       case RESOLVED, LATER_RESOLVED ->
           (asksServersAtOnce() ? byType.sorted(Comparator.comparing(Received::server)) : byType)
               .toList();

@@ -24,6 +24,24 @@ final class Generator {
   /** Each lookup may cost many timeouts, so a scenario that waits has fewer. */
   private static final int SLOW_LOOKUPS = 2;
 
+  /** BIND's tools refuse the file for some of these. */
+  private static final List<String> ODD_LINES =
+      List.of(
+          "search",
+          "search # none",
+          "domain",
+          "domain a.test b.test",
+          "options",
+          "options bogus",
+          "options ndots:x",
+          "options ndots:300",
+          "options timeout:1,attempts:1",
+          "sortlist",
+          "sortlist 10.0.0.0/8",
+          "sortlist 10.0.0.0/255.0.0.0",
+          "nameserver dns.test",
+          "Search b.test");
+
   private final Subject subject;
   private final int id;
   private final Dice dice;
@@ -63,8 +81,8 @@ final class Generator {
     addNsswitch();
     etc.putAll(names.hostsFiles());
     List<Question.Kind> kinds = new ArrayList<>(subject.kinds());
-    if (subject == Subject.NETTY && servers.size() > 1) {
-      // Netty's A and AAAA queries would race for the next server.
+    if ((subject == Subject.NETTY || subject == Subject.C_ARES) && servers.size() > 1) {
+      // The A and AAAA queries would race for the next server.
       kinds.removeIf(Question.Kind.BOTH::equals);
     }
     List<Question> questions =
@@ -156,6 +174,8 @@ final class Generator {
     lines.add("options " + options());
     if (subject.isLibc()) {
       addSlips(lines);
+    } else if ((subject == Subject.DIG || subject == Subject.NSLOOKUP) && dice.percent(20)) {
+      lines.add(dice.between(0, lines.size()), dice.of(ODD_LINES));
     }
     etc.put("resolv.conf", String.join("\n", lines) + dice.of("\n", "\n", ""));
     if (subject.isLibc() && dice.percent(6)) {

@@ -28,6 +28,8 @@ enum Subject {
   DNSJAVA,
   DIG,
   NSLOOKUP,
+  C_ARES,
+  NODE,
   RESOLVED,
   LATER_RESOLVED;
 
@@ -56,6 +58,7 @@ enum Subject {
     return switch (this) {
       case GLIBC, GETENT, RESOLVED, LATER_RESOLVED -> Client.GLIBC;
       case GO -> Client.GO_CGO;
+      case C_ARES -> Client.C_ARES;
       case GO_WITHOUT_CGO -> Client.GO;
       default -> Client.named(name()).orElseThrow();
     };
@@ -67,7 +70,8 @@ enum Subject {
       case GETENT, JDK -> List.of(Kind.BOTH, Kind.BOTH, Kind.BOTH, Kind.BOTH, Kind.PTR);
       // Through cgo, Go asks for IPv6 alone in a way that also fetches mapped IPv4 addresses.
       case GO -> List.of(Kind.BOTH, Kind.BOTH, Kind.BOTH, Kind.BOTH, Kind.A, Kind.PTR);
-      case NETTY -> List.of(Kind.BOTH, Kind.A, Kind.A, Kind.AAAA);
+      case NODE -> List.of(Kind.A, Kind.A, Kind.A, Kind.AAAA);
+      case NETTY, C_ARES -> List.of(Kind.BOTH, Kind.A, Kind.A, Kind.AAAA);
       case DNSJAVA, DIG -> List.of(Kind.A, Kind.A, Kind.A, Kind.AAAA, Kind.PTR);
       default ->
           List.of(
@@ -92,6 +96,19 @@ enum Subject {
               "-o",
               program,
               copy("probe.go", folder));
+      case C_ARES ->
+          compiled(
+              program,
+              "gcc",
+              "-o",
+              program,
+              copy("ares.c", folder),
+              "-I" + Programs.node().resolve("include"),
+              "-L" + Programs.node().resolve("lib"),
+              "-Wl,-rpath=" + Programs.node().resolve("lib"),
+              "-lcares");
+      case NODE ->
+          List.of(Programs.node().resolve("bin/node").toString(), copy("probe.js", folder));
       case JDK, NETTY, DNSJAVA -> Sandbox.java(JvmProbe.class, name());
       case GETENT, DIG, NSLOOKUP -> List.of("sh", copy("tools.sh", folder), toString());
       case RESOLVED, LATER_RESOLVED ->
