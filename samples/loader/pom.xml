@@ -34,5 +34,28 @@
       <artifactId>xz</artifactId>
       <version>1.10</version>
     </dependency>
+    <dependency>
+      <groupId>com.hubspot.jinjava</groupId>
+      <artifactId>jinjava</artifactId>
+      <version>2.8.3</version>
+      <exclusions>
+        <!-- Two jars with one package, which the module path refuses. -->
+        <exclusion>
+          <groupId>com.google.code.findbugs</groupId>
+          <artifactId>annotations</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <!-- For Jinjava: the release that jackson-core has, and an SLF4J that can be told not to warn. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
   </dependencies>
 </project>

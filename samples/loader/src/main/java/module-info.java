@@ -4,6 +4,8 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.whydns.loader {
   requires transitive dev.whydns.rules;
+  requires com.fasterxml.jackson.databind;
+  requires jinjava;
   requires org.apache.commons.compress;
   requires org.apache.commons.io;
   requires org.tukaani.xz;

@@ -145,7 +145,7 @@ public final class Edit {
    * nowhere, such as the hosts file that the kubelet would write.
    */
   public Optional<Edit> original() {
-    Optional<OffsetMap> origin = span.source().origin();
+    Optional<Provenance> origin = span.source().origin();
     if (origin.isPresent()) {
       return origin.get().inParent(this).flatMap(Edit::original);
     }

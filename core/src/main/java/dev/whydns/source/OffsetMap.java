@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Maps the offsets of a nested source to its parent, as a sorted list of pieces. */
-final class OffsetMap {
+final class OffsetMap implements Provenance {
   /**
    * Piece of the nested text from {@code start} to {@code end}, and the parent's text behind it.
    */
@@ -25,11 +25,13 @@ final class OffsetMap {
     this.pieces = pieces.isEmpty() ? List.of(new Piece(0, 0, 0, 0)) : List.copyOf(pieces);
   }
 
-  Source parent() {
+  @Override
+  public Source parent() {
     return parent;
   }
 
-  Span inParent(int start, int end) {
+  @Override
+  public Span inParent(int start, int end) {
     Piece first = pieceAt(start);
     int from = first.parentStart() + (first.isCopy() ? start - first.start() : 0);
     if (end == start) {
@@ -39,8 +41,8 @@ final class OffsetMap {
     return parent.span(from, last.parentEnd() - (last.isCopy() ? last.end() - end : 0));
   }
 
-  /** Writes an edit of the nested text as one of the parent's. */
-  Optional<Edit> inParent(Edit edit) {
+  @Override
+  public Optional<Edit> inParent(Edit edit) {
     Span span = edit.span();
     String text = span.source().text();
     if (text.isEmpty()) {

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 public final class Source {
   private final String name;
   private final String text;
-  private final @Nullable OffsetMap origin;
+  private final @Nullable Provenance origin;
   private final Predicate<String> filter;
   private volatile int @Nullable [] lineStarts;
 
-  Source(String name, String text, @Nullable OffsetMap origin, Predicate<String> filter) {
+  Source(String name, String text, @Nullable Provenance origin, Predicate<String> filter) {
     this.name = requireNonNull(name);
     this.text = requireNonNull(text);
     this.origin = origin;
@@ -39,6 +39,16 @@ public final class Source {
   /** Starts a source that is pieced together from parts of this one. */
   public NestedSourceBuilder nested(String nestedName) {
     return new NestedSourceBuilder(this, nestedName, line -> true);
+  }
+
+  /** Starts a source that a template engine or a program has made of this one, and of others. */
+  public RenderedSourceBuilder rendering() {
+    return new RenderedSourceBuilder(this);
+  }
+
+  /** Returns the sources that this one was rendered from, and otherwise this one itself. */
+  public List<Source> madeOf() {
+    return origin instanceof Resemblance rendered ? rendered.given() : List.of(this);
   }
 
   public String name() {
@@ -89,7 +99,7 @@ public final class Source {
     };
   }
 
-  Optional<OffsetMap> origin() {
+  Optional<Provenance> origin() {
     return Optional.ofNullable(origin);
   }
 

@@ -175,7 +175,12 @@ final class Assembler {
   }
 
   Snapshot finish(List<Release> stated) {
-    List<Source> sources = read.stream().sorted(Input.ORDER).toList();
+    List<Source> sources =
+        read.stream()
+            .flatMap(source -> source.madeOf().stream())
+            .distinct()
+            .sorted(Input.ORDER)
+            .toList();
     sources.forEach(
         source -> snapshot.accept(SuppressionParser.parse(source)).forEach(snapshot::share));
     return snapshot.finish(sources, stated);
@@ -193,6 +198,9 @@ final class Assembler {
             .equals(Optional.of(FilePath.RESOLV_CONF))) {
       refuse(source, "is empty");
       return;
+    }
+    if (!input.named() && input.kind().filter(Candidates::needNotBeAboutDns).isPresent()) {
+      snapshot.omissions().found(source);
     }
     if (named.isPresent() && input.kind().isPresent()) {
       files.add(LooseFile.of(input, named.get()));

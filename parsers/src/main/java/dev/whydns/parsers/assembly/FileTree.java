@@ -1,6 +1,7 @@
 package dev.whydns.parsers.assembly;
 
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import java.util.List;
 import java.util.Map;
@@ -61,4 +62,24 @@ public interface FileTree {
    * because each may cost a pass over an archive.
    */
   Map<FilePath, Source> read(Set<FilePath> files);
+
+  /**
+   * Returns at least the first bytes of files, by which large ones that nobody named are judged.
+   */
+  default Map<FilePath, Source> readOpenings(Set<FilePath> files, int bytes) {
+    return read(files);
+  }
+
+  /**
+   * Returns what a template, a chart or a kustomization gives, made with {@link
+   * Source#rendering()}, or else the text itself.
+   */
+  default Source rendered(FilePath path, Source text) {
+    return text;
+  }
+
+  /** Returns what could not be rendered, once everything has been read. */
+  default List<Problem> remarks() {
+    return List.of();
+  }
 }

@@ -1,5 +1,8 @@
 package dev.whydns.parsers.assembly;
 
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.whydns.parsers.draft.Bearing;
 import dev.whydns.parsers.kubectl.ClusterDumpInputs;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
@@ -44,6 +47,7 @@ final class Grouping {
   private final Map<String, Part> parts = new TreeMap<>();
   private final Map<Folder, Part> ofMachines = new LinkedHashMap<>();
   private final Set<Folder> inCluster = new HashSet<>();
+  private final SetMultimap<Scope, Source> built = HashMultimap.create();
 
   static boolean hasMeaning(String folder) {
     return Stream.of(HOLDS_ROLES, HOLDS_ENVIRONMENTS, ARRANGES)
@@ -63,6 +67,11 @@ final class Grouping {
       scope = new Scope(environmentIn(path.fileName()).orElse(""), "");
     }
     Input input = new Input(text, Optional.of(kind), false);
+    if (kind.equals(MANIFEST) && standsApart(path, text, scope)) {
+      String own = path.folder().toString().substring(1);
+      part(own.equals(scope.name()) ? path.toString().substring(1) : own).inputs().add(input);
+      return;
+    }
     Folder folder = new Folder(scope, ownerOf(path));
     boolean ofCluster = kind.equals(MANIFEST) || kind.equals(ClusterDumpInputs.KIND);
     if (ofCluster || kind.startsWith("kubelet") || kind.equals("corefile")) {
@@ -73,6 +82,20 @@ final class Grouping {
     } else {
       ofMachines.computeIfAbsent(folder, key -> new Part()).inputs().add(input);
     }
+  }
+
+  /** A chart is installed by itself, and two overlays of one base are not applied together. */
+  private boolean standsApart(FilePath path, Source text, Scope scope) {
+    if (text.parent().isEmpty() || !Candidates.isBuilt(path)) {
+      return false;
+    }
+    List<Source> bases = text.madeOf().stream().filter(file -> Bearing.isIn(file.whole())).toList();
+    if (path.fileName().equals("Chart.yaml")
+        || bases.stream().anyMatch(base -> built.containsEntry(scope, base))) {
+      return true;
+    }
+    built.putAll(scope, bases);
+    return false;
   }
 
   Map<String, Part> parts() {

@@ -22,9 +22,9 @@ record Input(Source source, Optional<String> kind, boolean named) {
     this(source, kind, true);
   }
 
-  /** The source's name as a path, whichever way its slashes lean. */
+  /** The path that the source is installed at, whichever way its name's slashes lean. */
   FilePath path() {
-    return FilePath.of(source.name().replace('\\', '/'));
+    return Candidates.withoutTemplateEnding(FilePath.of(source.name().replace('\\', '/')));
   }
 
   /** Says why a source is past a limit or cannot be any kind of text, if so. */

@@ -10,6 +10,7 @@ import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.snapshot.Program;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Limits;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Source;
 import dev.whydns.text.Prose;
@@ -41,6 +42,7 @@ public final class SnapshotBuilder {
   private final Limits limits;
   private final Part main = new Part();
   private final List<Survey.Result> trees = new ArrayList<>();
+  private final List<Problem> unreadable = new ArrayList<>();
   private final Map<String, NodeBuilder> nodes = new TreeMap<>();
   private final Map<Program, Release> releases = new LinkedHashMap<>();
   private final Map<IpAddress, List<Source>> upstreams = new TreeMap<>();
@@ -101,6 +103,12 @@ public final class SnapshotBuilder {
    */
   public SnapshotBuilder add(FileTree tree) {
     trees.add(Survey.of(tree, limits));
+    return this;
+  }
+
+  /** Reports as an error, with its reason, a source that the caller could not read. */
+  public SnapshotBuilder unreadable(String name, String sentence) {
+    unreadable.add(Problem.error(Source.of(name, "").whole(), sentence));
     return this;
   }
 
@@ -186,6 +194,7 @@ public final class SnapshotBuilder {
     SnapshotBuilder copy = new SnapshotBuilder(limits);
     copy.main.addAll(main);
     copy.trees.addAll(trees);
+    copy.unreadable.addAll(unreadable);
     nodes.forEach((name, node) -> copy.nodes.put(name, node.copy()));
     copy.namespace = namespace;
     copy.complete = complete;
@@ -227,6 +236,7 @@ public final class SnapshotBuilder {
           .flatMap(tree -> tree.problems().stream())
           .filter(problem -> !allowsEmpty || problem.severity() != Severity.ERROR)
           .forEach(assembler::skip);
+      unreadable.forEach(assembler::skip);
       nodes.forEach(assembler::readNode);
     }
     assembler.readMachines(part.machines());

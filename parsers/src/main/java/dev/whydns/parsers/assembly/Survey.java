@@ -6,14 +6,18 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -28,6 +32,8 @@ final class Survey {
   private final Reads reads;
   private final Candidates candidates = new Candidates();
   private final Grouping grouping = new Grouping();
+  private final Set<FilePath> onTrial = new HashSet<>();
+  private final List<Span> unread = new ArrayList<>();
   private final Deque<FilePath> folders = new ArrayDeque<>();
   private final Map<FilePath, RootReader> excerpts = new HashMap<>();
 
@@ -47,8 +53,9 @@ final class Survey {
     while (!survey.folders.isEmpty()) {
       survey.visit(survey.folders.removeFirst());
     }
-    survey.reads.finish();
+    survey.reads.finish(path -> !survey.onTrial.contains(path));
     Map<String, Part> parts = survey.grouping.parts();
+    survey.listUnread(parts.values());
     if (parts.isEmpty() && survey.reads.problems().isEmpty()) {
       String name = tree.nameOf(Root.TOP);
       return new Result(
@@ -109,22 +116,62 @@ final class Survey {
         return;
       }
       Root.Destination found = top.follow(path.toString());
-      if (!found.is(FileTree.Kind.FILE) && !candidates.hasKnownName(path)) {
+      if (!found.is(FileTree.Kind.FILE) && !candidates.hasFormatsName(path)) {
         return;
       }
+      if (!candidates.hasFormatsName(path)) {
+        onTrial.add(top.inTree(found.path()));
+      }
+      Consumer<Source> reader = text -> take(path, text, owner);
       if (found.entry().isEmpty()) {
         reads.skip(top.nameOf(path), "is a link that leads to no file in " + top.nameOf(Root.TOP));
+      } else if (candidates.isJudgedByOpening(path, found.entry().get().size())) {
+        reads.requestIf(
+            top, path, top.inTree(found.path()), opening -> matters(path, opening), reader);
       } else if (!found.is(FileTree.Kind.FOLDER)) {
-        reads.request(top, path, text -> take(path, text, owner));
+        reads.request(top, path, reader);
       }
     }
   }
 
-  private void take(FilePath path, Source text, Optional<RootReader> owner) {
+  private boolean matters(FilePath path, Source opening) {
+    return candidates.kindOf(path, opening).isPresent()
+        || candidates.settingIn(path, opening).isPresent();
+  }
+
+  private void take(FilePath path, Source written, Optional<RootReader> owner) {
     // By now the machine may have found this file named in another.
-    if (owner.filter(machine -> machine.asksFor(top.inTree(path))).isEmpty()) {
-      candidates.kindOf(path, text).ifPresent(kind -> grouping.add(path, text, kind));
+    if (owner.filter(machine -> machine.asksFor(top.inTree(path))).isPresent()) {
+      return;
     }
+    Source text =
+        candidates.isWorthRendering(path, written)
+            ? top.tree().rendered(top.inTree(path), written)
+            : written;
+    Optional<String> kind = candidates.kindOf(path, text);
+    if (kind.isEmpty()) {
+      candidates.settingIn(path, written).ifPresent(unread::add);
+    } else if (owner.isEmpty()
+        || candidates.hasUsualName(path)
+        || kind.get().equals(Grouping.MANIFEST)) {
+      // What else lies in a machine's folders is the target of one of its links, or is not in use.
+      grouping.add(path, text, kind.get());
+    }
+  }
+
+  /** A file of variables is understood once a template has been rendered with it. */
+  private void listUnread(Collection<Part> parts) {
+    Set<Source> used = new HashSet<>();
+    parts.forEach(part -> part.inputs().forEach(input -> used.addAll(input.source().madeOf())));
+    for (Span setting : unread) {
+      if (!used.contains(setting.source())) {
+        reads.add(
+            Problem.info(
+                setting,
+                "this looks like a DNS setting, in a file that whydns does not understand"));
+      }
+    }
+    top.tree().remarks().forEach(reads::add);
   }
 
   private Optional<RootReader> excerptAround(FilePath path) {

@@ -5,6 +5,8 @@ import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.parsers.gitops.Deployments;
+import dev.whydns.parsers.gitops.Talos;
 import dev.whydns.parsers.yaml.YamlNode;
 import dev.whydns.parsers.yaml.YamlParser;
 import dev.whydns.source.Parsed;
@@ -32,11 +34,15 @@ public final class KubernetesInputs implements InputFamily {
         new FileFormat(
             MANIFEST,
             path -> false,
-            KubernetesInputs::looksLikeManifest,
+            text -> looksLikeManifest(text) || Deployments.recognises(text),
             name -> Optional.empty(),
             (text, path, place, snapshot) -> {
               Parsed<List<YamlNode>> documents = YamlParser.parse(text, snapshot.limits());
-              read(documents.value(), ManifestNamespace.of(snapshot), place, snapshot);
+              read(
+                  Deployments.expand(documents.value(), place, snapshot),
+                  ManifestNamespace.of(snapshot),
+                  place,
+                  snapshot);
               documents.problems().stream()
                   .filter(YamlParser::losesText)
                   .forEach(problem -> snapshot.passOver(problem.span(), problem.message()));
@@ -49,6 +55,7 @@ public final class KubernetesInputs implements InputFamily {
 
   @Override
   public void finish(SnapshotDraft snapshot) {
+    Talos.of(snapshot).finish((kubelet, node) -> read(kubelet, "", node, snapshot));
     ClusterAssembly.finish(snapshot);
   }
 

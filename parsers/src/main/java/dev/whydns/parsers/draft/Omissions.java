@@ -24,7 +24,13 @@ public final class Omissions {
   private final Map<Span, Evidence> noted = new LinkedHashMap<>();
   private final Set<Source> quoted = new HashSet<>();
 
+  private final FoundFiles found = new FoundFiles();
   private boolean forbidden;
+
+  /** Notes that nobody named a file, and that it is of a kind which need not be about DNS. */
+  public void found(Source file) {
+    found.add(file);
+  }
 
   /** Makes each omission an error. */
   public void forbid() {
@@ -44,18 +50,19 @@ public final class Omissions {
    * a mere remark always says that whydns left something out or had to guess.
    */
   List<Problem> settle(Collection<Problem> problems, boolean besideFailure) {
+    noted.keySet().removeIf(found::isBeside);
     List<Problem> settled = new ArrayList<>();
-    for (Problem found : problems) {
-      Problem problem = weigh(found, besideFailure);
+    for (Problem problem : problems) {
+      found.weigh(weigh(problem, besideFailure)).ifPresent(settled::add);
+    }
+    if (forbidden) {
+      settled.removeIf(problem -> noted.containsKey(problem.span()));
+      noted.values().forEach(part -> settled.add(Problem.error(part.span(), part.note())));
+    }
+    for (Problem problem : settled) {
       if (problem.severity() == Severity.INFO) {
         add(problem.span(), problem.message());
       }
-      if (!forbidden || !noted.containsKey(problem.span())) {
-        settled.add(problem);
-      }
-    }
-    if (forbidden) {
-      noted.values().forEach(part -> settled.add(Problem.error(part.span(), part.note())));
     }
     return settled;
   }
@@ -90,7 +97,7 @@ public final class Omissions {
     ListMultimap<Source, Evidence> bySource = LinkedListMultimap.create();
     noted.values().stream()
         .sorted(Comparator.comparing(Evidence::span, Span.READING_ORDER))
-        .forEachOrdered(omission -> bySource.put(holder(omission.span().source(), read), omission));
+        .forEachOrdered(omission -> bySource.put(holder(omission.span(), read), omission));
     List<InputReading> readings = new ArrayList<>();
     for (Source source : sourcesRead) {
       readings.add(InputReading.read(source, bySource.removeAll(source)));
@@ -100,6 +107,12 @@ public final class Omissions {
     }
     readings.sort(Comparator.comparing(reading -> reading.source().name()));
     return readings;
+  }
+
+  /** Rendered text is held by the file that it is traced to. */
+  private static Source holder(Span part, Set<Source> among) {
+    Source holder = holder(part.source(), among);
+    return holder.parent().isEmpty() ? part.original().source() : holder;
   }
 
   /** Returns the innermost of some sources that holds a part, or else the part's outermost one. */

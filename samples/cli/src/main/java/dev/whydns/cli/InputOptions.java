@@ -10,6 +10,7 @@ import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.text.Prose;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -78,6 +79,12 @@ final class InputOptions {
       names = "--fail-on-unread",
       description = "Make it an error when DNS configuration is found and not understood.")
   private boolean failOnUnread;
+
+  @Option(
+      names = "--render",
+      description =
+          "Check what helm and kustomize make of the charts and kustomizations in folders.")
+  private boolean render;
 
   @Option(
       names = "--project",
@@ -152,13 +159,21 @@ final class InputOptions {
   private Loader gather(List<String> paths, Loader loader, Terminal terminal) {
     SnapshotBuilder builder = loader.builder();
     excluded.forEach(loader::exclude);
+    if (render || project(paths).renders()) {
+      loader.renderWith(new OfflinePrograms(terminal.searchPath()));
+    }
+    if (namespace != null) {
+      loader.namespace(namespace);
+    }
     for (String path : new LinkedHashSet<>(paths)) {
-      if (kind != null) {
-        builder.add(source(path, loader, terminal), kind);
-      } else if (path.equals("-")) {
-        loader.add(STANDARD_INPUT, terminal.in());
-      } else {
-        loader.add(pathOf(path));
+      try {
+        add(path, loader, terminal);
+      } catch (UncheckedIOException unreadable) {
+        if (unreadable.getCause() instanceof NoSuchFileException) {
+          throw unreadable;
+        }
+        builder.unreadable(
+            path.equals("-") ? STANDARD_INPUT : path, String.valueOf(unreadable.getMessage()));
       }
     }
     for (String zone : zones) {
@@ -169,9 +184,7 @@ final class InputOptions {
       builder.zone(parts[0], source(parts[1], loader, terminal));
     }
     down.forEach(builder::down);
-    if (namespace != null) {
-      builder.namespace(namespace);
-    }
+
     if (complete) {
       builder.complete();
     }
@@ -182,6 +195,16 @@ final class InputOptions {
       builder.version("coredns", coreDnsVersion);
     }
     return loader;
+  }
+
+  private void add(String path, Loader loader, Terminal terminal) {
+    if (kind != null) {
+      loader.builder().add(source(path, loader, terminal), kind);
+    } else if (path.equals("-")) {
+      loader.add(STANDARD_INPUT, terminal.in());
+    } else {
+      loader.add(pathOf(path));
+    }
   }
 
   private static Source source(String path, Loader loader, Terminal terminal) {

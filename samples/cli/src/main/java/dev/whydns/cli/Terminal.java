@@ -10,7 +10,8 @@ import java.io.PrintWriter;
 import java.util.Map;
 
 /** The standard streams of one run. */
-record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean coloured) {
+record Terminal(
+    InputStream in, PrintWriter out, PrintWriter err, boolean coloured, String searchPath) {
   static Terminal of(
       InputStream in, PrintStream out, PrintStream err, Map<String, String> environment) {
     // Java cannot ask about standard output alone, so the launcher does.
@@ -19,7 +20,11 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, boolean colour
             && environment.getOrDefault("NO_COLOR", "").isEmpty()
             && !"dumb".equals(environment.get("TERM"));
     return new Terminal(
-        in, new PrintWriter(out, false, UTF_8), new PrintWriter(err, true, UTF_8), coloured);
+        in,
+        new PrintWriter(out, false, UTF_8),
+        new PrintWriter(err, true, UTF_8),
+        coloured,
+        environment.getOrDefault("PATH", ""));
   }
 
   TextRenderer renderer() {

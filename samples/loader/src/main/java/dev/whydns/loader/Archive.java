@@ -17,11 +17,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /** An archive as a tree. One pass lists it, and one more reads each batch of files. */
 final class Archive implements FileTree {
   /** PATH_MAX. */
   static final int LONGEST_NAME = 4096;
+
+  /** Each level costs as much as all those above it. */
+  private static final int DEEPEST = 200;
 
   private static final FilePath TOP = FilePath.of("/");
 
@@ -80,6 +84,10 @@ final class Archive implements FileTree {
       throw new ReadFailures.TooLarge(
           name + " has a name that is longer than the limit of " + LONGEST_NAME + " characters");
     }
+    if (member.chars().filter(c -> c == '/').count() > DEEPEST) {
+      throw new ReadFailures.TooLarge(
+          name + " has folders that are nested more than " + DEEPEST + " deep");
+    }
     FilePath path = FilePath.of(member);
     progress.accept(nameOf(path));
     Indexed own = new Indexed(entry, position++);
@@ -111,21 +119,34 @@ final class Archive implements FileTree {
 
   @Override
   public Map<FilePath, Source> read(Set<FilePath> files) {
+    return readOpenings(files, Integer.MAX_VALUE);
+  }
+
+  @Override
+  public Map<FilePath, Source> readOpenings(Set<FilePath> files, int bytes) {
     Map<Integer, List<FilePath>> wanted = new HashMap<>();
     Map<FilePath, Source> read = new HashMap<>();
     try {
       for (FilePath file : files) {
         Indexed found = index.getOrDefault(file, FOLDER);
-        texts.reserve(found.entry().size());
+        texts.reserve(Math.min(found.entry().size(), bytes));
         wanted.computeIfAbsent(found.position(), key -> new ArrayList<>()).add(file);
       }
       position = 0;
+      if (wanted.isEmpty()) {
+        return read;
+      }
       members.forEach(
           (member, entry, sameAs, content) -> {
             progress.accept(nameOf(FilePath.of(member)));
             List<FilePath> names = wanted.remove(position++);
             if (names != null) {
-              String text = texts.read(nameOf(names.get(0)), content.get()).text();
+              InputStream opening =
+                  BoundedInputStream.builder()
+                      .setInputStream(content.get())
+                      .setMaxCount(bytes)
+                      .get();
+              String text = texts.read(nameOf(names.get(0)), opening).text();
               names.forEach(file -> read.put(file, Source.of(nameOf(file), text)));
             }
             return !wanted.isEmpty();

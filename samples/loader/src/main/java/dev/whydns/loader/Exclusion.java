@@ -2,13 +2,15 @@ package dev.whydns.loader;
 
 import dev.whydns.text.Prose;
 import java.nio.file.FileSystems;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** A pattern of paths to leave out, with the meaning that it has in a .gitignore. */
 final class Exclusion {
+  private static final Pattern NOT_ASCII = Pattern.compile("[^ -~]");
+
   private final PathMatcher matcher;
 
   /**
@@ -25,7 +27,7 @@ final class Exclusion {
     try {
       matcher =
           FileSystems.getDefault()
-              .getPathMatcher("glob:" + glob.replace("/**/", "{/,/**/}") + "{,/**}");
+              .getPathMatcher("glob:" + inAscii(glob).replace("/**/", "{/,/**/}") + "{,/**}");
     } catch (PatternSyntaxException malformed) {
       throw new IllegalArgumentException(
           Prose.quote(pattern) + " is no pattern of paths: " + malformed.getDescription());
@@ -34,10 +36,11 @@ final class Exclusion {
 
   /** Tells whether a relative path, or a folder above it, is left out. */
   boolean covers(String path) {
-    try {
-      return matcher.matches(Path.of("/" + path));
-    } catch (InvalidPathException unspeakable) {
-      return false;
-    }
+    return matcher.matches(Path.of("/" + inAscii(path)));
+  }
+
+  /** Any locale can make a path of this. */
+  private static String inAscii(String text) {
+    return NOT_ASCII.matcher(text).replaceAll(found -> "%" + found.group().codePointAt(0));
   }
 }

@@ -5,6 +5,7 @@ import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +37,12 @@ final class Folder implements FileTree {
   private final BiConsumer<Source, Path> onRead;
   private final Map<Path, String> unsaved;
   private final Texts texts;
+  private final Map<FilePath, Optional<Entry>> entries = new HashMap<>();
+
+  /**
+   * A locale may be unable to turn a name into a path again, so those that were listed are kept.
+   */
+  private final Map<FilePath, Path> listed = new HashMap<>();
 
   private Folder(
       Path given,
@@ -77,6 +85,10 @@ final class Folder implements FileTree {
 
   @Override
   public Optional<Entry> entry(FilePath path) {
+    return entries.computeIfAbsent(path, this::lookAt);
+  }
+
+  private Optional<Entry> lookAt(FilePath path) {
     if (path.equals(TOP)) {
       return Optional.of(Entry.of(Kind.FOLDER));
     }
@@ -96,7 +108,15 @@ final class Folder implements FileTree {
     }
     progress.accept(nameOf(folder));
     try (Stream<Path> children = Files.list(onDisk(folder))) {
-      return children.map(child -> child.getFileName().toString()).toList();
+      List<String> names = new ArrayList<>();
+      for (Path child : children.toList()) {
+        String name = nameOf(child);
+        names.add(name);
+        if (listed.put(folder.resolve(name), child) == null) {
+          entries.remove(folder.resolve(name), Optional.empty());
+        }
+      }
+      return names;
     } catch (IOException failure) {
       throw ReadFailures.of(nameOf(folder), failure);
     }
@@ -125,6 +145,27 @@ final class Folder implements FileTree {
     return read;
   }
 
+  @Override
+  public Map<FilePath, Source> readOpenings(Set<FilePath> files, int bytes) {
+    Map<FilePath, Source> read = new HashMap<>();
+    for (FilePath path : files) {
+      try (InputStream in = Files.newInputStream(onDisk(path), LinkOption.NOFOLLOW_LINKS)) {
+        read.put(path, Texts.decode(nameOf(path), in.readNBytes(bytes)));
+      } catch (IOException unreadable) {
+        // As above.
+      }
+    }
+    return read;
+  }
+
+  /** A URI has the name's own bytes, which are taken as UTF-8 whatever the locale. */
+  private static String nameOf(Path child) {
+    String name = child.getFileName().toString();
+    return name.chars().allMatch(c -> c < 0x80 && c != '?')
+        ? name
+        : FilePath.of(child.toUri().getPath()).fileName();
+  }
+
   private static Entry describe(Path path) throws IOException {
     BasicFileAttributes file =
         Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
@@ -143,7 +184,11 @@ final class Folder implements FileTree {
   }
 
   /** The system would follow a link in the folders of a path, and might leave the tree by it. */
-  private Path onDisk(FilePath path) throws IOException {
+  Path onDisk(FilePath path) throws IOException {
+    Path known = listed.get(path);
+    if (known != null) {
+      return known;
+    }
     Path file = real.resolve(below(path).orElseThrow());
     Path folder = file.getParent();
     if (folder != null && !file.equals(real) && !folder.toRealPath().equals(folder)) {

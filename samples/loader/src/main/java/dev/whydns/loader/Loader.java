@@ -39,6 +39,9 @@ public final class Loader {
   private final List<Exclusion> inEveryTree = new ArrayList<>();
   private final Map<Exclusion, Path> inOneFolder = new HashMap<>();
 
+  private Optional<ProgramRunner> runner = Optional.empty();
+  private Optional<String> namespace = Optional.empty();
+
   public Loader() {
     this(name -> {});
   }
@@ -88,6 +91,22 @@ public final class Loader {
     return this;
   }
 
+  /**
+   * Has helm and kustomize render the charts and kustomizations of each folder that is added later.
+   * What they print is checked in place of the files that it was made of.
+   */
+  public Loader renderWith(ProgramRunner programs) {
+    runner = Optional.of(programs);
+    return this;
+  }
+
+  /** Does what {@link SnapshotBuilder#namespace} does, and renders charts for that namespace. */
+  public Loader namespace(String name) {
+    builder.namespace(name);
+    namespace = Optional.of(name);
+    return this;
+  }
+
   /** Adds a file, a folder or an archive. */
   public Loader add(Path path) {
     String name = path.toString();
@@ -132,7 +151,7 @@ public final class Loader {
     return Optional.ofNullable(files.get(source));
   }
 
-  private SnapshotBuilder addFolder(Folder folder) {
+  private SnapshotBuilder addFolder(Folder folder) throws IOException {
     Path top = folder.placeOf(FilePath.of("/"));
     List<Predicate<String>> tests = new ArrayList<>();
     inEveryTree.forEach(exclusion -> tests.add(exclusion::covers));
@@ -149,21 +168,27 @@ public final class Loader {
                     inside.startsWith(lead) && exclusion.covers(inside.substring(lead.length())));
           }
         });
-    return builder.add(
+    KeptTree kept =
         new KeptTree(
             folder,
             path ->
                 folder
                     .below(path)
                     .filter(inside -> tests.stream().anyMatch(test -> test.test(inside)))
-                    .isPresent()));
+                    .isPresent(),
+            limits);
+    if (runner.isPresent()) {
+      kept.render(new Scratch(folder, runner.get()), namespace);
+    }
+    return builder.add(kept);
   }
 
   private SnapshotBuilder addArchive(FileTree archive) {
     return builder.add(
         new KeptTree(
             archive,
-            path -> inEveryTree.stream().anyMatch(exclusion -> exclusion.covers(path.toString()))));
+            path -> inEveryTree.stream().anyMatch(exclusion -> exclusion.covers(path.toString())),
+            limits));
   }
 
   private SnapshotBuilder addFile(Path file) throws IOException {

@@ -161,7 +161,7 @@ public final class Project {
         stateIf(value, SnapshotBuilder::allowEmpty);
       }
       case "render" -> renders = isOn(value);
-      case "namespace" -> state(to -> to.builder().namespace(word(value)));
+      case "namespace" -> state(to -> to.namespace(word(value)));
       case "coredns-version" -> state(to -> to.builder().version("coredns", word(value)));
       case "down" -> list(value).forEach(address -> state(to -> to.builder().down(address)));
       case "zone" -> {
