@@ -29,6 +29,11 @@ public record Libc(boolean musl, Version version) {
     return glibcVersion(place).map(version -> new Libc(false, version));
   }
 
+  /** Tells whether an image's name says that it has musl. */
+  public static boolean isMuslImage(String image) {
+    return image.contains("alpine") || image.contains("netshoot") || image.endsWith("musl");
+  }
+
   public static Fact<Version> glibcVersion(Place place) {
     return Release.versionOr(place, Program.GLIBC, CURRENT_GLIBC, Assumption.CURRENT_GLIBC);
   }

@@ -24,6 +24,11 @@ public final class Assumption {
           "plain-cluster-names",
           "no service that was not supplied is named like a namespace or a top-level domain",
           "kubectl get services -A");
+  public static final Assumption WORKLOADS_READY =
+      guess(
+          "workloads-ready",
+          "the pods and containers that the files ask for are up and ready",
+          "kubectl get pods -A; docker compose ps");
   public static final Assumption ONLY_SHOWN_ENDPOINTS =
       guess(
           "only-shown-endpoints",

@@ -87,6 +87,11 @@ public record Reply(Kind kind, List<DnsRecord> records, boolean authoritative, b
     return kind == Kind.UPSTREAM || kind == Kind.UNDECIDED;
   }
 
+  /** Tells whether this holds an address, even one that is yet to be assigned. */
+  public boolean hasAddress() {
+    return records.stream().anyMatch(record -> record.type().isAddress());
+  }
+
   public List<IpAddress> addresses() {
     return records.stream().flatMap(record -> record.address().stream()).toList();
   }

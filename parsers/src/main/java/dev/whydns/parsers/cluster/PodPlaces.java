@@ -10,14 +10,17 @@ import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.PodStatus;
 import dev.whydns.kubernetes.Workload;
+import dev.whydns.machine.Libc;
 import dev.whydns.machine.NetworkMode;
 import dev.whydns.machine.Release;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.snapshot.Observation;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Program;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
+import dev.whydns.source.Word;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.template.Placeholders;
 import java.util.HashSet;
@@ -137,7 +140,16 @@ final class PodPlaces {
         .map(name -> nodes.named(name.text()))
         .ifPresent(place::runsOn);
     networkMode(pod).ifPresent(place::observe);
+    musl(pod).ifPresent(place::observe);
     return place;
+  }
+
+  /** A pod has musl if each of its containers has. */
+  private static Optional<Release> musl(Pod pod) {
+    List<Word> images = pod.containers().stream().flatMap(it -> it.image().stream()).toList();
+    return !images.isEmpty() && images.stream().allMatch(image -> Libc.isMuslImage(image.text()))
+        ? Optional.of(new Release(Program.MUSL, Optional.empty(), images.get(0).span()))
+        : Optional.empty();
   }
 
   private static Optional<NetworkMode> networkMode(Pod pod) {

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.session;
 
+import dev.whydns.machine.Libc;
 import dev.whydns.machine.NetworkMode;
 import dev.whydns.machine.Release;
 import dev.whydns.parsers.draft.Arguments;
@@ -130,7 +131,7 @@ record Launch(
   }
 
   private static void noteImage(String image, PlaceDraft place, Span span) {
-    if (image.contains("alpine") || image.contains("netshoot") || image.endsWith("musl")) {
+    if (Libc.isMuslImage(image)) {
       place.observe(new Release(Program.MUSL, Optional.empty(), span));
     }
   }

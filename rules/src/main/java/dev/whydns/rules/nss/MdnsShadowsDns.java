@@ -106,7 +106,10 @@ public final class MdnsShadowsDns extends Diagnosis {
   private static Draft describe(Shadowing one, Optional<Need> doubt) {
     DomainName parent = one.name().parent();
     Object names = one.name().equals(ANY_HOST.under(parent)) ? "names under " + parent : one.name();
-    String who = gate(one).map(source -> source.name().text()).orElse("an mDNS source");
+    boolean ifOld = doubt.equals(Optional.of(Assumption.CURRENT_NSS_MDNS.settledBy()));
+    String who =
+        gate(one).map(source -> source.name().text()).orElse("an mDNS source")
+            + (ifOld ? ", if it is older than 0.14," : "");
     String message =
         "%s looks for %s by multicast and then ends the lookup, so programs never ask DNS, though"
             + " dig does";
@@ -119,7 +122,8 @@ public final class MdnsShadowsDns extends Diagnosis {
     domainOf(one)
         .ifPresent(found -> draft.citing(found.span(), "this DNS domain lies under .local"));
     doubt.ifPresent(draft::toBeConfirmedBy);
-    return one.support(draft).citing(one.here().runs(Program.AVAHI).evidence());
+    return (ifOld ? one.support(draft, Assumption.CURRENT_NSS_MDNS) : one.support(draft))
+        .citing(one.here().runs(Program.AVAHI).evidence());
   }
 
   private static Draft mend(Draft draft, Shadowing one) {

@@ -116,10 +116,11 @@ record Shadowing(
   }
 
   /** Ties a diagnosis to this name. */
-  Diagnosis.Draft support(Diagnosis.Draft draft) {
+  Diagnosis.Draft support(Diagnosis.Draft draft, Assumption... doubted) {
     dns.ifPresent(answer -> draft.citing(answer.evidence()));
     List<Assumption> assumptions = new ArrayList<>(trace().assumptions());
     assumptions.remove(Assumption.PLAIN_HOSTS_FILE);
+    assumptions.removeAll(List.of(doubted));
     return draft.at(here.place()).explaining(symptoms).assuming(assumptions);
   }
 }

@@ -114,7 +114,7 @@ final class GlibcExchange {
       return Optional.empty();
     }
     Reply joined = Replies.joined(usable);
-    if (!joined.addresses().isEmpty()) {
+    if (joined.hasAddress()) {
       return Optional.of(joined);
     }
     return usable.stream()

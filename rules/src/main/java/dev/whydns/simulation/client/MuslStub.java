@@ -156,7 +156,7 @@ record MuslStub(Call call, Version version) {
   private Reply judge(DomainName name, Map<RecordType, Reply> replies) {
     Reply joined = Replies.joined(List.copyOf(replies.values()));
     if (!version.isAtLeast(JUDGES_BOTH_FAMILIES)) {
-      return !joined.addresses().isEmpty()
+      return joined.hasAddress()
           ? joined
           : replies.values().stream()
               .filter(Reply::isUnknown)
@@ -166,7 +166,7 @@ record MuslStub(Call call, Version version) {
     for (Map.Entry<RecordType, Reply> entry : replies.entrySet()) {
       Reply reply = entry.getValue();
       if (!reply.is(Kind.NOERROR)) {
-        if (!reply.isUnknown() && !joined.addresses().isEmpty()) {
+        if (!reply.isUnknown() && joined.hasAddress()) {
           call.note(
               new AddressesDiscarded(
                   Question.udp(name, entry.getKey()), reply, joined.addresses()));

@@ -10,6 +10,7 @@ import dev.whydns.kubernetes.PodSpec;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.QueryTaker;
 import dev.whydns.machine.FileState;
+import dev.whydns.machine.Libc;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.Release;
 import dev.whydns.net.Endpoint;
@@ -122,6 +123,7 @@ public final class PodClasses {
         Network.sharesHostNetwork(place),
         pod.isDnsServer(),
         QueryTaker.of(place).map(QueryTaker::name),
+        Libc.of(place).value(),
         place.node().flatMap(host -> Release.of(host, Program.KUBELET)).flatMap(Release::version));
   }
 

@@ -6,12 +6,16 @@ import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Endpoints;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
+import dev.whydns.kubernetes.Workload;
 import dev.whydns.net.DomainName;
+import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Walk;
+import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
@@ -221,6 +225,12 @@ final class ClusterNames {
             .map(label -> labels.size() == 5 && label.startsWith("_") ? label.substring(1) : label)
             .toList();
     Optional<Service> found = cluster.service(namespace, labels.get(2));
+    // Every cluster has the API server's Service, though no manifest does.
+    if (found.isEmpty()
+        && cluster.scope().complete()
+        && labels.equals(List.of("svc", Metadata.DEFAULT_NAMESPACE, "kubernetes"))) {
+      return unassigned(name, List.of());
+    }
     if (found.isEmpty()) {
       boolean absent =
           cluster.lacksService(namespace, labels.get(2))
@@ -282,6 +292,10 @@ final class ClusterNames {
                                   && (prefix.size() != 1
                                       || set.subsets().stream()
                                           .allMatch(Endpoints.Subset::detailed))));
+      if (!shown && prefix.isEmpty() && selectsAWorkload(service)) {
+        walk.assume(Assumption.WORKLOADS_READY);
+        return unassigned(name, cited);
+      }
       if (!shown) {
         return new Unknown(
             "the endpoints of " + service.metadata().qualifiedName() + " are not known",
@@ -302,8 +316,7 @@ final class ClusterNames {
       }
     }
     return service.addresses().isEmpty()
-        ? new Unknown(
-            service.metadata().qualifiedName() + " exists, but its address is not shown", SERVICES)
+        ? unassigned(name, cited)
         : addresses(name, Located.values(service.addresses()), cited);
   }
 
@@ -327,6 +340,22 @@ final class ClusterNames {
       return addresses(name, inZone, held.evidence());
     }
     return all instanceof Held && labels.get(4).equals("pin") ? EMPTY : all;
+  }
+
+  /**
+   * Tells whether the Service selects pods that manifests ask for, and that are not shown running.
+   */
+  private boolean selectsAWorkload(Service service) {
+    return new Backends(setting.snapshot(), service, Endpoint.DNS_PORT, Port.Transport.UDP)
+        .pods().stream()
+            .flatMap(place -> Pod.of(place).stream())
+            .anyMatch(pod -> !pod.metadata().kind().equals(Workload.POD));
+  }
+
+  /** A manifest has no address: the cluster assigns one. */
+  private static Found unassigned(DomainName name, List<Evidence> cited) {
+    return new Held(
+        List.of(DnsRecord.opaque(name, RecordType.A), DnsRecord.opaque(name, SRV)), cited);
   }
 
   private static Found addresses(DomainName name, List<IpAddress> addresses, List<Evidence> cited) {

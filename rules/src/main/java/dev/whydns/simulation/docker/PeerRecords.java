@@ -1,5 +1,6 @@
 package dev.whydns.simulation.docker;
 
+import dev.whydns.docker.ComposeService;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.docker.DockerContainer.Attachment;
 import dev.whydns.net.DomainName;
@@ -8,6 +9,7 @@ import dev.whydns.net.RecordType;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
+import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
@@ -45,7 +47,16 @@ final class PeerRecords {
                   && answering.map(first -> first.is(on.network().text())).orElse(true);
           List<DnsRecord> found = visible ? recordsOf(on, name, bare) : List.of();
           Evidence why = new Evidence(peer.span(), "this container has the name");
-          if (visible && on.answersTo(bare) && found.isEmpty()) {
+          boolean unshown = visible && on.answersTo(bare) && found.isEmpty();
+          if (unshown
+              && place
+                  .latest(ComposeService.class)
+                  .filter(it -> it.profile().isEmpty())
+                  .isPresent()) {
+            // A Compose file has no addresses: the engine assigns them.
+            walk.assume(Assumption.WORKLOADS_READY);
+            found = List.of(DnsRecord.opaque(name, RecordType.A));
+          } else if (unshown) {
             String reason = name + " is a container on this network, whose address is not shown";
             return Optional.of(walk.undecided(asker, reason, inspect(place.name()), why));
           }
