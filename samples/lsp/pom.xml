@@ -28,5 +28,11 @@
       <artifactId>org.eclipse.lsp4j</artifactId>
       <version>0.24.0</version>
     </dependency>
+    <!-- LSP4J takes a range of releases, and the older ones have no limit on nesting. -->
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,7 +1,9 @@
 package dev.whydns.coredns;
 
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Located;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.template.Placeholders;
 import java.util.List;
@@ -19,6 +21,11 @@ public interface Corefile {
    * lines.
    */
   List<Word> gaps();
+
+  /** Returns the start of each snippet or file that was spliced in, at the import that names it. */
+  default List<Located<Span>> imports() {
+    return List.of();
+  }
 
   /** Returns the paths of the imports that were not supplied. A path may hold a wildcard. */
   List<FilePath> wantedFiles();

@@ -6,6 +6,7 @@ import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.ServerKey;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Located;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
@@ -56,6 +57,7 @@ final class BlockReader {
       Source source,
       List<ServerBlock> blocks,
       List<Word> gaps,
+      List<Located<Span>> imports,
       List<FilePath> wantedFiles,
       List<String> wantedVariables,
       boolean isTemplate,
@@ -108,6 +110,7 @@ final class BlockReader {
             source,
             List.copyOf(blocks),
             List.copyOf(gaps),
+            tokens.spliced(),
             tokens.wantedFiles(),
             tokens.wantedVariables(),
             template,

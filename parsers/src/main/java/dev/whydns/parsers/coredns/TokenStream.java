@@ -6,6 +6,7 @@ import dev.whydns.coredns.Corefile;
 import dev.whydns.parsers.shell.Glob;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Limit;
+import dev.whydns.source.Located;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -33,7 +34,8 @@ final class TokenStream {
   private final int mostImports;
   private final Set<Problem> problems = new LinkedHashSet<>();
   private final Deque<Token> ahead;
-  private final Map<String, List<Token>> snippets = new HashMap<>();
+  private final Map<String, Located<List<Token>>> snippets = new HashMap<>();
+  private final List<Located<Span>> spliced = new ArrayList<>();
   private final Map<FilePath, List<Token>> lexed = new HashMap<>();
   private final Set<FilePath> wantedFiles = new LinkedHashSet<>();
   private final Set<String> wantedVariables = new LinkedHashSet<>();
@@ -93,8 +95,13 @@ final class TokenStream {
     return Word.at(first.through(last().span()));
   }
 
+  List<Located<Span>> spliced() {
+    return List.copyOf(spliced);
+  }
+
   void define(Word key, List<Token> body) {
-    if (snippets.putIfAbsent(key.text().substring(1, key.text().length() - 1), body) != null) {
+    if (snippets.putIfAbsent(key.text().substring(1, key.text().length() - 1), key.holding(body))
+        != null) {
       error(key.span(), "snippet " + Prose.quote(key) + " is defined twice");
     }
   }
@@ -127,8 +134,10 @@ final class TokenStream {
               + "; does a snippet or file import itself?");
       return Optional.of(pattern);
     }
-    if (snippets.containsKey(pattern.text())) {
-      push(snippets.get(pattern.text()));
+    Located<List<Token>> snippet = snippets.get(pattern.text());
+    if (snippet != null) {
+      spliced.add(pattern.holding(snippet.span()));
+      push(snippet.value());
       return Optional.empty();
     }
     return Corefile.isUnknown(pattern)
@@ -148,6 +157,7 @@ final class TokenStream {
     for (Map.Entry<FilePath, Source> file : inputs.files().entrySet()) {
       if (glob.matches(file.getKey().toString())) {
         found = true;
+        spliced.add(pattern.holding(file.getValue().span(0, 0)));
         tokens.addAll(
             lexed.computeIfAbsent(
                 file.getKey(), key -> Lexer.tokens(file.getValue(), key, problems::add)));

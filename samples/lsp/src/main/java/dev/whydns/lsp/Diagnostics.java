@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.DiagnosticRelatedInformation;
 import org.eclipse.lsp4j.DiagnosticSeverity;
-import org.eclipse.lsp4j.Location;
 
 /** The findings and problems that show in one document. */
 final class Diagnostics {
@@ -72,11 +71,8 @@ final class Diagnostics {
 
   private static Optional<DiagnosticRelatedInformation> related(Document document, Evidence line) {
     return document
-        .uriOf(line.span())
-        .map(
-            uri ->
-                new DiagnosticRelatedInformation(
-                    new Location(uri, Ranges.of(line.span())), line.note()));
+        .locationOf(line.span())
+        .map(at -> new DiagnosticRelatedInformation(at, line.note()));
   }
 
   private static List<Object> lineAndSeverity(Diagnostic diagnostic) {

@@ -1,19 +1,18 @@
 package dev.whydns.lsp;
 
-import java.util.HashSet;
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionParams;
 import org.eclipse.lsp4j.Command;
-import org.eclipse.lsp4j.Diagnostic;
+import org.eclipse.lsp4j.CompletionItem;
+import org.eclipse.lsp4j.CompletionList;
+import org.eclipse.lsp4j.CompletionParams;
+import org.eclipse.lsp4j.DefinitionParams;
 import org.eclipse.lsp4j.DidChangeTextDocumentParams;
 import org.eclipse.lsp4j.DidCloseTextDocumentParams;
 import org.eclipse.lsp4j.DidOpenTextDocumentParams;
@@ -22,69 +21,76 @@ import org.eclipse.lsp4j.DocumentSymbol;
 import org.eclipse.lsp4j.DocumentSymbolParams;
 import org.eclipse.lsp4j.Hover;
 import org.eclipse.lsp4j.HoverParams;
-import org.eclipse.lsp4j.MessageParams;
-import org.eclipse.lsp4j.MessageType;
-import org.eclipse.lsp4j.PublishDiagnosticsParams;
+import org.eclipse.lsp4j.Location;
+import org.eclipse.lsp4j.LocationLink;
 import org.eclipse.lsp4j.SymbolInformation;
+import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.jsonrpc.messages.Either;
-import org.eclipse.lsp4j.services.LanguageClient;
 import org.eclipse.lsp4j.services.TextDocumentService;
 import org.jspecify.annotations.Nullable;
 
-/** Answers for the open documents. One thread does all the work, in the editor's order. */
+/** Takes the editor's texts, and answers its questions about them. */
 final class Documents implements TextDocumentService {
   private final Workspace workspace;
-  private final ExecutorService worker = Executors.newSingleThreadExecutor();
-  private final AtomicInteger waitingChanges = new AtomicInteger();
-  private final CompletableFuture<LanguageClient> client = new CompletableFuture<>();
-  private final Set<String> marked = new HashSet<>();
+  private final Publisher publisher;
 
-  Documents(Workspace workspace) {
+  Documents(Workspace workspace, Publisher publisher) {
     this.workspace = workspace;
+    this.publisher = publisher;
   }
 
-  void connect(LanguageClient editor) {
-    client.complete(editor);
-  }
-
-  void stop() {
-    worker.shutdownNow();
+  /** What a message lacks is refused here, before it can become part of the workspace. */
+  private void edit(@Nullable String uri, @Nullable String text) {
+    publisher.edit(requireNonNull(uri, "no uri"), requireNonNull(text, "no text"));
   }
 
   @Override
   public void didOpen(DidOpenTextDocumentParams params) {
-    change(
-        () ->
-            workspace.edit(params.getTextDocument().getUri(), params.getTextDocument().getText()));
+    edit(params.getTextDocument().getUri(), params.getTextDocument().getText());
   }
 
   @Override
   public void didChange(DidChangeTextDocumentParams params) {
-    change(
-        () ->
-            params
-                .getContentChanges()
-                .forEach(
-                    whole -> workspace.edit(params.getTextDocument().getUri(), whole.getText())));
+    for (TextDocumentContentChangeEvent change : params.getContentChanges()) {
+      checkArgument(change.getRange() == null, "the server asked for whole texts");
+      edit(params.getTextDocument().getUri(), change.getText());
+    }
   }
 
   @Override
   public void didClose(DidCloseTextDocumentParams params) {
-    change(() -> workspace.close(params.getTextDocument().getUri()));
+    String uri = requireNonNull(params.getTextDocument().getUri(), "no uri");
+    publisher.change(() -> workspace.close(uri));
   }
 
   @Override
   public void didSave(DidSaveTextDocumentParams params) {
-    change(workspace::forgetDisk);
+    publisher.change(workspace::noteChange);
+  }
+
+  @Override
+  public CompletableFuture<Either<List<CompletionItem>, CompletionList>> completion(
+      CompletionParams params) {
+    return ask(
+        params.getTextDocument(),
+        document -> Either.forLeft(Completions.at(document, params.getPosition())),
+        Either.forLeft(List.of()));
+  }
+
+  @Override
+  public CompletableFuture<Either<List<? extends Location>, List<? extends LocationLink>>>
+      definition(DefinitionParams params) {
+    return ask(
+        params.getTextDocument(),
+        document -> Either.forLeft(Definitions.at(document, params.getPosition())),
+        Either.forLeft(List.of()));
   }
 
   @Override
   public CompletableFuture<Hover> hover(HoverParams params) {
     return ask(
-        params.getTextDocument(),
-        document -> Hovers.at(document, params.getPosition().getLine()),
-        null);
+        params.getTextDocument(), document -> Hovers.at(document, params.getPosition()), null);
   }
 
   @Override
@@ -110,49 +116,8 @@ final class Documents implements TextDocumentService {
         List.of());
   }
 
-  /** Applies a change, and checks again unless the user has typed on in the meantime. */
-  void change(Runnable change) {
-    waitingChanges.incrementAndGet();
-    worker.execute(
-        () -> {
-          waitingChanges.decrementAndGet();
-          change.run();
-          if (waitingChanges.get() == 0) {
-            publish();
-          }
-        });
-  }
-
-  private void publish() {
-    Map<String, List<Diagnostic>> byUri = new TreeMap<>();
-    marked.forEach(uri -> byUri.put(uri, List.of()));
-    workspace.openUris().forEach(uri -> byUri.put(uri, List.of()));
-    for (Document document : workspace.documents()) {
-      List<Diagnostic> found = Diagnostics.of(document);
-      if (!found.isEmpty()) {
-        byUri.put(document.uri(), found);
-      }
-    }
-    marked.clear();
-    byUri.forEach(
-        (uri, found) -> {
-          client.join().publishDiagnostics(new PublishDiagnosticsParams(uri, found));
-          if (!found.isEmpty()) {
-            marked.add(uri);
-          }
-        });
-    workspace
-        .takeComplaints()
-        .forEach(
-            complaint ->
-                client
-                    .join()
-                    .showMessage(new MessageParams(MessageType.Warning, "whydns: " + complaint)));
-  }
-
   private <T> CompletableFuture<T> ask(
       TextDocumentIdentifier id, Function<Document, @Nullable T> question, @Nullable T otherwise) {
-    return CompletableFuture.supplyAsync(
-        () -> workspace.document(id.getUri()).map(question).orElse(otherwise), worker);
+    return publisher.ask(() -> workspace.document(id.getUri()).map(question).orElse(otherwise));
   }
 }

@@ -28,11 +28,13 @@ final class Outline {
         .sorted(Comparator.comparing(Item::span, Span.READING_ORDER));
   }
 
+  static Stream<Ruleset> rulesetsAt(Place place) {
+    return Stream.concat(
+        place.all(RulesFile.class).stream().map(RulesFile::ruleset),
+        LoadedRules.at(place).stream());
+  }
+
   private static Stream<Item> at(Place place, Document document) {
-    Stream<Ruleset> rulesets =
-        Stream.concat(
-            place.all(RulesFile.class).stream().map(RulesFile::ruleset),
-            LoadedRules.at(place).stream());
     return Stream.of(
             place.all(ResolvConf.class).stream().flatMap(conf -> ResolvItems.of(conf, place)),
             place.all(NsswitchConf.class).stream().flatMap(HostItems::of),
@@ -42,7 +44,7 @@ final class Outline {
             place.all(ResolvedConf.class).stream().flatMap(conf -> ResolvedItems.of(conf, place)),
             place.all(CoreDnsInstance.class).stream()
                 .flatMap(server -> CorefileItems.of(server, place)),
-            rulesets
+            rulesetsAt(place)
                 .filter(rules -> document.holds(rules.source().whole()))
                 .flatMap(FirewallItems::of))
         .flatMap(Function.identity());

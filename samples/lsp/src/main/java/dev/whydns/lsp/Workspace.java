@@ -1,9 +1,6 @@
 package dev.whydns.lsp;
 
-import dev.whydns.WhyDns;
-import dev.whydns.diagnosis.Report;
-import dev.whydns.loader.Loader;
-import dev.whydns.snapshot.Snapshot;
+import dev.whydns.loader.Project;
 import dev.whydns.source.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,136 +9,182 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CopyOnWriteArraySet;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
 /**
  * Decides which files are checked together: those of a folder, with unsaved text in place of the
- * disk's.
+ * disk's. Between two checks of a whole folder, an open file gets a quick one of its own. One
+ * thread uses this.
  */
 final class Workspace {
-  private final Set<Path> folders = new CopyOnWriteArraySet<>();
-  private final Map<String, String> open = new TreeMap<>();
+  /** The checks of whole folders, as things stood after so many changes. */
+  record Survey(
+      int changes,
+      List<Path> folders,
+      Map<Path, Check> checks,
+      Set<Path> projects,
+      List<String> complaints) {}
+
+  private final Set<Path> folders = new LinkedHashSet<>();
+  private final Map<String, OpenFile> open = new TreeMap<>();
+  private final Map<String, Optional<Document>> current = new HashMap<>();
   private final Set<String> complained = new HashSet<>();
   private final List<String> complaints = new ArrayList<>();
-  private @Nullable Map<String, Document> checked;
+  private Survey last = new Survey(0, List.of(), Map.of(), Set.of(), List.of());
+  private int changes;
 
   void addFolder(String uri) {
     pathOf(uri).ifPresent(folders::add);
   }
 
   void edit(String uri, String text) {
-    open.put(uri, text);
-    forgetDisk();
+    OpenFile file = new OpenFile(uri, pathOf(uri), text);
+    boolean opening = open.put(uri, file) == null;
+    if (!opening || surveyed(file).filter(it -> it.source().text().equals(text)).isEmpty()) {
+      noteChange();
+    }
   }
 
   void close(String uri) {
     open.remove(uri);
-    forgetDisk();
+    noteChange();
   }
 
-  void forgetDisk() {
-    checked = null;
+  void noteChange() {
+    changes++;
+    current.clear();
   }
 
   Set<String> openUris() {
     return Set.copyOf(open.keySet());
   }
 
-  Collection<Document> documents() {
-    return check().values();
+  boolean isSurveyed() {
+    return last.changes() == changes;
   }
 
+  /** Tells whether a file lies in a folder of which no check has begun. */
+  boolean isUnseen(String uri) {
+    OpenFile file = open.get(uri);
+    return file != null
+        && folders.stream().anyMatch(it -> file.isIn(it) && !last.folders().contains(it));
+  }
+
+  /** Returns the work of checking each folder that has an open file. Any thread may do it. */
+  Supplier<Survey> survey() {
+    int seen = changes;
+    List<OpenFile> files = List.copyOf(open.values());
+    List<Path> wanted =
+        folders.stream().filter(it -> files.stream().anyMatch(file -> file.isIn(it))).toList();
+    return () -> {
+      Survey survey =
+          new Survey(seen, wanted, new LinkedHashMap<>(), new HashSet<>(), new ArrayList<>());
+      for (Path folder : wanted) {
+        Project project = projectAround(folder, survey.complaints());
+        project.file().ifPresent(file -> survey.projects().add(folder));
+        attempt(() -> Check.of(folder, project, files), survey.complaints())
+            .ifPresent(check -> survey.checks().put(folder, check));
+      }
+      return survey;
+    };
+  }
+
+  void adopt(Survey survey) {
+    if (survey.changes() >= last.changes()) {
+      last = survey;
+      current.clear();
+      complaints.addAll(survey.complaints());
+      survey.checks().values().forEach(this::noteCrashes);
+    }
+  }
+
+  /** Returns the files that are not open, and that the last survey has something to say of. */
+  List<Document> closedDocuments() {
+    List<Document> documents = new ArrayList<>();
+    for (Check check : last.checks().values()) {
+      Set<Source> held = new HashSet<>();
+      open.values().forEach(file -> check.sourceOf(file).ifPresent(held::add));
+      check.faulty().stream().filter(it -> !held.contains(it.source())).forEach(documents::add);
+    }
+    return documents;
+  }
+
+  /** Returns an open file as it stands, unless it is none of ours. */
   Optional<Document> document(String uri) {
-    return Optional.ofNullable(check().get(uri));
+    OpenFile file = open.get(uri);
+    if (file == null) {
+      return Optional.empty();
+    }
+    return current.computeIfAbsent(
+        uri, same -> attempt(() -> check(file), complaints).flatMap(found -> found));
   }
 
   /** Returns what has gone wrong since the last call. Each thing is said once. */
   List<String> takeComplaints() {
-    List<String> taken = List.copyOf(complaints);
+    List<String> taken = complaints.stream().filter(complained::add).toList();
     complaints.clear();
     return taken;
   }
 
-  private Map<String, Document> check() {
-    if (checked != null) {
-      return checked;
+  private Optional<Document> check(OpenFile file) {
+    Optional<Document> surveyed = surveyed(file);
+    if (surveyed.isPresent() && isSurveyed()) {
+      return surveyed;
     }
-    Map<String, Document> documents = new TreeMap<>();
-    Map<Path, String> uris = new HashMap<>();
-    open.keySet().forEach(uri -> pathOf(uri).ifPresent(path -> uris.put(path, uri)));
-    for (Path folder : folders) {
-      if (uris.keySet().stream().anyMatch(file -> file.startsWith(folder))) {
-        attempt(() -> checkFolder(folder, uris, documents));
-      }
+    // What a project's own check leaves out is left alone here too.
+    if (surveyed.isEmpty()
+        && last.projects().stream().anyMatch(file::isIn)
+        && file.path().filter(Files::exists).isPresent()) {
+      return Optional.empty();
     }
-    open.forEach(
-        (uri, text) -> {
-          if (!documents.containsKey(uri)) {
-            Source source = Source.of(pathOf(uri).map(Path::toString).orElse(uri), text);
-            attempt(() -> add(WhyDns.read(source), Map.of(source, uri), documents));
-          }
-        });
-    checked = documents;
-    return documents;
+    Optional<Document> now =
+        surveyed
+            .flatMap(old -> old.check().quick(file, List.copyOf(open.values())))
+            .or(() -> Check.alone(file).document(file));
+    now.map(Document::check).ifPresent(this::noteCrashes);
+    return now;
   }
 
-  private void checkFolder(
-      Path folder, Map<Path, String> openFiles, Map<String, Document> documents) {
-    Loader loader = new Loader();
-    openFiles.forEach((path, uri) -> loader.unsaved(path, Objects.requireNonNull(open.get(uri))));
-    Snapshot snapshot = loader.add(folder).builder().build();
-    Map<Source, String> uris = new HashMap<>();
-    for (Source source : snapshot.sourcesRead()) {
-      loader
-          .fileOf(source)
-          .ifPresent(
-              path -> uris.put(source, openFiles.getOrDefault(path, path.toUri().toString())));
-    }
-    add(snapshot, uris, documents);
+  private Optional<Document> surveyed(OpenFile file) {
+    return last.checks().values().stream().flatMap(it -> it.document(file).stream()).findFirst();
   }
 
-  private void add(Snapshot snapshot, Map<Source, String> uris, Map<String, Document> documents) {
-    Report report = WhyDns.check(snapshot);
-    report
+  private void noteCrashes(Check check) {
+    check
+        .report()
         .crashes()
-        .forEach(crash -> complain("the rule " + crash.id() + " crashed: " + crash.cause()));
-    // An editor offers every YAML file, and one that is none of ours is no fault.
-    for (Source source : snapshot.sourcesRead()) {
-      Optional.ofNullable(uris.get(source))
-          .ifPresent(uri -> documents.putIfAbsent(uri, new Document(uri, source, report, uris)));
-    }
+        .forEach(crash -> complaints.add("the rule " + crash.id() + " crashed: " + crash.cause()));
   }
 
-  private void attempt(Runnable work) {
+  private static Project projectAround(Path folder, List<String> complaints) {
     try {
-      work.run();
+      return Project.around(folder);
+    } catch (IllegalArgumentException wrong) {
+      complaints.add(wrong.getMessage() + "; checking without the project file");
+      return Project.standard();
+    }
+  }
+
+  private static <T> Optional<T> attempt(Supplier<T> work, List<String> complaints) {
+    try {
+      return Optional.of(work.get());
     } catch (UncheckedIOException refused) {
-      complain(String.valueOf(refused.getMessage()));
+      complaints.add(String.valueOf(refused.getMessage()));
     } catch (RuntimeException | StackOverflowError crash) {
-      complain("crashed, which is a fault in whydns: " + crash);
+      complaints.add("crashed, which is a fault in whydns: " + crash);
     }
+    return Optional.empty();
   }
 
-  private void complain(String complaint) {
-    if (complained.add(complaint)) {
-      complaints.add(complaint);
-    }
-  }
-
-  /**
-   * Returns the file without links, as the loader names it. An untitled or remote document has
-   * none.
-   */
   private static Optional<Path> pathOf(String uri) {
     try {
       Path path = uri.startsWith("file:") ? Path.of(new URI(uri)) : null;

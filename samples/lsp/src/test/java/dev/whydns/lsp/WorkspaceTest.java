@@ -3,6 +3,7 @@ package dev.whydns.lsp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,7 +90,7 @@ class WorkspaceTest {
       String name, String text, int line, String said, String part) {
     Document document = open(name, text);
 
-    Hover hover = Hovers.at(document, line);
+    Hover hover = Hovers.at(document, new Position(line, 0));
 
     assertThat(hover.getContents().getRight().getValue()).contains(said);
     assertThat(Outline.of(document).flatMap(Item::andParts).map(Item::name)).contains(part);
@@ -104,14 +105,17 @@ class WorkspaceTest {
           List.of(text.substring(0, at), text.substring(0, at) + text.substring(at + 1))) {
         workspace.edit(uri(name), typed);
         int line = (int) text.substring(0, at).chars().filter(c -> c == '\n').count();
-        for (Document document : workspace.documents()) {
+        for (Document document : workspace.document(uri(name)).stream().toList()) {
           assertThat(Diagnostics.of(document))
               .allMatch(found -> found.getRange().getEnd().getLine() <= typed.lines().count());
           assertThat(Outline.of(document).map(Item::symbol))
               .noneMatch(symbol -> symbol.getName().isBlank());
           assertThat(QuickFixes.in(document, all))
               .noneMatch(action -> action.getEdit().getChanges().isEmpty());
-          Hovers.at(document, line);
+          Position cursor = new Position(line, 2);
+          Hovers.at(document, cursor);
+          Completions.at(document, cursor);
+          Definitions.at(document, cursor);
         }
         assertThat(workspace.takeComplaints()).as(typed).isEmpty();
       }
@@ -125,6 +129,7 @@ class WorkspaceTest {
     workspace.addFolder(folder.toUri().toString());
 
     assertThat(Diagnostics.of(open("resolv.conf", RESOLV))).isEmpty();
+    workspace.adopt(workspace.survey().get());
 
     Diagnostic loop =
         Diagnostics.of(open("resolv.conf", "# \ud83d\ude00\r\nnameserver 127.0.0.1\n")).get(0);
@@ -132,7 +137,8 @@ class WorkspaceTest {
     assertThat(loop.getRange()).isEqualTo(new Range(new Position(1, 11), new Position(1, 20)));
     assertThat(loop.getRelatedInformation())
         .anyMatch(related -> related.getLocation().getUri().equals(uri("Corefile")));
-    assertThat(Diagnostics.of(workspace.document(uri("Corefile")).orElseThrow()))
+    workspace.adopt(workspace.survey().get());
+    assertThat(Diagnostics.of(Iterables.getOnlyElement(workspace.closedDocuments())))
         .extracting(Diagnostic::getSeverity)
         .containsExactly(DiagnosticSeverity.Information);
   }
@@ -155,10 +161,10 @@ class WorkspaceTest {
 
   @Test
   void fileOfAnotherKindIsLeftAlone() {
-    workspace.edit(uri("compose.yaml"), "services:\n  web:\n    image: nginx\n");
+    workspace.edit(uri("mkdocs.yaml"), "site_name: notes\n");
     workspace.edit("untitled:Untitled-1", "lunch at noon");
 
-    assertThat(workspace.documents()).isEmpty();
+    assertThat(workspace.openUris()).hasSize(2).allMatch(uri -> workspace.document(uri).isEmpty());
     assertThat(workspace.takeComplaints()).isEmpty();
   }
 }
