@@ -61,6 +61,11 @@ public interface Diff {
   /** Returns the lookups that go differently, worst first. */
   List<Change> changes();
 
+  /** Returns how many lookups were followed to an end on at least one side. */
+  default int lookupsCompared() {
+    return changes().size();
+  }
+
   /** Returns how many lookups were left out because there were too many to follow. */
   int lookupsSkipped();
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Place;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
@@ -31,8 +32,8 @@ public final class Reach {
   private final Map<List<?>, Exit> exits = new LinkedHashMap<>();
   private final Set<Need> gaps = new LinkedHashSet<>();
 
-  Reach(View view, EffectiveModel model, DomainName zone) {
-    for (Lookup lookup : lookups(view, zone)) {
+  Reach(EffectiveModel model, Set<Lookup> lookups) {
+    for (Lookup lookup : lookups) {
       model.everyWay(lookup).forEach(this::add);
     }
   }
@@ -56,7 +57,7 @@ public final class Reach {
   }
 
   /** Asks for each name from wherever a planned lookup starts. */
-  private static Set<Lookup> lookups(View view, DomainName zone) {
+  static Set<Lookup> lookups(View view, DomainName zone) {
     Set<DomainName> names = names(view, zone);
     Set<Lookup> seen =
         view.sightings().stream().map(sighting -> sighting.trace().lookup()).collect(toSet());
@@ -70,13 +71,25 @@ public final class Reach {
         if (server.isPresent()) {
           lookups.add(lookup.by(Client.DIG).at(server.get()));
         } else {
-          // The hosts line may keep the C library from resolv.conf, but not every program.
-          lookups.add(lookup);
-          lookups.add(lookup.by(Client.DIG));
+          lookups.addAll(byAnyProgram(lookup));
         }
       }
     }
     return lookups;
+  }
+
+  static Set<Lookup> lookups(View view, DomainName zone, List<Place> origins) {
+    Set<Lookup> lookups = new LinkedHashSet<>();
+    for (DomainName name : names(view, zone)) {
+      origins.forEach(
+          place -> lookups.addAll(byAnyProgram(Lookup.of(name.absolute()).from(place))));
+    }
+    return lookups;
+  }
+
+  /** The hosts line may keep the C library from resolv.conf, but not every program. */
+  private static List<Lookup> byAnyProgram(Lookup lookup) {
+    return List.of(lookup, lookup.by(Client.DIG));
   }
 
   private void add(Trace trace) {

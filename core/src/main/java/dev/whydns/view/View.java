@@ -81,7 +81,12 @@ public final class View {
 
   /** Returns where the names of a zone can go. The root zone stands for every name. */
   public Reach reach(DomainName zone) {
-    return new Reach(this, model, zone);
+    return new Reach(model, Reach.lookups(this, zone));
+  }
+
+  /** Returns where the names of a zone can go from these places. */
+  public Reach reach(DomainName zone, List<Place> origins) {
+    return new Reach(model, Reach.lookups(this, zone, origins));
   }
 
   /** Returns the lookups that the input shows, each with the model's trace of it. */

@@ -79,8 +79,8 @@ public final class FindingAssert<D extends Diagnosis>
     String narrowed = expected + " " + quality;
     Expectation.check(
         info,
-        !left.isEmpty(),
         "a diagnosis " + narrowed,
+        Expectation.unless(!left.isEmpty(), Expectation.instead(actual)),
         () -> TextRenderer.plain().render(report));
     return new FindingAssert<>(left, type, narrowed, report).as(info.description());
   }

@@ -7,6 +7,7 @@ import dev.whydns.packet.PacketTrace;
 import dev.whydns.packet.Verdict;
 import dev.whydns.render.Excerpt;
 import dev.whydns.text.Printable;
+import dev.whydns.text.Prose;
 import org.assertj.core.api.AbstractAssert;
 
 /** Assertions on a packet's way. One that is undecided is neither allowed nor blocked. */
@@ -30,8 +31,11 @@ public final class PacketAssert extends AbstractAssert<PacketAssert, PacketTrace
   private PacketAssert expect(Verdict verdict, String expected) {
     Expectation.check(
         info,
-        actual.verdict() == verdict,
         expected,
+        Expectation.unless(
+            actual.verdict() == verdict,
+            "its fate is "
+                + Prose.list(actual.outcomes().stream().map(Outcome::fate).distinct().toList())),
         () -> actual.outcomes().stream().map(PacketAssert::way).collect(joining("\n")));
     return this;
   }

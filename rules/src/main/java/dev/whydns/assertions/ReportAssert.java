@@ -5,9 +5,11 @@ import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.render.TextRenderer;
+import dev.whydns.snapshot.InputReading;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -40,7 +42,17 @@ public final class ReportAssert extends AbstractAssert<ReportAssert, Report> {
   /** Demands that a rule had the input that it needs, and found nothing. */
   public ReportAssert hasNo(String id) {
     hasRun(id);
-    return expect(actual.findings().stream().noneMatch(withId(id)), "no " + id);
+    return expect(
+        "no " + id,
+        actual.findings().stream().filter(withId(id)).map(Expectation::reason).toList());
+  }
+
+  /** Demands that there is input, and that nothing in it which bears on lookups was passed over. */
+  public ReportAssert hasReadEverything() {
+    List<InputReading> inputs = actual.snapshot().inputs();
+    List<String> reasons = new ArrayList<>(Expectation.unless(!inputs.isEmpty(), "there is none"));
+    inputs.forEach(input -> input.passedOver().forEach(part -> reasons.add(part.toString())));
+    return expect("all input to be read", reasons);
   }
 
   /** Demands a diagnosis of this type, and goes on with those that there are. */
@@ -55,20 +67,33 @@ public final class ReportAssert extends AbstractAssert<ReportAssert, Report> {
 
   /** Demands exactly one finding, of this type. */
   public <D extends Diagnosis> FindingAssert<D> hasOnly(Class<D> type) {
-    expect(actual.findings().size() == 1, "one finding only, a " + type.getSimpleName());
+    hasOneFinding(type.getSimpleName());
     return hasDiagnosis(type);
   }
 
   /** Demands exactly one finding, with this id. */
   public FindingAssert<Diagnosis> hasOnly(String id) {
-    expect(actual.findings().size() == 1, "one finding only, a " + id);
+    hasOneFinding(id);
     return hasDiagnosis(id);
   }
 
+  private void hasOneFinding(String name) {
+    List<DiagnosisId> ids = actual.findings().stream().map(Finding::id).toList();
+    expect(
+        "one finding only, a " + name,
+        Expectation.unless(ids.size() <= 1, "there are " + Prose.list(ids)));
+  }
+
   private ReportAssert hasNothingAt(Severity threshold, String expected) {
-    expect(!actual.failsAt(threshold), expected);
-    return expect(
-        !actual.rulesRun().isEmpty(), expected + ", but no rule had the input that it needs");
+    List<String> reasons = new ArrayList<>();
+    actual.crashes().forEach(it -> reasons.add("the rule " + it.id() + " crashed: " + it.cause()));
+    reasons.addAll(Expectation.faults(actual.findings(), actual.problems(), threshold));
+    actual.inquiries().stream()
+        .filter(failure -> failure.severity().isAtLeast(threshold))
+        .forEach(failure -> reasons.add("nothing explains " + failure.symptom()));
+    reasons.addAll(
+        Expectation.unless(!actual.rulesRun().isEmpty(), "no rule had the input that it needs"));
+    return expect(expected, reasons);
   }
 
   private void ran(DiagnosisId id) {
@@ -81,13 +106,15 @@ public final class ReportAssert extends AbstractAssert<ReportAssert, Report> {
         needs.isEmpty()
             ? "the check has no such rule, or the input holds nothing that it is about"
             : "it needs the output of " + Prose.list(needs);
-    expect(actual.rulesRun().contains(id), id + " to have run, but " + reason);
+    expect(id + " to have run", Expectation.unless(actual.rulesRun().contains(id), reason));
   }
 
   private <D extends Diagnosis> FindingAssert<D> found(
       Class<D> type, Predicate<Finding> test, String name) {
     List<Finding> found = actual.findings().stream().filter(test).toList();
-    expect(!found.isEmpty(), "a diagnosis " + name);
+    expect(
+        "a diagnosis " + name,
+        Expectation.unless(!found.isEmpty(), Expectation.instead(actual.findings())));
     return new FindingAssert<>(found, type, name, actual).as(info.description());
   }
 
@@ -95,8 +122,8 @@ public final class ReportAssert extends AbstractAssert<ReportAssert, Report> {
     return finding -> finding.id().text().equals(id);
   }
 
-  private ReportAssert expect(boolean holds, String expected) {
-    Expectation.check(info, holds, expected, () -> TextRenderer.plain().render(actual));
+  private ReportAssert expect(String expected, List<String> reasons) {
+    Expectation.check(info, expected, reasons, () -> TextRenderer.plain().render(actual));
     return this;
   }
 }

@@ -4,6 +4,7 @@ import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.render.TextRenderer;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import java.util.List;
 import org.assertj.core.api.AbstractAssert;
@@ -34,8 +35,10 @@ public final class RuleAssert extends AbstractAssert<RuleAssert, Rule> {
     }
     Expectation.check(
         info,
-        !report.snapshot().sourcesRead().isEmpty(),
         name + " to be read",
+        Expectation.unless(
+            !report.snapshot().sourcesRead().isEmpty(),
+            report.problems().stream().map(Problem::message).findFirst().orElse("it was not")),
         () -> TextRenderer.plain().render(report));
     return new ReportAssert(report).as(info.description());
   }

@@ -1,5 +1,6 @@
 package dev.whydns.assertions;
 
+import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.packet.PacketTrace;
@@ -31,6 +32,11 @@ public final class WhyDnsAssertions {
   /** Starts assertions on the way of one lookup. */
   public static TraceAssert assertThat(Trace trace) {
     return new TraceAssert(trace);
+  }
+
+  /** Starts assertions on what a change does. */
+  public static DiffAssert assertThat(Diff diff) {
+    return new DiffAssert(diff);
   }
 
   /** Starts assertions on the way of a packet through iptables. */

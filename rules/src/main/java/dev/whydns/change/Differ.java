@@ -32,6 +32,7 @@ public final class Differ {
       List<Finding> went,
       List<Problem> newProblems,
       List<Diff.Change> changes,
+      int lookupsCompared,
       int lookupsSkipped,
       List<String> unmatchedPlaces)
       implements Diff {
@@ -62,6 +63,7 @@ public final class Differ {
   private final Snapshot blindAfter;
   private final Counterparts places;
   private final Blame blame;
+  private int compared;
 
   private Differ(Snapshot before, Snapshot after) {
     this.before = before;
@@ -84,6 +86,7 @@ public final class Differ {
     List<Finding> came = new ArrayList<>();
     List<Diff.Change> changes = new ArrayList<>();
     List<String> unmatched = new ArrayList<>();
+    int compared = 0;
     int skipped = 0;
     for (Snapshots.Pair pair : Snapshots.pairs(before.snapshot(), after.snapshot())) {
       Differ differ = new Differ(pair.before(), pair.after());
@@ -96,6 +99,7 @@ public final class Differ {
           .limit(MOST_LOOKUPS)
           .flatMap(lookup -> differ.changeOf(lookup).stream())
           .forEachOrdered(changes::add);
+      compared += differ.compared;
       skipped += Math.max(0, lookups.count() - MOST_LOOKUPS);
       unmatched.addAll(differ.places.unmatched());
     }
@@ -115,6 +119,7 @@ public final class Differ {
         List.copyOf(went),
         List.copyOf(Novelty.problems(before, after)),
         List.copyOf(changes),
+        compared,
         skipped,
         List.copyOf(unmatched));
   }
@@ -158,6 +163,10 @@ public final class Differ {
     for (Outside outside : Outside.values()) {
       Trace was = outside.trace(blindBefore, earlier);
       Trace is = outside.trace(blindAfter, lookup);
+      if (outside == Outside.UNKNOWN
+          && (was.outcome() != Outcome.UNDECIDED || is.outcome() != Outcome.UNDECIDED)) {
+        compared++;
+      }
       if (!TraceGist.of(was).equals(TraceGist.of(is))) {
         Blame.Lines lines = blame.between(was, is);
         if (outside == Outside.UNKNOWN) {

@@ -33,6 +33,11 @@ public final class TextRenderer {
     return new TraceText(style).write(trace);
   }
 
+  /** Returns how a lookup ends, in a few words. */
+  public String result(Trace trace) {
+    return style.plain(TraceText.result(trace));
+  }
+
   /** Returns the traces of several clients for one name, and shows where they differ. */
   public String render(List<Trace> traces) {
     return new TraceText(style).compare(traces);

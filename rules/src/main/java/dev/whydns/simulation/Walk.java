@@ -1,6 +1,7 @@
 package dev.whydns.simulation;
 
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
@@ -40,6 +41,7 @@ public final class Walk {
 
   private final LayeredModel model;
   private final Network network;
+  private final Set<IpAddress> down;
   private final UnaryOperator<Reply> fate;
   private final List<Step> steps = new ArrayList<>();
   private final List<Query> queries = new ArrayList<>();
@@ -49,14 +51,26 @@ public final class Walk {
   private int depth;
 
   public Walk(LayeredModel model) {
-    this(model, UnaryOperator.identity());
+    this(model, Set.of(), UnaryOperator.identity());
   }
 
-  /** Starts a walk in which each sender gets the reply that {@code fate} makes of the real one. */
-  public Walk(LayeredModel model, UnaryOperator<Reply> fate) {
+  /**
+   * Starts a walk in which some servers take no query, and each sender gets the reply that {@code
+   * fate} makes of the real one.
+   */
+  public Walk(LayeredModel model, Set<IpAddress> down, UnaryOperator<Reply> fate) {
+    this.down = down;
     this.fate = fate;
     this.model = model;
     this.network = new Network(this);
+  }
+
+  /** Returns what a finished walk went through. */
+  public static Snapshot snapshotOf(Trace trace) {
+    if (trace instanceof WalkedTrace walked) {
+      return walked.snapshot();
+    }
+    throw new IllegalArgumentException("this trace was not made by whydns");
   }
 
   public Snapshot snapshot() {
@@ -134,6 +148,13 @@ public final class Walk {
     }
     assumptions.addAll(server.assumptions());
     Query query = new Query(server.endpoint(), question.name(), question.type());
+    if (down.contains(server.endpoint().address())) {
+      note(
+          sender,
+          query.describe() + ", which is taken to be down",
+          server.why().toArray(Evidence[]::new));
+      return Reply.of(Reply.Kind.SILENCE);
+    }
     return fate.apply(
         within(sender, query, server.why(), () -> network.send(sender, server, question)));
   }
@@ -150,6 +171,7 @@ public final class Walk {
 
   public Trace finish(Lookup lookup, Place origin, Client client, Resolution resolution) {
     return new WalkedTrace(
+        snapshot(),
         lookup,
         origin,
         client,

@@ -7,6 +7,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.snapshot.Snapshot;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.util.List;
 
 record WalkedTrace(
+    Snapshot snapshot,
     Lookup lookup,
     Place origin,
     Client client,

@@ -40,6 +40,7 @@ import dev.whydns.view.server.Server;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Follows lookups through the layers of one snapshot. */
@@ -62,23 +63,23 @@ public record Simulator(Snapshot snapshot) implements Simulation, LayeredModel {
 
   @Override
   public Trace trace(Lookup lookup) {
-    return trace(lookup, UnaryOperator.identity());
+    return trace(lookup, Set.of(), UnaryOperator.identity());
   }
 
   /** Any server may fall silent, and one of which nothing is known may reply anything. */
   @Override
   public List<Trace> everyWay(Lookup lookup) {
     List<Trace> ways = new ArrayList<>();
-    ways.add(trace(lookup, reply -> Reply.of(Reply.Kind.SILENCE)));
+    ways.add(trace(lookup, Set.of(), reply -> Reply.of(Reply.Kind.SILENCE)));
     for (Reply.Kind kind : List.of(Reply.Kind.NXDOMAIN, Reply.Kind.SERVFAIL, Reply.Kind.REFUSED)) {
-      ways.add(trace(lookup, reply -> reply.isUnknown() ? Reply.of(kind) : reply));
+      ways.add(trace(lookup, Set.of(), reply -> reply.isUnknown() ? Reply.of(kind) : reply));
     }
     return ways;
   }
 
-  private Trace trace(Lookup lookup, UnaryOperator<Reply> fate) {
+  Trace trace(Lookup lookup, Set<IpAddress> down, UnaryOperator<Reply> fate) {
     Place origin = originOf(lookup);
-    Walk walk = new Walk(this, fate);
+    Walk walk = new Walk(this, down, fate);
     Client client =
         lookup.client().orElseGet(() -> walk.use(Libc.of(origin)).orElseThrow().client());
     if (origin.kind() != Place.Kind.NODE) {
