@@ -15,6 +15,7 @@
     <module>parsers</module>
     <module>rules</module>
     <module>samples/loader</module>
+    <module>samples/junit</module>
     <module>samples/lsp</module>
     <module>samples/cli</module>
     <module>samples/embedding/linted.xml</module>
@@ -53,6 +54,11 @@
       <dependency>
         <groupId>dev.whydns</groupId>
         <artifactId>whydns-loader</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.whydns</groupId>
+        <artifactId>whydns-junit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -311,6 +317,34 @@
                 </goals>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Signs the library's jars, and makes `mvn deploy` upload them. docs/library.md says what is still to be filled in. -->
+    <profile>
+      <id>central</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.9.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>whydns-cli,whydns-lsp,whydns-embedding,whydns-junit-lint</excludeArtifacts>
+            </configuration>
           </plugin>
         </plugins>
       </build>

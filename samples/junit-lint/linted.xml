@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.whydns</groupId>
-      <artifactId>whydns-rules</artifactId>
+      <artifactId>whydns-junit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.whydns</groupId>
-      <artifactId>whydns-rules</artifactId>
+      <artifactId>whydns-junit</artifactId>
       <version>0.2.0</version>
       <scope>test</scope>
     </dependency>
@@ -24,12 +24,6 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.4</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.assertj</groupId>
-      <artifactId>assertj-core</artifactId>
-      <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

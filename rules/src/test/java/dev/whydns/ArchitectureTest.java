@@ -42,7 +42,13 @@ class ArchitectureTest {
 
   private static final List<String> MODULES = List.of("core", "parsers", "rules");
   private static final List<String> PROGRAMS =
-      List.of("samples/loader", "samples/cli", "samples/lsp", "samples/fuzz", "samples/benchmarks");
+      List.of(
+          "samples/loader",
+          "samples/junit",
+          "samples/cli",
+          "samples/lsp",
+          "samples/fuzz",
+          "samples/benchmarks");
 
   /** Members that reach a file, a socket, a clock, a process or the environment. */
   private static final Pattern OUTSIDE =

@@ -1,0 +1,2 @@
+fail-on: warning
+skip: [resolv-option-ignored]
