@@ -19,7 +19,7 @@ public record ClusterTraits(
     String kubeletFiles,
     boolean avoidsLoopback,
     Optional<Cidr> nodeCache) {
-  static final ClusterTraits KUBEADM =
+  public static final ClusterTraits KUBEADM =
       new ClusterTraits(
           Optional.empty(),
           DnsInstallation.KUBE_DNS,

@@ -6,6 +6,7 @@ import java.util.Map;
 /**
  * Where a platform installs the cluster's DNS.
  *
+ * @param workload the kind and name of what runs its pods, as kubectl takes them
  * @param label the label of its pods
  * @param podPort the port on which they listen, behind the Service's 53
  */
@@ -13,6 +14,7 @@ public record DnsInstallation(
     String namespace,
     String service,
     String configMap,
+    String workload,
     Map.Entry<String, String> label,
     int podPort) {
   public static final DnsInstallation KUBE_DNS = inKubeSystem("kube-dns", "coredns");
@@ -24,6 +26,7 @@ public record DnsInstallation(
           "openshift-dns",
           "dns-default",
           "dns-default",
+          "daemonset dns-default",
           Map.entry("dns.operator.openshift.io/daemonset-dns", "default"),
           5353);
 
@@ -31,7 +34,12 @@ public record DnsInstallation(
 
   private static DnsInstallation inKubeSystem(String service, String configMap) {
     return new DnsInstallation(
-        "kube-system", service, configMap, Map.entry("k8s-app", "kube-dns"), 53);
+        "kube-system",
+        service,
+        configMap,
+        "deploy " + configMap,
+        Map.entry("k8s-app", "kube-dns"),
+        53);
   }
 
   public static boolean isUsualNamespace(String name) {

@@ -4,6 +4,7 @@ import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.trace.Decision;
+import dev.whydns.trace.Trace;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,6 +28,18 @@ public interface PolicyVerdict extends Decision {
     public String toString() {
       return title;
     }
+  }
+
+  /** Returns the refusal by DNS rules that makes a lookup fail. */
+  static Optional<PolicyVerdict> refusalIn(Trace trace) {
+    return trace
+        .decisions(PolicyVerdict.class)
+        .filter(
+            verdict ->
+                verdict.ground() == Ground.NAME_REFUSED
+                    && verdict.doubt().isEmpty()
+                    && trace.outcome().isFailure())
+        .findFirst();
   }
 
   Ground ground();

@@ -1,5 +1,6 @@
 package dev.whydns.diagnosis;
 
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Need;
 import dev.whydns.text.Prose;
@@ -37,7 +38,7 @@ public final class NextCommand {
       if (finding.certainty() == Certainty.LIKELY) {
         double worth = diagnosis.symptoms().isEmpty() ? OF_A_SUSPICION : 2 * OF_A_FAILURE;
         Stream.concat(diagnosis.needs().stream(), guesses)
-            .forEach(need -> credit(commands, need, finding.id().toString(), worth));
+            .forEach(need -> credit(report, commands, need, finding.id().toString(), worth));
       }
     }
     for (int at = 0; at < report.unexplained().size(); at++) {
@@ -47,6 +48,7 @@ public final class NextCommand {
       // They come best first.
       for (int rank = 0; rank < needs.size(); rank++) {
         credit(
+            report,
             commands,
             needs.get(rank),
             whereToRun(needs.get(rank), suspects),
@@ -58,7 +60,9 @@ public final class NextCommand {
         !report.unexplained().isEmpty()
             || report.findings().stream().anyMatch(it -> !it.diagnosis().symptoms().isEmpty());
     if (!aboutAFailure) {
-      report.unchecked().forEach(rule -> credit(commands, rule.needs(), rule.id().toString(), 1));
+      report
+          .unchecked()
+          .forEach(rule -> credit(report, commands, rule.needs(), rule.id().toString(), 1));
     }
     return commands.values().stream()
         .sorted(
@@ -77,8 +81,9 @@ public final class NextCommand {
   }
 
   private static void credit(
-      Map<Need, NextCommand> commands, Need need, String question, double worth) {
-    NextCommand command = commands.computeIfAbsent(need, NextCommand::new);
+      Report report, Map<Need, NextCommand> commands, Need need, String question, double worth) {
+    Need fitted = ShownPlatform.in(report.snapshot()).map(shown -> shown.fit(need)).orElse(need);
+    NextCommand command = commands.computeIfAbsent(fitted, NextCommand::new);
     command.worth =
         command.settles.add(question) ? command.worth + worth : Math.max(command.worth, worth);
   }

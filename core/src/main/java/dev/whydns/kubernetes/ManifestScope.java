@@ -19,9 +19,14 @@ public record ManifestScope(
 
   /** Tells whether a Service may exist though no manifest shows it plainly. */
   public boolean mayProvide(String namespace, String service) {
-    return openServices.stream()
-            .anyMatch(open -> mayBeIn(open, namespace) && mayBe(open.name(), service))
+    return leavesOpen(namespace, service)
         || makers.stream().anyMatch(maker -> mayBeIn(maker, namespace) && mayMake(maker, service));
+  }
+
+  /** Tells whether a Service may be one whose name or content is not known. */
+  public boolean leavesOpen(String namespace, String service) {
+    return openServices.stream()
+        .anyMatch(open -> mayBeIn(open, namespace) && mayBe(open.name(), service));
   }
 
   /** Tells whether an object is in a namespace, or may be applied to it. */

@@ -1,12 +1,18 @@
 package dev.whydns.kubernetes;
 
+import dev.whydns.source.Span;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** The hosts that a pod's specification holds, and the ConfigMaps that may hold more. */
-public record PodNeeds(List<NeededHost> hosts, List<ConfigUse> configMaps) {
+/**
+ * The hosts that a pod's specification holds, and the ConfigMaps that may hold more.
+ *
+ * @param nodeName the line that makes the name of the pod's node a host
+ */
+public record PodNeeds(
+    List<NeededHost> hosts, List<ConfigUse> configMaps, Optional<Span> nodeName) {
   /**
    * A container's use of a ConfigMap, as files or as variables.
    *

@@ -63,7 +63,7 @@ final class NeedsAssembly {
           .configMap(pod.namespace(), use.configMap())
           .ifPresent(it -> hosts.addAll(in(it, use)));
     }
-    return hosts.isEmpty()
+    return hosts.isEmpty() && needs.nodeName().isEmpty()
         ? Optional.empty()
         : Optional.of(new NeededHosts(pod.specifiedBy(), hosts.stream().distinct().toList()));
   }

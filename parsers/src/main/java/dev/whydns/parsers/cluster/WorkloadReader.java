@@ -156,7 +156,7 @@ final class WorkloadReader {
             spec.get("hostname").word(),
             serviceName.or(() -> spec.get("subdomain").word()),
             containers,
-            PodNeedsReader.read(spec),
+            PodNeedsReader.read(spec, metadata.namespace()),
             windows,
             spec.span()));
   }

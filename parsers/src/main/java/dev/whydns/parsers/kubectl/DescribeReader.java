@@ -169,7 +169,8 @@ final class DescribeReader {
                 containers.stream()
                     .flatMap(each -> PodNeedsReader.inArguments(each.arguments()).stream())
                     .toList(),
-                List.of()),
+                List.of(),
+                Optional.empty()),
             pod.field("Node-Selectors")
                 .filter(field -> field.whole().text().contains("/os=windows"))
                 .isPresent(),

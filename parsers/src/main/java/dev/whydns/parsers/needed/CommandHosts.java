@@ -30,6 +30,9 @@ final class CommandHosts {
   private static final Pattern DATABASE_CLIENT =
       Pattern.compile("psql|pg_\\w++|mysql\\w*+|mariadb.*|redis-cli|valkey-cli");
 
+  /** A number after a colon may be a tag or a group, but not if a path follows. */
+  private static final Pattern WITH_PATH = Pattern.compile("[\\w.-]++:\\d++/");
+
   /** What follows these flags of curl is sent, and is not connected to. */
   private static final Pattern SENT = Pattern.compile("-[HduUeAF]|--(?:data.*|referer|resolve)");
 
@@ -61,7 +64,11 @@ final class CommandHosts {
         hosts.addSetting(new SettingName(before), argument);
       } else if (!text.matches("a?hosts")) {
         wantsHost &=
-            !hosts.add(argument, wantsHost, TAKES_HOST_AND_PORT.matcher(program).matches());
+            !hosts.add(
+                argument,
+                wantsHost,
+                TAKES_HOST_AND_PORT.matcher(program).matches()
+                    || WITH_PATH.matcher(text).lookingAt());
       }
       before = text;
     }

@@ -11,9 +11,12 @@ final class FileHosts {
   private static final Pattern SETTINGS_FILE =
       Pattern.compile("[^.]++|.*\\.(?:ya?ml|conf|config|cfg|ini|toml|properties|json|env)");
   private static final Pattern KEY =
-      Pattern.compile("(?:- ++)?\"?([A-Za-z_][\\w.-]*+)(?:\" *+:|:(?=\\s|$)| *+=| )\\s*+");
+      Pattern.compile(
+          "(?:- ++|set ++\\$)?\"?([A-Za-z_][\\w.-]*+)(?:\" *+:|:(?=\\s|$)| *+=| )\\s*+");
   private static final Pattern COMMENT = Pattern.compile("(?:^|\\s)(?:#|//|;\\s)|^;");
   private static final Pattern NO_VALUE = Pattern.compile("[\\[{|>-]*+");
+
+  private static final Pattern URL_ITEM = Pattern.compile("(?:- ++[\"']?|\")\\w++://\\S++");
 
   private FileHosts() {}
 
@@ -39,7 +42,7 @@ final class FileHosts {
         } else {
           hosts.addSetting(setting, value);
         }
-      } else if (above.holdsLocation()) {
+      } else if (above.holdsLocation() || URL_ITEM.matcher(line.text()).matches()) {
         int dash = line.text().startsWith("- ") ? 2 : 0;
         hosts.addSetting(above, Word.at(line.part(dash, line.length())));
       }

@@ -7,7 +7,9 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,13 +20,13 @@ final class HostCollector {
   private static final String SCHEMES =
       "https?|wss?|grpcs?|h2c|tcp|udp|tls|ssl|rediss?|valkey|amqps?|mongodb|postgres(?:ql)?|mysql"
           + "|mariadb|sqlserver|mssql|nats|mqtts?|kafka|plaintext|sasl_\\w++|ldaps?|smtps?|s?ftp"
-          + "|ssh|git|bolt|neo4j|clickhouse|memcached|pulsar|thrift";
+          + "|ssh|git|bolt|neo4j|clickhouse|memcached|pulsar|thrift|zk|zookeeper|etcd";
   private static final String URL =
       "(?i:(?:jdbc:|r2dbc:)?(?:" + SCHEMES + ")(?:\\+(?!srv)\\w++)?://)(?:[^/]*@)?+|dns:///";
 
-  /** Go's MySQL driver, Kafka's voters, and the discovery of Thanos and Loki. */
+  /** Go's MySQL driver, Kafka's voters, Pulsar's store, and the discovery of Thanos and Loki. */
   private static final String OTHER_OPENING =
-      "[^@]*+@tcp\\(|\\d++@|dns(?:srv(?:noa)?)?\\+(?:_[\\w-]++\\._(?:tcp|udp)\\.)?";
+      "[^@]*+@tcp\\(|\\d++@|zk:|dns(?:srv(?:noa)?)?\\+(?:_[\\w-]++\\._(?:tcp|udp)\\.)?";
 
   private static final Pattern HOST =
       Pattern.compile(
@@ -33,7 +35,8 @@ final class HostCollector {
               + "|"
               + OTHER_OPENING
               + ")?+"
-              + "(?<host>(?=[\\d._-]*+[a-z])[a-z0-9][a-z0-9_.-]{0,252}+)"
+              + "(?<host>(?=[\\d._-]*+[a-z])[a-z0-9][a-z0-9_.-]{0,252}+"
+              + "(?:(?<=\\.)(?<variable>\\$[({]\\w++[)}])[a-z0-9.-]{0,252}+)?+)"
               + "(?::(?:(?<port>\\d{2,5}+)|\\$[({]?\\w++[)}]?+))?+(?<rest>[/?#)].*+)?");
   private static final CharMatcher SIGNS = CharMatcher.anyOf(":@+=");
   private static final Pattern ITEM = Pattern.compile("[^\\s,;\"'\\[\\]]++");
@@ -48,9 +51,15 @@ final class HostCollector {
 
   private final NeededHost.Asker asker;
   private final List<NeededHost> hosts = new ArrayList<>();
+  private final Map<String, String> variables = new HashMap<>();
 
   HostCollector(NeededHost.Asker asker) {
     this.asker = asker;
+  }
+
+  /** Takes note of a variable that may stand in a host, as the pod's namespace often does. */
+  void define(String variable, String value) {
+    variables.put(variable, value);
   }
 
   List<NeededHost> hosts() {
@@ -101,6 +110,15 @@ final class HostCollector {
         || NO_HOST.matcher(match.group("host")).matches()) {
       return false;
     }
+    Word name = inUsersText(word.part(match.start("host"), match.end("host")));
+    String variable = match.group("variable");
+    if (variable != null) {
+      String value = variables.get(variable.substring(2, variable.length() - 1));
+      if (value == null) {
+        return false;
+      }
+      name = new Word(name.text().replace(variable, value), name.span());
+    }
     Optional<Integer> port =
         Optional.ofNullable(match.group("port"))
             .flatMap(digits -> Numbers.decimal(digits, Endpoint.MAX_PORT));
@@ -110,8 +128,7 @@ final class HostCollector {
             || UNDER_SERVICES.matcher(match.group("host")).find()
             || (bare && match.group("rest") == null);
     if (counts) {
-      Word name = word.part(match.start("host"), match.end("host"));
-      hosts.add(new NeededHost(inUsersText(name), port, asker));
+      hosts.add(new NeededHost(name, port, asker));
     }
     return counts;
   }

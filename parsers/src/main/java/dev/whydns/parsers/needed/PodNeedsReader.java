@@ -5,11 +5,13 @@ import dev.whydns.kubernetes.NeededHost.Asker;
 import dev.whydns.kubernetes.PodNeeds;
 import dev.whydns.kubernetes.PodNeeds.ConfigUse;
 import dev.whydns.parsers.yaml.YamlNode;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -22,11 +24,16 @@ public final class PodNeedsReader {
   private final HostCollector byNode = new HostCollector(Asker.NODE);
   private final List<NeededHost> hosts = new ArrayList<>();
   private final List<ConfigUse> uses = new ArrayList<>();
+  private final List<Span> nodeNames = new ArrayList<>();
 
-  private PodNeedsReader() {}
+  private final String namespace;
 
-  public static PodNeeds read(YamlNode spec) {
-    PodNeedsReader reader = new PodNeedsReader();
+  private PodNeedsReader(String namespace) {
+    this.namespace = namespace;
+  }
+
+  public static PodNeeds read(YamlNode spec, String namespace) {
+    PodNeedsReader reader = new PodNeedsReader(namespace);
     for (YamlNode volume : spec.get("volumes").items()) {
       reader.volumes.put(volume.get("name").text(), volume);
       reader.hosts.addAll(serversOf(volume));
@@ -34,7 +41,8 @@ public final class PodNeedsReader {
     spec.get("initContainers").items().forEach(reader::readContainer);
     spec.get("containers").items().forEach(reader::readContainer);
     reader.hosts.addAll(reader.byNode.hosts());
-    return new PodNeeds(List.copyOf(reader.hosts), List.copyOf(reader.uses));
+    return new PodNeeds(
+        List.copyOf(reader.hosts), List.copyOf(reader.uses), reader.nodeNames.stream().findFirst());
   }
 
   /** Reads a command line, which is all that {@code kubectl describe} is read for. */
@@ -80,6 +88,12 @@ public final class PodNeedsReader {
           .get("value")
           .exactWord()
           .ifPresent(value -> own.addSetting(new SettingName(name), value));
+      YamlNode field = variable.get("valueFrom", "fieldRef", "fieldPath");
+      if (field.text().equals("metadata.namespace")) {
+        own.define(name, namespace);
+      } else if (field.text().equals("spec.nodeName") && isUsedAsHost(name, container)) {
+        nodeNames.add(field.span());
+      }
       YamlNode from = variable.get("valueFrom", "configMapKeyRef");
       if (from.isMapping()) {
         Map<String, String> chosen = Map.of(from.get("key").text(), name);
@@ -93,6 +107,15 @@ public final class PodNeedsReader {
               map ->
                   uses.add(new ConfigUse(map.text(), false, Map.of(), Set.copyOf(names), asker)));
     }
+  }
+
+  /** A variable that is called a host's name more often labels what the pod reports. */
+  private static boolean isUsedAsHost(String variable, YamlNode container) {
+    SettingName setting = new SettingName(variable);
+    return (setting.holdsHost()
+            && !setting.rulesOutLookup()
+            && !variable.toLowerCase(Locale.ROOT).endsWith("name"))
+        || container.span().text().contains("://$(" + variable + ")");
   }
 
   private void readCommands(YamlNode container, CommandHosts commands) {

@@ -55,6 +55,7 @@ class NeededHostsTest {
           sh, -c, 'until nc -z -w 2 db 5432; do sleep 1; done'     # db
           sh, -ec, 'echo http://a && pg_isready -h db -U app'      # db
           sh, -c, 'curl -u admin:1234 -s api:8080/up | grep a:80'  # api
+          probe, http, db:3306/ready                               # db
           chown, 'nobody:65534', /data                             # ``
           /make-cert, 'IP:10.0.0.1,DNS:kubernetes.default.svc'     # ``
           kube-webhook-certgen, create, --host=hook.system.svc     # ``
@@ -79,9 +80,12 @@ class NeededHostsTest {
           # proxy_pass http://old:80;
           proxy_pass http://pool;
           proxy_pass http://api:8080;
+          set $backend http://store;
         app.yaml: |
           targets:
           - metrics:9090
+          routes:
+          - nats://peer:6222
           allowedOrigins:
           - http://front:3000
         index.html: |
@@ -89,7 +93,7 @@ class NeededHostsTest {
         """;
 
     assertThat(names("volumeMounts: [{name: files, mountPath: /etc/app}]", data))
-        .isEqualTo("api metrics");
+        .isEqualTo("api store metrics peer");
   }
 
   @Test

@@ -122,6 +122,11 @@ public final class PolicyBlocksDns extends Diagnosis {
             .explaining(symptoms)
             .fix(fix(view.snapshot(), first));
     first.pod().ifPresent(draft::at);
+    first
+        .pod()
+        .flatMap(ClusterView.of(view)::pod)
+        .flatMap(pod -> pod.neededNames().stream().findFirst())
+        .ifPresent(name -> draft.citing(name.span(), "the pod needs this name"));
     if (first.pod().flatMap(pod -> pod.file(FilePath.RESOLV_CONF).value()).isPresent()) {
       first
           .nameserver()

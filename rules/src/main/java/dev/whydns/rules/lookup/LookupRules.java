@@ -18,6 +18,8 @@ public final class LookupRules {
         PodsUnpublished.RULE,
         NameUnsearched.RULE,
         NameAskedByNode.RULE,
+        NodeNameUnserved.RULE,
+        NameRefused.RULE,
         ServiceNotFound.RULE,
         MisdirectedLookup.RULE,
         OwnResolverDiffers.RULE,

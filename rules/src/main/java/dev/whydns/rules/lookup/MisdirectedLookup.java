@@ -15,6 +15,7 @@ import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.names.KnownNames;
+import dev.whydns.view.names.NeededNames;
 import dev.whydns.view.programs.Intermediaries;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,10 +50,12 @@ public final class MisdirectedLookup extends Diagnosis {
 
   private static List<MisdirectedLookup> find(Context context) {
     List<MisdirectedLookup> found = new ArrayList<>();
+    NeededNames needed = NeededNames.of(context.view());
     for (PlaceView here : context.view().places()) {
       // Given the resolv.conf, other rules trace the lookup and blame a line.
       if (here.place().file(FilePath.RESOLV_CONF).isUnknown()) {
-        for (Sighting failure : here.sightings().where(MisdirectedLookup::isDenial)) {
+        for (Sighting failure :
+            here.sightings().where(it -> isDenial(it) && !needed.explains(it))) {
           SeenLookup seen = failure.seen();
           ofName(seen)
               .or(() -> seen.server().flatMap(server -> atServer(seen, server.address())))

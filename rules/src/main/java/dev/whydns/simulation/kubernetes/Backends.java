@@ -8,6 +8,7 @@ import dev.whydns.kubernetes.Endpoints;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Port;
 import dev.whydns.kubernetes.Service;
+import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -24,6 +25,8 @@ import java.util.Optional;
  * pods.
  */
 public final class Backends {
+  private static final int METRICS_PORT = 9153;
+
   /** A pod behind the service. Either its place or its address may be unknown. */
   public record Backend(
       Optional<Place> place, Optional<IpAddress> address, int port, List<Evidence> evidence) {}
@@ -125,8 +128,24 @@ public final class Backends {
     return detailed.isEmpty() ? sets : detailed;
   }
 
+  /**
+   * A table of Services has no target ports. One of endpoints tells DNS on 8053 or the like from
+   * the other ports.
+   */
+  private Optional<Integer> targetInTable(Port port) {
+    if (service.detailed() || port.number() != Endpoint.DNS_PORT) {
+      return Optional.empty();
+    }
+    return mostDetailedEndpoints().stream()
+        .flatMap(set -> set.subsets().stream())
+        .flatMap(subset -> subset.ports().stream())
+        .map(Port::number)
+        .filter(number -> number % 100 == Endpoint.DNS_PORT && number != METRICS_PORT)
+        .min(Comparator.naturalOrder());
+  }
+
   private void addEndpoints(Endpoints.Subset subset, Port port) {
-    int target = port.targetNumber().orElse(port.number());
+    int target = port.targetNumber().or(() -> targetInTable(port)).orElse(port.number());
     Optional<Port> served =
         subset.ports().stream()
             .filter(each -> !subset.detailed() || isSamePort(each, port))

@@ -31,8 +31,8 @@ final class Isolation {
   private record Blame(NetworkPolicy policy, Ground ground, Evidence line) {}
 
   private final Cluster cluster;
-  private final End own;
-  private final End peer;
+  private final Matching own;
+  private final Matching peer;
   private final Destination to;
   private final Optional<DomainName> name;
   private final boolean egress;
@@ -48,8 +48,8 @@ final class Isolation {
   Isolation(
       Snapshot snapshot, Party sender, Destination to, Optional<DomainName> name, boolean egress) {
     this.cluster = Cluster.of(snapshot);
-    this.own = new End(snapshot, egress ? sender : to.party(), to);
-    this.peer = new End(snapshot, egress ? to.party() : sender, to);
+    this.own = new Matching(snapshot, egress ? sender : to.party(), to);
+    this.peer = new Matching(snapshot, egress ? to.party() : sender, to);
     this.to = to;
     this.name = name;
     this.egress = egress;

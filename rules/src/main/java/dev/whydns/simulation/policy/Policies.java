@@ -70,7 +70,7 @@ public final class Policies {
   /** Tells whether a clause may apply to a pod that asks a server. */
   public boolean maySelect(NetworkPolicy.Clause clause, Party pod, Endpoint server) {
     Destination to = behind(new Asked(server, Port.Transport.UDP, true)).get(0);
-    return new End(snapshot, pod, to).meets(clause.pods()) != Allowed.NO;
+    return new Matching(snapshot, pod, to).meets(clause.pods()) != Allowed.NO;
   }
 
   private List<Destination> behind(Asked asked) {

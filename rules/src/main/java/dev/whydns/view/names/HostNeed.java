@@ -5,8 +5,10 @@ import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NeededHost;
 import dev.whydns.net.DomainName;
 import dev.whydns.simulation.kubernetes.PodResolver;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
+import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import java.util.ArrayList;
@@ -114,5 +116,21 @@ record HostNeed(
     Lookup byClient =
         host.asker() == NeededHost.Asker.ALPINE_CONTAINER ? lookup.by(Client.MUSL) : lookup;
     return pod.filter(place -> host.isAskedInPod()).map(byClient::from);
+  }
+
+  Need lookupCommand() {
+    return new Need(
+        "kubectl exec "
+            + owner.kubectlArguments()
+            + " -- getent hosts "
+            + Printable.shellWord(host.name().text()));
+  }
+
+  /**
+   * Tells whether the cluster's objects decide it. A pod that asks elsewhere is left to other
+   * rules.
+   */
+  boolean asksCluster() {
+    return !search.isEmpty();
   }
 }

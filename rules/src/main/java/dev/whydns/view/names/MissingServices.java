@@ -21,11 +21,14 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
 
   Optional<Flaw> judge(HostNeed need) {
     List<WantedService> readings = need.readings();
-    if (readings.isEmpty() || readings.stream().anyMatch(this::mayExist)) {
+    if (readings.isEmpty() || readings.stream().anyMatch(this::isOpen)) {
       return Optional.empty();
     }
     WantedService wanted = likeliest(need, readings);
     List<Service> slips = slipsFor(need, wanted);
+    if (slips.isEmpty() && readings.stream().anyMatch(this::mayExist)) {
+      return Optional.empty();
+    }
     List<Service> alike = slips.isEmpty() ? otherwiseNamed(need, wanted) : slips;
     boolean onlyService = canOnlyBeService(need, wanted);
     boolean seen = !need.failures().isEmpty();
@@ -51,6 +54,10 @@ record MissingServices(Cluster cluster, ServiceIndex services) {
             .meaning(alike.stream().map(it -> nameOf(it, need, wanted)).distinct().toList())
             .citing(evidence(alike, wanted))
             .unless(proven, SERVICES));
+  }
+
+  private boolean isOpen(WantedService reading) {
+    return mayExist(reading) && cluster.scope().leavesOpen(reading.namespace(), reading.name());
   }
 
   private boolean mayExist(WantedService reading) {

@@ -23,6 +23,8 @@ public final class NameFault {
     public static final Kind UNPUBLISHED = new Kind("no pod is published under it");
     public static final Kind UNSEARCHED = new Kind("short, and not searched for");
     public static final Kind ASKED_BY_NODE = new Kind("looked up outside the cluster's DNS");
+    public static final Kind OF_NODE = new Kind("a node's name, which nothing serves");
+    public static final Kind REFUSED = new Kind("refused by a policy");
 
     private final String title;
 

@@ -4,15 +4,21 @@ import static dev.whydns.view.names.HostNeed.USUAL_DOMAIN;
 
 import dev.whydns.cluster.KubeletView;
 import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.NeededHost.Asker;
+import dev.whydns.kubernetes.Pod;
+import dev.whydns.kubernetes.QueryTaker;
 import dev.whydns.kubernetes.Service;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
+import dev.whydns.trace.Outcome;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterView;
@@ -30,18 +36,81 @@ final class NameJudge {
   private final ClusterView effective;
   private final ServiceIndex services;
   private final Fact<DomainName> domain;
+  private final RefusedNames refusals;
 
   NameJudge(View view, ServiceIndex services) {
     this.view = view;
     this.cluster = Cluster.of(view.snapshot());
     this.effective = ClusterView.of(view);
     this.services = services;
+    this.refusals = new RefusedNames(view);
     this.domain = effective.names().domain();
   }
 
   Optional<Flaw> judge(HostNeed need) {
     if (need.host().asker() == Asker.NODE) {
       return askedByNode(need);
+    }
+    // A mesh also answers for the Services of other clusters, and for its own entries.
+    boolean meshed = need.pod().flatMap(QueryTaker::of).isPresent();
+    return byObjects(need)
+        .map(flaw -> flaw.unless(!meshed || !need.failures().isEmpty(), need.lookupCommand()))
+        .or(() -> refusals.judge(need, answeringName(need)));
+  }
+
+  private Optional<DomainName> answeringName(HostNeed need) {
+    return need.readings().stream()
+        .filter(reading -> services.find(need, reading).isPresent())
+        .findFirst()
+        .map(reading -> HostNeed.inFull(reading, domain.value().orElseThrow()))
+        .or(
+            () ->
+                Optional.of(need.name())
+                    .filter(name -> need.looksPublic() || need.domain().isPresent()));
+  }
+
+  /** Clouds and most installers put their nodes' names where pods find them. */
+  private Optional<Flaw> ofNode(HostNeed need, List<Evidence> lines) {
+    boolean denied =
+        need.lookup()
+            .map(view::trace)
+            .filter(trace -> trace.outcome() == Outcome.DENIED)
+            .isPresent();
+    boolean suspect =
+        cluster.scope().complete()
+            && need.name().labelCount() == 1
+            && !need.isSearchedOutside()
+            && ShownPlatform.in(view.snapshot()).isEmpty();
+    if (!denied && !suspect && need.failures().isEmpty()) {
+      return Optional.empty();
+    }
+
+    return Optional.of(
+        Flaw.of(
+                Kind.OF_NODE,
+                Severity.ERROR,
+                "that is a node's name, and the cluster's DNS holds none")
+            .citing(lines)
+            .unless(denied || !need.failures().isEmpty(), need.lookupCommand()));
+  }
+
+  private Optional<Flaw> byObjects(HostNeed need) {
+    String name = need.name().toString();
+    List<Evidence> node =
+        cluster.all(ClusterNode.class).stream()
+            .filter(it -> it.name().equals(name))
+            .map(it -> new Evidence(it.metadata().span(), "this is the node"))
+            .toList();
+    boolean isNode =
+        !node.isEmpty()
+            || need.pod()
+                .flatMap(Pod::of)
+                .flatMap(pod -> pod.status().node())
+                .filter(it -> it.is(name))
+                .isPresent()
+            || view.snapshot().place(name).filter(it -> it.kind() == Place.Kind.NODE).isPresent();
+    if (isNode && services.find(need).isEmpty()) {
+      return ofNode(need, node);
     }
     if (need.domain().filter(asked -> !domain.is(asked)).isPresent()) {
       return otherDomain(need, need.domain().get());

@@ -1,9 +1,12 @@
 package dev.whydns.view.names;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
+import dev.whydns.cluster.PolicyVerdict;
 import dev.whydns.kubernetes.Cluster;
+import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NeededHost;
 import dev.whydns.kubernetes.NeededHosts;
@@ -15,6 +18,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
+import dev.whydns.source.Word;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
 import dev.whydns.view.cluster.ClusterView;
@@ -53,7 +57,11 @@ public final class NeededNames {
     ComposeNames compose = new ComposeNames(view);
     this.needs = Stream.concat(ofCluster.stream(), compose.needs().stream()).toList();
     this.services = new ServiceIndex(Cluster.of(view.snapshot()), ofCluster);
-    this.faults = Stream.concat(judge(ofCluster).stream(), compose.faults().stream()).toList();
+    this.faults =
+        Stream.concat(
+                judge(ofCluster.stream().filter(HostNeed::asksCluster).toList()).stream(),
+                compose.faults().stream())
+            .toList();
   }
 
   public static NeededNames of(View view) {
@@ -69,7 +77,7 @@ public final class NeededNames {
             need ->
                 new NeededName(
                     need,
-                    services.find(need).map(Service::metadata),
+                    services.find(need).filter(it -> need.asksCluster()).map(Service::metadata),
                     Optional.ofNullable(faultOf.get(need))))
         .toList();
   }
@@ -90,12 +98,13 @@ public final class NeededNames {
     for (PodView pod : cluster.pods()) {
       for (NeededHosts hosts : pod.place().all(NeededHosts.class)) {
         List<DomainName> search = clusterSearchList(pod);
-        for (NeededHost host : hosts.hosts()) {
-          if (!host.isAskedInPod()) {
-            needs.add(need(host, hosts.owner(), Optional.of(pod.place()), ownNamespace(hosts)));
-          } else if (!search.isEmpty()) {
-            needs.add(need(host, hosts.owner(), Optional.of(pod.place()), search));
-          }
+        for (NeededHost host : Iterables.concat(hosts.hosts(), nodeNames(pod))) {
+          needs.add(
+              need(
+                  host,
+                  hosts.owner(),
+                  Optional.of(pod.place()),
+                  host.isAskedInPod() ? search : ownNamespace(hosts)));
         }
       }
     }
@@ -105,6 +114,33 @@ public final class NeededNames {
       }
     }
     return needs;
+  }
+
+  /**
+   * Returns the name of the node that a pod is told to connect to. For a workload, the first node
+   * stands for all.
+   */
+  private List<NeededHost> nodeNames(PodView pod) {
+    Optional<String> node =
+        Pod.of(pod.place())
+            .flatMap(it -> it.status().node())
+            .map(Word::text)
+            .or(
+                () ->
+                    Cluster.of(view.snapshot()).all(ClusterNode.class).stream()
+                        .map(ClusterNode::name)
+                        .findFirst());
+    return Pod.of(pod.place())
+        .flatMap(Pod::spec)
+        .flatMap(spec -> spec.needs().nodeName())
+        .flatMap(
+            line ->
+                node.map(
+                    name ->
+                        new NeededHost(
+                            new Word(name, line), Optional.empty(), NeededHost.Asker.CONTAINER)))
+        .stream()
+        .toList();
   }
 
   /** A pod that does not ask the cluster's DNS, or runs Windows, is left to other rules. */
@@ -127,7 +163,7 @@ public final class NeededNames {
       NeededHost host, Metadata owner, Optional<Place> pod, List<DomainName> search) {
     List<Evidence> failures =
         seen(host, owner, search)
-            .filter(Sighting::mayBeDenied)
+            .filter(it -> it.mayBeDenied() || PolicyVerdict.refusalIn(it.trace()).isPresent())
             .map(failure -> failure.seen().evidence())
             .toList();
     return new HostNeed(host, owner, pod, search, failures);
@@ -157,7 +193,7 @@ public final class NeededNames {
     for (HostNeed need : ofCluster) {
       verdicts
           .computeIfAbsent(circumstancesOf(need), alike -> judge.judge(need))
-          .filter(flaw -> !isServedOtherwise(need))
+          .filter(flaw -> flaw.kind() == NameFault.Kind.REFUSED || !isServedOtherwise(need))
           .ifPresent(flaw -> flawed.put(Map.entry(need.host().name().text(), flaw), need));
     }
     return flawed.keySet().stream()
@@ -182,10 +218,6 @@ public final class NeededNames {
                 .filter(hosts -> !hosts.linesNaming(name).isEmpty())
                 .isPresent();
     return inHosts
-        || view.snapshot()
-            .place(name.toString())
-            .filter(it -> it.kind() == Place.Kind.NODE)
-            .isPresent()
         || (need.host().asker() != NeededHost.Asker.NODE && isInCorefile(need))
         || seen(need.host(), need.owner(), need.search()).anyMatch(it -> !it.seen().isFailure());
   }

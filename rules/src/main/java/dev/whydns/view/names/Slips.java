@@ -18,6 +18,10 @@ final class Slips {
           Set.of("chat", "chart"),
           Set.of("mail", "main", "email"),
           Set.of("prod", "prom"),
+          Set.of("ai", "api"),
+          Set.of("r", "ro", "rw"),
+          Set.of("db", "pdb", "rdb", "mdb"),
+          Set.of("ws", "aws", "wss"),
           Set.of("node", "code"));
 
   private Slips() {}
@@ -32,15 +36,23 @@ final class Slips {
     List<String> own = List.of(written.split("-", -1));
     List<String> other = List.of(known.split("-", -1));
     if (own.size() != other.size()) {
-      return false;
+      // A letter stands for a hyphen, or the reverse.
+      return written.length() == known.length()
+          && (differsByOneLetter(written, known) || isSwapped(written, known));
     }
     int[] differing =
         IntStream.range(0, own.size()).filter(at -> !own.get(at).equals(other.get(at))).toArray();
-    return differing.length == 1 && isSlipInWord(own.get(differing[0]), other.get(differing[0]));
+    if (differing.length != 1) {
+      return isSwapped(written, known);
+    }
+    return isSlipInWord(own.get(differing[0]), other.get(differing[0]), own.size() > 1);
   }
 
-  /** Short words, as ai and ui, differ by a letter on purpose. */
-  private static boolean isSlipInWord(String written, String known) {
+  /**
+   * Short words, as ai and ui, differ by a letter on purpose. Beside other words a lost letter
+   * still shows.
+   */
+  private static boolean isSlipInWord(String written, String known, boolean amongOthers) {
     if (isSwapped(written, known) || undoubled(written).equals(undoubled(known))) {
       return true;
     }
@@ -49,7 +61,7 @@ final class Slips {
     String stem = known.replaceAll(ending, "");
     boolean sameEnding = !stem.equals(known) && written.endsWith(known.substring(stem.length()));
     int length = sameEnding ? stem.length() : known.length();
-    return length >= SHORTEST_WORD
+    return (length >= SHORTEST_WORD || (amongOthers && written.length() != known.length()))
         && DISTINCT.stream().noneMatch(words -> words.contains(written) && words.contains(known))
         && differsByOneLetter(written, known);
   }

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Matches one end of a query, and its port, against the conditions of policies. */
-record End(Snapshot snapshot, Party party, Destination to) {
+record Matching(Snapshot snapshot, Party party, Destination to) {
   private static final List<Cidr> PRIVATE =
       Stream.of("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")
           .flatMap(text -> Cidr.parse(text).stream())
