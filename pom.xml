@@ -175,6 +175,8 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- The tests end before the optimising compiler has paid for itself. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <properties>
               <configurationParameters>
                 jqwik.database =
