@@ -1,24 +1,29 @@
 package dev.whydns.machine;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
 
-/** The few classes of what may be a great many values, so that an absent type costs no search. */
+/** The few types of what may be a great many values, so that an absent type costs no search. */
 public final class ClassSet {
-  private final List<Class<?>> classes = new ArrayList<>();
+  private final Set<Class<?>> types = new HashSet<>();
 
   public void addClassOf(Object value) {
-    if (classes.lastIndexOf(value.getClass()) < 0) {
-      classes.add(value.getClass());
-    }
+    add(value.getClass());
   }
 
   public boolean hasKindOf(Class<?> type) {
-    for (Class<?> each : classes) {
-      if (type.isAssignableFrom(each)) {
-        return true;
-      }
+    return types.contains(type);
+  }
+
+  private void add(Class<?> type) {
+    if (!types.add(type)) {
+      return;
     }
-    return false;
+    if (type.getSuperclass() != null) {
+      add(type.getSuperclass());
+    }
+    for (Class<?> implemented : type.getInterfaces()) {
+      add(implemented);
+    }
   }
 }

@@ -44,12 +44,12 @@ public final class BulkLines {
    */
   static boolean isBare(Span line, char promptEnd, boolean inDocument) {
     String text = line.source().text();
-    if (isRuleOrLog(text, line.start())) {
+    if (isRuleOrLog(text, line.start()) && text.charAt(line.start()) != '\t') {
       char last = text.charAt(line.end() - 1);
       return (Character.isLetterOrDigit(last) || text.startsWith(":0]", line.end() - 3))
           && hasNoPromptSign(text, line.start(), line.end(), promptEnd);
     }
-    return inDocument && isIndentedData(line, promptEnd);
+    return inDocument && (line.length() == 0 || isIndentedData(line, promptEnd));
   }
 
   /** Whether a firewall's rule or a line of CoreDNS's log starts at an offset. */
@@ -78,14 +78,14 @@ public final class BulkLines {
     if (body.length() == 0 || body.start() == line.start() || body.end() < line.end()) {
       return false;
     }
-    boolean hasPunctuation = false;
+    boolean isData = false;
     for (int at = body.start(); at < body.end(); at++) {
       char c = text.charAt(at);
       switch (c) {
         case '$', '#', '%', '>', '<', '`', '*', '~', '^' -> {
           return false;
         }
-        case ':', '"', '{', '}', ',' -> hasPunctuation = true;
+        case ':', '"', '{', '}', ',', '0', '1' -> isData = true;
         default -> {
           if (c > '~' || c == promptEnd) {
             return false;
@@ -96,6 +96,6 @@ public final class BulkLines {
     boolean mayBeFence =
         body.length() > 2
             && ("[{".indexOf(text.charAt(body.start())) >= 0 || text.charAt(body.end() - 1) == ']');
-    return hasPunctuation && !mayBeFence;
+    return isData && !mayBeFence;
   }
 }

@@ -8,6 +8,10 @@ public final class FirewallLines {
   public static boolean opensAt(String text, int start) {
     return text.startsWith("-A ", start)
         || text.startsWith(":KUBE-", start)
-        || text.startsWith(":cali", start);
+        || text.startsWith(":cali", start)
+        || text.startsWith("\tchain ", start)
+        || text.startsWith("\t\tip ", start)
+        || text.startsWith("\t\tmeta ", start)
+        || text.startsWith("\t\tnumgen ", start);
   }
 }

@@ -83,7 +83,10 @@ final class Segmenter {
     while (end < lines.size() && BulkLines.isBare(lines.get(end), promptEnd, inDocument)) {
       end++;
     }
-    if (end - next > 1) {
+    while (end > next && lines.get(end - 1).length() == 0) {
+      end--;
+    }
+    if (end - next > 1 && lines.get(next).length() > 0) {
       open.add(
           new PastedLine(lines.get(next).through(lines.get(end - 2)), "", lines.get(next).text()));
       next = end - 1;

@@ -27,7 +27,7 @@ public final class YamlParser {
       Pattern.compile("(?m)^[ \\t]*+(?:\\{\\{|\\{%|<%)|(?<=[:-] )\\{\\{");
 
   private static final Pattern EMPTY_BLOCK =
-      Pattern.compile("(?m)^(( *+)[^\\s:]++: )[|>]" + "(?=(?:[ \\r]*+\\n)++(?!\\2 ))");
+      Pattern.compile("(?m)^(( *+)[^\\s:]++: )([|>][-+]?+)(?=(?:[ \\r]*+\\n)++(?!\\2 ))");
   private static final Pattern SEPARATING_BLANKS =
       Pattern.compile("(?m)(?<=\\S)[ \\t]++(?=#|$)|(?<=:)[ \\t]++");
 
@@ -138,7 +138,7 @@ public final class YamlParser {
     // SnakeYAML refuses some empty block scalars, and tabs between tokens, that Kubernetes accepts.
     String eased =
         SEPARATING_BLANKS
-            .matcher(EMPTY_BLOCK.matcher(text).replaceAll("$1 "))
+            .matcher(EMPTY_BLOCK.matcher(text).replaceAll(empty -> "$1" + " ".repeat(empty.group(3).length())))
             .replaceAll(blanks -> " ".repeat(blanks.group().length()));
     if (!eased.equals(text) && attempt(document, eased).isEmpty()) {
       return;

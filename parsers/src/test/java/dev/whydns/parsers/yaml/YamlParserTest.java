@@ -83,6 +83,12 @@ class YamlParserTest {
     assertThat(only(text).get("a").text()).isEqualTo("1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"|", "|-", ">+"})
+  void emptyBlockMayEndADocument(String header) {
+    assertThat(only("a: 1\ndata:\n  b: " + header + "\n   \n---\n").get("a").text()).isEqualTo("1");
+  }
+
   @Test
   void placeholderIsKeptAsAValueButTemplateLogicSkipsTheDocument() {
     Parsed<List<YamlNode>> parsed =

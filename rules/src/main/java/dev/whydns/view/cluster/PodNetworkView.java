@@ -156,6 +156,11 @@ public final class PodNetworkView {
     SortedMap<IpAddress, OutsideNameserver> servers = new TreeMap<>();
     OutsideNameserver.mentioned(view, dns)
         .forEach(server -> servers.putIfAbsent(server.address(), server));
+    for (Place place : snapshot.places()) {
+      for (DockerContainer container : place.all(DockerContainer.class)) {
+        Located.values(container.addresses()).forEach(servers::remove);
+      }
+    }
     servers.keySet().removeIf(this::isInside);
     return List.copyOf(servers.values());
   }
@@ -164,9 +169,6 @@ public final class PodNetworkView {
     return address.isSelf()
         || Cluster.of(snapshot).serviceAt(address).isPresent()
         || AddressOwners.hostOf(snapshot, snapshot.places().get(0), address).isPresent()
-        || dns.addresses().contains(address)
-        || snapshot.places().stream()
-            .flatMap(place -> place.all(DockerContainer.class).stream())
-            .anyMatch(container -> Located.values(container.addresses()).contains(address));
+        || dns.addresses().contains(address);
   }
 }

@@ -118,7 +118,7 @@ public final class Benchmarks {
         "The same services as nftables rules",
         median(check, 5),
         "`nft --check`",
-        median(nft, 3),
+        nft.millis(),
         1);
   }
 
@@ -222,7 +222,7 @@ public final class Benchmarks {
 
   /** A namespace of its own keeps this machine's rules out of reach, and out of the figure. */
   private static Command isolated(String... command) {
-    List<String> words = new ArrayList<>(List.of("unshare", "--map-root-user", "--net"));
+    List<String> words = new ArrayList<>(List.of("unshare", "--net"));
     words.addAll(List.of(command));
     return new Command(words);
   }
