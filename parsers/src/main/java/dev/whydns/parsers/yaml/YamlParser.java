@@ -138,7 +138,10 @@ public final class YamlParser {
     // SnakeYAML refuses some empty block scalars, and tabs between tokens, that Kubernetes accepts.
     String eased =
         SEPARATING_BLANKS
-            .matcher(EMPTY_BLOCK.matcher(text).replaceAll(empty -> "$1" + " ".repeat(empty.group(3).length())))
+            .matcher(
+                EMPTY_BLOCK
+                    .matcher(text)
+                    .replaceAll(empty -> "$1" + " ".repeat(empty.group(3).length())))
             .replaceAll(blanks -> " ".repeat(blanks.group().length()));
     if (!eased.equals(text) && attempt(document, eased).isEmpty()) {
       return;

@@ -23,9 +23,9 @@ import dev.whydns.view.View;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 
@@ -153,7 +153,7 @@ public final class PodNetworkView {
    * pod, container or Service of the input, in the order of their addresses.
    */
   public List<OutsideNameserver> outsideNameservers() {
-    SortedMap<IpAddress, OutsideNameserver> servers = new TreeMap<>();
+    Map<IpAddress, OutsideNameserver> servers = new TreeMap<>();
     OutsideNameserver.mentioned(view, dns)
         .forEach(server -> servers.putIfAbsent(server.address(), server));
     for (Place place : snapshot.places()) {

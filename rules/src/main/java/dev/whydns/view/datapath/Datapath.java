@@ -118,8 +118,10 @@ public final class Datapath {
    */
   public Optional<Span> masqueradeTurnedOffFor(IpAddress destination) {
     PodNetwork network = PodNetwork.of(snapshot);
-    Optional<Span> turnedOff = network.cni().flatMap(Cni::masquerades).filter(on -> !on.value()).map(Located::span);
-    if (turnedOff.isEmpty() || network.ranges().stream().anyMatch(range -> range.cidr().contains(destination))
+    Optional<Span> turnedOff =
+        network.cni().flatMap(Cni::masquerades).filter(on -> !on.value()).map(Located::span);
+    if (turnedOff.isEmpty()
+        || network.ranges().stream().anyMatch(range -> range.cidr().contains(destination))
         || kernels().stream()
             .anyMatch(kernel -> kernel.showsTranslation(IpFamily.of(destination)))) {
       return Optional.empty();

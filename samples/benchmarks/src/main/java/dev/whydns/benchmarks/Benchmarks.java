@@ -48,7 +48,7 @@ public final class Benchmarks {
       System.err.println("the rows are " + String.join(", ", rows.keySet()));
       System.exit(2);
     }
-    Command.of(WHYDNS, "--version").millis();
+    TimedProcess.of(WHYDNS, "--version").millis();
     System.out.println(
         "| work | whydns | compared with | ratio | target | met |\n|---|---|---|---|---|---|");
     for (Map.Entry<String, Row> row : rows.entrySet()) {
@@ -61,16 +61,17 @@ public final class Benchmarks {
   private static void start() throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Timed hello =
-        Command.of(java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName());
-    Timed check = Command.of(WHYDNS, "check", TYPICAL_NODE.toString()).finding(TYPICAL_FAULT);
+        TimedProcess.of(
+            java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName());
+    Timed check = TimedProcess.of(WHYDNS, "check", TYPICAL_NODE.toString()).finding(TYPICAL_FAULT);
     print(
         "`check` on one case", median(check, 15), "a one-line Java program", median(hello, 15), 8);
   }
 
   private static void json() throws IOException, InterruptedException {
     String dump = write("cluster.json", new ClusterDump(PODS).json());
-    Timed check = Command.of(WHYDNS, "check", dump).withHeap("512m").finding("pol-3");
-    Timed jq = Command.of("jq", "length", dump);
+    Timed check = TimedProcess.of(WHYDNS, "check", dump).withHeap("512m").finding("pol-3");
+    Timed jq = TimedProcess.of("jq", "length", dump);
     print("5,000 pods as JSON, in `-Xmx512m`", median(check, 5), "`jq length`", median(jq, 5), 2);
   }
 
@@ -99,7 +100,7 @@ public final class Benchmarks {
       String file =
           write(
               name, name.endsWith(".txt") ? Workloads.nodeShowing("iptables-save", rules) : rules);
-      Timed check = Command.of(WHYDNS, "check", file).withHeap("256m").finding(HEALTHY);
+      Timed check = TimedProcess.of(WHYDNS, "check", file).withHeap("256m").finding(HEALTHY);
       print(
           "160,000 iptables rules in `" + name + "`, in `-Xmx256m`",
           median(check, 5),
@@ -112,14 +113,10 @@ public final class Benchmarks {
   private static void nftables() throws IOException, InterruptedException {
     String rules = KubeProxyRules.nftables(SERVICES);
     String transcript = write("nftables.txt", Workloads.nodeShowing("nft list ruleset", rules));
-    Timed check = Command.of(WHYDNS, "check", transcript).finding(HEALTHY);
+    Timed check = TimedProcess.of(WHYDNS, "check", transcript).finding(HEALTHY);
     Timed nft = isolated("nft", "--check", "--file", write("kube-proxy.nft", rules));
     print(
-        "The same services as nftables rules",
-        median(check, 5),
-        "`nft --check`",
-        nft.millis(),
-        1);
+        "The same services as nftables rules", median(check, 5), "`nft --check`", nft.millis(), 1);
   }
 
   private static void fleet() throws IOException, InterruptedException {
@@ -201,10 +198,10 @@ public final class Benchmarks {
         1.0 / timesAsFast);
   }
 
-  private static Command check(String whydns, List<String> files) {
+  private static TimedProcess check(String whydns, List<String> files) {
     List<String> words = new ArrayList<>(List.of(whydns, "check"));
     words.addAll(files);
-    return new Command(words);
+    return new TimedProcess(words);
   }
 
   /** Returns the release's own launcher, once it has built its jar. */
@@ -213,18 +210,19 @@ public final class Benchmarks {
     String launcher = folder.resolve(WHYDNS).toString();
     if (!Files.exists(folder)) {
       String archive = folder + ".tar";
-      Command.of("git", "archive", "--prefix=" + RELEASE + "/", "-o", archive, RELEASE).millis();
-      Command.of("tar", "-xf", archive, "-C", WORK.toString()).millis();
+      TimedProcess.of("git", "archive", "--prefix=" + RELEASE + "/", "-o", archive, RELEASE)
+          .millis();
+      TimedProcess.of("tar", "-xf", archive, "-C", WORK.toString()).millis();
     }
-    Command.of(launcher, "--version").millis();
+    TimedProcess.of(launcher, "--version").millis();
     return launcher;
   }
 
   /** A namespace of its own keeps this machine's rules out of reach, and out of the figure. */
-  private static Command isolated(String... command) {
+  private static TimedProcess isolated(String... command) {
     List<String> words = new ArrayList<>(List.of("unshare", "--net"));
     words.addAll(List.of(command));
-    return new Command(words);
+    return new TimedProcess(words);
   }
 
   private static String write(String name, String text) throws IOException {

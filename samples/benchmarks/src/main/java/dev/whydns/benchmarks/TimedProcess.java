@@ -7,32 +7,32 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** A whole process, which counts only if it ends well and prints what it should. */
-final class Command implements Timed {
+final class TimedProcess implements Timed {
   private static final Path OUTPUT = Benchmarks.WORK.resolve("output.txt");
 
   private final ProcessBuilder process;
   private int highestStatus;
   private String wanted = "";
 
-  Command(List<String> words) {
+  TimedProcess(List<String> words) {
     process =
         new ProcessBuilder(words)
             .redirectErrorStream(true)
             .redirectOutput(Redirect.to(OUTPUT.toFile()));
   }
 
-  static Command of(String... words) {
-    return new Command(List.of(words));
+  static TimedProcess of(String... words) {
+    return new TimedProcess(List.of(words));
   }
 
   /** A check exits with 1 when it finds something. */
-  Command finding(String text) {
+  TimedProcess finding(String text) {
     highestStatus = 1;
     wanted = text;
     return this;
   }
 
-  Command withHeap(String size) {
+  TimedProcess withHeap(String size) {
     process.environment().put("JDK_JAVA_OPTIONS", "-Xmx" + size);
     return this;
   }
