@@ -42,7 +42,9 @@ public record Pod(
 
   /** Tells whether a pod or workload is named as the usual DNS servers are. */
   public static boolean hasDnsServerName(String name) {
-    return DNS_NAME.matcher(name).find() && !HELPER_NAME.matcher(name).find();
+    return name.contains("dns")
+        && DNS_NAME.matcher(name).find()
+        && !HELPER_NAME.matcher(name).find();
   }
 
   public String namespace() {

@@ -40,7 +40,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -163,13 +162,20 @@ final class Assembler {
   }
 
   void readInputs(List<Input> inputs) {
-    Set<Input> distinct =
-        new TreeSet<>(
-            Comparator.comparing(Input::source, Input.ORDER)
-                .thenComparing(input -> input.kind().orElse("")));
-    inputs.forEach(
-        input -> distinct.add(new Input(swap.apply(input.source()), input.kind(), input.named())));
-    distinct.stream().filter(input -> isText(input.source())).forEachOrdered(this::classify);
+    Comparator<Input> order =
+        Comparator.comparing(Input::source, Input.ORDER)
+            .thenComparing(input -> input.kind().orElse(""));
+    List<Input> sorted =
+        inputs.stream()
+            .map(input -> new Input(swap.apply(input.source()), input.kind(), input.named()))
+            .sorted(order)
+            .toList();
+    for (int at = 0; at < sorted.size(); at++) {
+      Input input = sorted.get(at);
+      if ((at == 0 || order.compare(sorted.get(at - 1), input) != 0) && isText(input.source())) {
+        classify(input);
+      }
+    }
     pastes.forEach(this::readPaste);
     readLooseFiles();
   }

@@ -39,8 +39,15 @@ public final class ClusterDumpInputs implements InputFamily {
   public static boolean isDump(Source text) {
     String all = text.text();
     return (all.startsWith("{") || all.startsWith("apiVersion: v1"))
+        && !endsAsOneList(all)
         && (all.contains("\n==== START logs for container ")
             || (all.contains("NodeList") && all.contains("ReplicationControllerList")));
+  }
+
+  /** The output of kubectl get does, and need then not be searched. */
+  private static boolean endsAsOneList(String text) {
+    String end = text.substring(Math.max(0, text.length() - 120));
+    return end.contains("\"kind\": \"List\"") || end.contains("\nkind: List\n");
   }
 
   @Override

@@ -71,12 +71,10 @@ public final class YamlParser {
     String text = source.text();
     List<Span> parts = new ArrayList<>();
     int start = text.startsWith("\ufeff") ? 1 : 0;
-    int at = start;
-    while (at < text.length()) {
-      int feed = text.indexOf('\n', at);
-      int next = feed < 0 ? text.length() : feed + 1;
-      if (text.charAt(at) <= ' ') {
-        at = next;
+    for (Span line : source.lines()) {
+      int at = Math.max(start, line.start());
+      int next = Math.min(line.end() + 1, text.length());
+      if (at == next || text.charAt(at) <= ' ') {
         continue;
       }
       boolean marker =
@@ -93,7 +91,6 @@ public final class YamlParser {
         parts.add(source.span(start, next));
         start = next;
       }
-      at = next;
     }
     parts.add(source.span(start, text.length()));
     return parts;

@@ -63,7 +63,11 @@ public interface Topic {
   }
 
   private static boolean shows(Snapshot snapshot, Class<?> type) {
-    return !snapshot.shared(type).isEmpty()
-        || snapshot.places().stream().anyMatch(place -> !place.all(type).isEmpty());
+    for (Place place : snapshot.places()) {
+      if (!place.all(type).isEmpty()) {
+        return true;
+      }
+    }
+    return !snapshot.shared(type).isEmpty();
   }
 }
