@@ -2,8 +2,10 @@ package dev.whydns;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.whydns.change.Differ;
 import dev.whydns.diagnosis.Baseline;
 import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.engine.Engine;
@@ -94,6 +96,16 @@ public final class Checker {
   /** Checks a snapshot. */
   public Report check(Snapshot snapshot) {
     return Engine.run(snapshot, Simulator::new, rules, policy);
+  }
+
+  /** Tells what differs in behaviour between two snapshots, by the findings of this checker. */
+  public Diff diff(Snapshot before, Snapshot after) {
+    return Differ.compare(check(before), check(after));
+  }
+
+  /** Returns what is accepted. */
+  public Baseline baseline() {
+    return policy.baseline();
   }
 
   private Checker selecting(Predicate<DiagnosisId> test) {

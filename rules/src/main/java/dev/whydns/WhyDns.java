@@ -1,7 +1,6 @@
 package dev.whydns;
 
 import com.google.common.base.Throwables;
-import dev.whydns.change.Differ;
 import dev.whydns.change.Verifier;
 import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Finding;
@@ -112,7 +111,7 @@ public final class WhyDns {
    * @throws IllegalStateException if a rule crashes
    */
   public static Diff diff(Snapshot before, Snapshot after) {
-    return Differ.compare(check(before), check(after));
+    return checker().diff(before, after);
   }
 
   /** Returns the built-in rules. */

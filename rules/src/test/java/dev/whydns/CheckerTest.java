@@ -164,7 +164,7 @@ class CheckerTest {
   @Test
   void otherTextIsNoBaseline() {
     assertThatThrownBy(() -> Baseline.parse(CONF)).hasMessageContaining("starts with the line");
-    assertThatThrownBy(() -> Baseline.parse("whydns baseline 2\n"))
+    assertThatThrownBy(() -> Baseline.parse("whydns baseline 3\n"))
         .hasMessageContaining("this release reads 1");
   }
 

@@ -10,6 +10,11 @@ public interface ResolverCut {
   /** Returns the pod, or the node whose future pods lose this. */
   Place place();
 
+  /** Returns the pods whose resolver is cut in the same way. */
+  default List<Place> alike() {
+    return List.of(place());
+  }
+
   List<Word> nameservers();
 
   List<Word> searchDomains();

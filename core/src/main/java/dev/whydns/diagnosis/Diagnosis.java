@@ -10,12 +10,14 @@ import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Trace;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A fault, with its evidence and fixes. Each built-in id has a subclass that adds typed facts. */
@@ -24,6 +26,7 @@ public class Diagnosis {
   private final String message;
   private final String subject;
   private final Optional<Place> place;
+  private final List<Place> affected;
   private final List<Evidence> evidence;
   private final List<Evidence> symptoms;
   private final List<Fix> fixes;
@@ -43,6 +46,7 @@ public class Diagnosis {
     assumptions = List.copyOf(draft.assumptions);
     needs = List.copyOf(draft.needs);
     traces = List.copyOf(draft.traces);
+    affected = Stream.concat(place.stream(), draft.affected.stream()).distinct().toList();
     String blamedText = evidence.isEmpty() ? "" : evidence.get(0).span().text();
     subject = draft.subject != null ? draft.subject : blamedText.strip().replaceAll("\\s+", " ");
   }
@@ -80,6 +84,11 @@ public class Diagnosis {
 
   public final Optional<Place> place() {
     return place;
+  }
+
+  /** Returns {@link #place}, and then the other places that this one diagnosis speaks for. */
+  public final List<Place> affected() {
+    return affected;
   }
 
   /** Returns the line to blame, then the lines that lead to it, then the symptoms. */
@@ -126,6 +135,7 @@ public class Diagnosis {
     private final Set<Assumption> assumptions = new LinkedHashSet<>();
     private final Set<Need> needs = new LinkedHashSet<>();
     private final List<Trace> traces = new ArrayList<>();
+    private final List<Place> affected = new ArrayList<>();
     private @Nullable Place place;
     private @Nullable String subject;
 
@@ -136,6 +146,12 @@ public class Diagnosis {
 
     public Draft at(Place where) {
       place = where;
+      return this;
+    }
+
+    /** Adds places that have the same fault, so that a baseline accepts each by itself. */
+    public Draft affecting(Collection<Place> others) {
+      affected.addAll(others);
       return this;
     }
 

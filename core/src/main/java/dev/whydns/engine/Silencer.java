@@ -4,6 +4,7 @@ import dev.whydns.diagnosis.Baseline;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Finding;
+import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Span;
@@ -102,10 +103,25 @@ final class Silencer {
             silenced.stream(),
             reported.stream().filter(finding -> policy.severities().containsKey(finding.id())))
         .forEach(finding -> blamedLine(finding).ifPresent(settled::add));
-    return snapshot.problems().stream()
-        .filter(problem -> problem.span().end() == 0 || !settled.contains(lineOf(problem.span())))
-        .filter(problem -> !policy.baseline().accepts(problem))
-        .toList();
+    Stream<Problem> left =
+        snapshot.problems().stream()
+            .filter(
+                problem -> problem.span().end() == 0 || !settled.contains(lineOf(problem.span())))
+            .filter(problem -> !policy.baseline().accepts(problem, snapshot));
+    return Stream.concat(left, reported.stream().flatMap(this::newPlaces)).toList();
+  }
+
+  /** A finding names only the first of its places, which may be one that is accepted. */
+  private Stream<Problem> newPlaces(Finding finding) {
+    List<Place> added = policy.baseline().notAcceptedIn(finding);
+    if (added.isEmpty() || added.size() == finding.diagnosis().affected().size()) {
+      return Stream.empty();
+    }
+    String message =
+        finding.id() + " is new for " + Prose.list(added) + "; the baseline accepts it elsewhere";
+    // As a whole source's, since a problem on a line that a finding blames is not shown.
+    return blamedLine(finding).stream()
+        .map(line -> Problem.info(line.source().span(0, 0), message));
   }
 
   private boolean isSuppressed(Finding finding) {

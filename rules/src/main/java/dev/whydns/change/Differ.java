@@ -141,13 +141,28 @@ public final class Differ {
 
   /** Rewording a line changes the key of its finding, and reordering a list changes the message. */
   private List<Finding> pairOff(List<Finding> earlier, List<Finding> later) {
+    Set<List<String>> had = new HashSet<>();
+    earlier.forEach(finding -> had.addAll(spreadOf(finding)));
     List<Finding> left =
         Novelty.unmatched(earlier, later, each -> kindOf(each, each.diagnosis().subject()));
-    return Novelty.unmatched(
-        earlier,
-        left,
-        each ->
-            kindOf(each, Stream.of(each.diagnosis().message().split("[\\s,]+")).sorted().toList()));
+    List<Finding> came =
+        Novelty.unmatched(
+            earlier,
+            left,
+            each ->
+                kindOf(
+                    each,
+                    Stream.of(each.diagnosis().message().split("[\\s,]+")).sorted().toList()));
+    return later.stream()
+        .filter(finding -> came.contains(finding) || !had.containsAll(spreadOf(finding)))
+        .toList();
+  }
+
+  /** One finding may speak for several pods, and is new if it has spread to another. */
+  private List<List<String>> spreadOf(Finding finding) {
+    return finding.diagnosis().affected().stream()
+        .map(place -> List.of(finding.id().text(), places.nameAfter(place)))
+        .toList();
   }
 
   private List<Object> kindOf(Finding finding, Object detail) {

@@ -117,6 +117,7 @@ public final class PolicyBlocksDns extends Diagnosis {
     Draft draft =
         draft(severity, message(first, pods.size() - 1, allListed))
             .about(policy.qualifiedName())
+            .affecting(pods)
             .citing(verdict.evidence())
             .assuming(verdict.assumptions())
             .explaining(symptoms)

@@ -24,8 +24,8 @@ import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.cluster.PodView;
 import dev.whydns.view.step.NoListener;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -94,7 +94,7 @@ public final class LoopbackNameserver extends Diagnosis {
   private static Draft describe(View view, NoListener miss, Set<Trace> traces) {
     ClusterView cluster = ClusterView.of(view);
     Place place = miss.sender();
-    Set<Place> others = new HashSet<>();
+    Set<Place> others = new LinkedHashSet<>();
     traces.forEach(
         trace -> cluster.pod(trace.origin()).ifPresent(pod -> others.addAll(pod.alikePods())));
     others.remove(place);
@@ -111,6 +111,7 @@ public final class LoopbackNameserver extends Diagnosis {
                 fatal ? Severity.ERROR : Severity.WARNING,
                 message.formatted(place, like, addressOf(miss), effect))
             .at(place)
+            .affecting(others)
             .about(addressOf(miss))
             .citing(miss.server().why())
             .assuming(miss.server().assumptions())

@@ -115,6 +115,7 @@ public final class SearchTooLong extends Diagnosis {
     boolean inPod = cut.place().kind() == Place.Kind.POD;
     return Diagnosis.warning(message + Prose.list(cut.searchDomains()))
         .at(cut.place())
+        .affecting(cut.alike())
         .citing(cut.searchDomains().get(0).span(), LOST_HERE)
         .restingOn(cut.basis())
         .explaining(here.failures(seen -> inPod && seen.domainName().labelCount() == 1))

@@ -114,6 +114,7 @@ public final class TooManyNameservers extends Diagnosis {
             + " together";
     return Diagnosis.warning(message + Prose.list(cut.nameservers()))
         .at(cut.place())
+        .affecting(cut.alike())
         .citing(cut.nameservers().get(0).span(), CUT_HERE)
         .restingOn(cut.basis())
         .fix(

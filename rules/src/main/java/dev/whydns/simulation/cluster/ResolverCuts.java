@@ -22,8 +22,14 @@ public final class ResolverCuts {
   private static final List<String> CLUSTER_DOMAINS =
       List.of("default.svc.cluster.local", "svc.cluster.local", "cluster.local");
 
-  private record Cut(Place place, List<Word> nameservers, List<Word> searchDomains, Fact<?> basis)
-      implements ResolverCut {}
+  private record Cut(
+      List<Place> alike, List<Word> nameservers, List<Word> searchDomains, Fact<?> basis)
+      implements ResolverCut {
+    @Override
+    public Place place() {
+      return alike.get(0);
+    }
+  }
 
   private ResolverCuts() {}
 
@@ -36,7 +42,7 @@ public final class ResolverCuts {
       written
           .value()
           .ifPresent(
-              file -> cuts.add(new Cut(place, file.lostServers(), file.lostDomains(), written)));
+              file -> cuts.add(new Cut(alike, file.lostServers(), file.lostDomains(), written)));
     }
     for (Place place : snapshot.places()) {
       if (runsKubelet(place)) {
@@ -67,6 +73,6 @@ public final class ResolverCuts {
     }
     PodResolver.Result written =
         PodResolver.withinLimits(kubelet, settings.get().nameserverWords(), search, List.of());
-    return Optional.of(new Cut(node, written.lostServers(), written.lostDomains(), file));
+    return Optional.of(new Cut(List.of(node), written.lostServers(), written.lostDomains(), file));
   }
 }

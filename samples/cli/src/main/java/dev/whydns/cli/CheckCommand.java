@@ -1,5 +1,7 @@
 package dev.whydns.cli;
 
+import dev.whydns.Checker;
+import dev.whydns.diagnosis.Baseline;
 import dev.whydns.loader.Project;
 import dev.whydns.snapshot.Snapshot;
 import java.util.ArrayList;
@@ -51,6 +53,15 @@ final class CheckCommand implements Callable<Integer> {
   public Integer call() {
     Project project = input.project(paths);
     Snapshot snapshot = input.load(paths, terminal, allowEmpty || project.allowsEmpty()).snapshot();
-    return output.print(policy.checker(project).check(snapshot), terminal, project);
+    Checker checker = policy.checker(project);
+    if (checker.baseline().version() == 1 && !output.isBaseline()) {
+      terminal.complain(
+          "a baseline of version 1 can hide a newly broken pod; write it again with --format"
+              + " baseline");
+    }
+    // What the project's baseline accepts must be in the one that replaces it.
+    boolean renews = output.isBaseline() && !policy.namesBaseline();
+    Checker chosen = renews ? checker.withBaseline(Baseline.empty()) : checker;
+    return output.print(chosen.check(snapshot), terminal, project);
   }
 }

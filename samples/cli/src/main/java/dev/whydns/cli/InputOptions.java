@@ -18,6 +18,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -127,11 +128,34 @@ final class InputOptions {
 
   /** Reads the paths. Folders that hold nothing to check are refused, unless that is allowed. */
   Loaded load(List<String> paths, Terminal terminal, boolean mayBeEmpty) {
+    return load(paths, terminal, mayBeEmpty, loader -> {});
+  }
+
+  /** Reads a revision beside the paths. It may be from before there was anything to check. */
+  Snapshot read(GitRevision revision, List<String> paths, Terminal terminal) {
+    Consumer<Loader> copy =
+        loader -> {
+          if (kind == null) {
+            loader.addCopy(revision.copy(), revision.place());
+          } else {
+            loader
+                .builder()
+                .add(
+                    Source.of(revision.place().toString(), loader.read(revision.copy()).text()),
+                    kind);
+          }
+        };
+    return load(paths, terminal, true, copy).snapshot();
+  }
+
+  private Loaded load(
+      List<String> paths, Terminal terminal, boolean mayBeEmpty, Consumer<Loader> more) {
     Project kept = project(paths);
     try (ProgressLine progress = ProgressLine.on(terminal)) {
       Loader loader =
           Refusal.unlessRejected(
               () -> gather(paths, kept.loader(progress, limits(kept)), terminal));
+      more.accept(loader);
       if (mayBeEmpty) {
         loader.builder().allowEmpty();
       }

@@ -47,6 +47,10 @@ final class PolicyOptions {
     return Refusal.unlessRejected(() -> configured(project));
   }
 
+  boolean namesBaseline() {
+    return baseline != null;
+  }
+
   private Checker configured(Project project) {
     Checker checker = project.checker().without(skipped.toArray(String[]::new));
     if (!only.isEmpty()) {

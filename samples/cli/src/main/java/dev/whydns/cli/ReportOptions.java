@@ -35,6 +35,10 @@ final class ReportOptions {
       description = "error (the default), warning or info.")
   private @Nullable Severity failOn;
 
+  boolean isBaseline() {
+    return format == Format.BASELINE;
+  }
+
   /** Verifies the fixes, prints the report, and returns the exit status. */
   int print(Report checked, Terminal terminal) {
     return print(checked, terminal, Project.standard());

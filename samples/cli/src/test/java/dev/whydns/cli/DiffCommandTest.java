@@ -32,6 +32,22 @@ class DiffCommandTest {
   }
 
   @Test
+  void failOnBreaksLetsAnotherWayPass(@TempDir Path top) throws IOException {
+    String before =
+        Files.writeString(top.resolve("a.resolv.conf"), "nameserver 10.0.0.2\n").toString();
+    Path after = Files.writeString(top.resolve("b.resolv.conf"), "nameserver 10.0.0.3\n");
+
+    assertThat(Run.of("diff", before, after.toString()).status()).isEqualTo(Main.FOUND);
+    assertThat(Run.of("diff", "--fail-on", "breaks", before, after.toString()).status()).isZero();
+    assertThat(Run.of("diff", "--fail-on", "may-break", before, after.toString()).status())
+        .isZero();
+
+    Files.writeString(after, "nameserver 10.0.0.3:53\n");
+    assertThat(Run.of("diff", "--fail-on", "breaks", before, after.toString()).status())
+        .isEqualTo(Main.FOUND);
+  }
+
+  @Test
   void reorderingAndReformattingChangeNothing() throws IOException {
     Run run =
         diff(

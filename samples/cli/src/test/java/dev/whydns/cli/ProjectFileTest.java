@@ -116,6 +116,36 @@ class ProjectFileTest {
     assertThat(Run.of("check", top.resolve("misspelt").toString()).status()).isEqualTo(2);
   }
 
+  @Test
+  void sourceThatIsTooLargeOrCutOffDoesNotStopTheOthers() throws IOException {
+    write("web/resolv.conf", BROKEN);
+    write("huge.txt", "a\n".repeat(600));
+    Files.write(top.resolve("cut.tgz"), new byte[] {0x1f, (byte) 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 1});
+
+    Run run =
+        Run.of(
+            "check",
+            "--limit=source-size=1000",
+            top + "/huge.txt",
+            top + "/cut.tgz",
+            top + "/web/resolv.conf");
+
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out())
+        .contains("huge.txt is longer than", "cut.tgz is cut short", "10.0.0.2:53");
+  }
+
+  @Test
+  void renderingNamesTheProgramThatIsMissingOnlyIfItIsNeeded() throws IOException {
+    write(".whydns.yaml", "render: true\n");
+    assertThat(check().status()).isZero();
+
+    write("app/kustomization.yaml", "resources: []\n");
+
+    assertThat(check().status()).isEqualTo(2);
+    assertThat(check().err()).contains("needs kustomize, which is not on the PATH");
+  }
+
   private Run check(String... options) {
     String[] arguments = new String[options.length + 2];
     arguments[0] = "check";

@@ -31,6 +31,11 @@ public final class Programs {
     return installed("node");
   }
 
+  /** The folder of helm and kustomize. */
+  public static Path renderers() {
+    return installed("renderers/bin");
+  }
+
   private static Path installed(String name) {
     String usual = System.getProperty("user.home") + "/.cache/whydns-conformance";
     Path path = Path.of(System.getenv().getOrDefault("WHYDNS_PROGRAMS", usual), name);

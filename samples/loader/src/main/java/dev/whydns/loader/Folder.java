@@ -61,8 +61,10 @@ final class Folder implements FileTree {
     this.texts = new Texts(given.toString(), limits);
   }
 
+  /** Opens a folder, whose files are named as if it were at {@code shownAs}. */
   static Folder of(
       Path path,
+      Path shownAs,
       Limits limits,
       Consumer<String> progress,
       Map<Path, String> unsaved,
@@ -71,7 +73,7 @@ final class Folder implements FileTree {
     if (!Files.isReadable(path)) {
       throw new AccessDeniedException(path.toString());
     }
-    return new Folder(path, path.toRealPath(), limits, progress, unsaved, onRead);
+    return new Folder(shownAs, path.toRealPath(), limits, progress, unsaved, onRead);
   }
 
   @Override
@@ -197,9 +199,9 @@ final class Folder implements FileTree {
     return file;
   }
 
-  /** Returns where a path of the tree is on disk, without links in the tree's own name. */
-  Path placeOf(FilePath path) {
-    return real.resolve(below(path).orElse(""));
+  /** Returns where the folder is said to be, without links if it exists. */
+  Path place() throws IOException {
+    return Files.exists(given) ? given.toRealPath() : given.toAbsolutePath().normalize();
   }
 
   /** Returns a path as it is seen from the folder that was given. */

@@ -2,7 +2,6 @@ package dev.whydns.loader;
 
 import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
-import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
 import java.io.IOException;
@@ -111,13 +110,28 @@ public final class Loader {
   public Loader add(Path path) {
     String name = path.toString();
     if (Files.isDirectory(path)) {
-      attempt(name, () -> addFolder(Folder.of(path, limits, progress, unsaved, files::put)));
+      attempt(name, () -> addFolder(Folder.of(path, path, limits, progress, unsaved, files::put)));
     } else if (Files.isRegularFile(path)) {
       attempt(name, () -> addFile(path));
     } else {
       // A pipe, as from <(command), can be read only once.
       attempt(name, () -> addBytes(name, texts.bytesOf(name, Files.newInputStream(path))));
     }
+    return this;
+  }
+
+  /**
+   * Adds a copy of a file or folder, such as an earlier revision, as if it were at its own place.
+   * That place gives its files their names, and decides what is excluded.
+   */
+  public Loader addCopy(Path copy, Path place) {
+    String name = place.toString();
+    attempt(
+        name,
+        () ->
+            Files.isDirectory(copy)
+                ? addFolder(Folder.of(copy, place, limits, progress, Map.of(), (text, file) -> {}))
+                : addBytes(name, texts.bytesOf(name, Files.newInputStream(copy))));
     return this;
   }
 
@@ -152,7 +166,7 @@ public final class Loader {
   }
 
   private SnapshotBuilder addFolder(Folder folder) throws IOException {
-    Path top = folder.placeOf(FilePath.of("/"));
+    Path top = folder.place();
     List<Predicate<String>> tests = new ArrayList<>();
     inEveryTree.forEach(exclusion -> tests.add(exclusion::covers));
     inOneFolder.forEach(

@@ -191,7 +191,13 @@ class JinjaTest {
   private String rendered(String template) throws IOException {
     repository.file(TEMPLATE, template);
     Folder folder =
-        Folder.of(repository.top(), Limits.standard(), name -> {}, Map.of(), (text, file) -> {});
+        Folder.of(
+            repository.top(),
+            repository.top(),
+            Limits.standard(),
+            name -> {},
+            Map.of(),
+            (text, file) -> {});
     KeptTree tree = new KeptTree(folder, path -> false, Limits.standard());
     FilePath path = FilePath.of(TEMPLATE);
     return tree.rendered(path, tree.read(Set.of(path)).get(path)).text();
