@@ -16,7 +16,8 @@ final class FileHosts {
   private static final Pattern COMMENT = Pattern.compile("(?:^|\\s)(?:#|//|;\\s)|^;");
   private static final Pattern NO_VALUE = Pattern.compile("[\\[{|>-]*+");
 
-  private static final Pattern URL_ITEM = Pattern.compile("(?:- ++[\"']?|\")\\w++://\\S++");
+  private static final Pattern URL_ITEM =
+      Pattern.compile("(?:- ++[\"']?|\")(?:\\w++://|dns\\w*+\\+)\\S++");
 
   private FileHosts() {}
 

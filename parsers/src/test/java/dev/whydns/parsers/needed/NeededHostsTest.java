@@ -86,6 +86,7 @@ class NeededHostsTest {
           - metrics:9090
           routes:
           - nats://peer:6222
+          - dns+ring:7946
           allowedOrigins:
           - http://front:3000
         index.html: |
@@ -93,7 +94,7 @@ class NeededHostsTest {
         """;
 
     assertThat(names("volumeMounts: [{name: files, mountPath: /etc/app}]", data))
-        .isEqualTo("api store metrics peer");
+        .isEqualTo("api store metrics peer ring");
   }
 
   @Test
