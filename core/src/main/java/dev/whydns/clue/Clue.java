@@ -6,8 +6,9 @@ import dev.whydns.source.Word;
  * Words in the text around a failure that hint at its circumstances. They prove nothing.
  *
  * @param words the first mention
+ * @param wordings how many of the mentions differ
  */
-public record Clue(Topic topic, Word words, int mentions) {
+public record Clue(Topic topic, Word words, int mentions, int wordings) {
   /** What a clue hints at. */
   public sealed interface Topic permits Platform, Circumstance {}
 
@@ -27,6 +28,8 @@ public record Clue(Topic topic, Word words, int mentions) {
     CLUSTER_DOMAIN,
     OTHER_NAMESPACE,
     DNS_POD_DOWN,
+    /** A pod's packets to the Service of the API server are lost. */
+    API_UNREACHED,
     LOOP,
     IPV6,
     /** A server tells its clients a name, as Kafka does. */
@@ -51,6 +54,10 @@ public record Clue(Topic topic, Word words, int mentions) {
     URL_AS_HOST,
     /** A setting called host holds a name, which is all of the words. */
     HOST_SETTING,
+    /** The words are the host of a database's or a broker's URL. */
+    CONNECTION_URL,
+    ONLY_AS_ROOT,
+    C_ARES,
     /** The writer runs a resolver. */
     OWN_RESOLVER,
     /** The program was looking for the name of its own machine. */

@@ -104,6 +104,8 @@ public enum Platform implements Clue.Topic {
   DOCKER("a Docker container", Kind.CONTAINER, "docker", "127.0.0.11/32", "192.168.65.0/24"),
   WSL("WSL", Kind.MACHINE, "", "10.255.255.254/32"),
   ANDROID("Android", Kind.MACHINE, ""),
+  MACOS("macOS", Kind.MACHINE, ""),
+  WINDOWS("Windows", Kind.MACHINE, ""),
   MACHINE("a machine", Kind.MACHINE, "");
 
   /** Which layers lie on a lookup's way. */

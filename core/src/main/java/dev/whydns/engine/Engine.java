@@ -14,6 +14,7 @@ import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
+import dev.whydns.symptom.ServerComplaint;
 import dev.whydns.symptom.Symptom;
 import dev.whydns.symptom.UntracedLookup;
 import dev.whydns.trace.Lookup;
@@ -171,6 +172,10 @@ public final class Engine {
             || (failure instanceof SeenLookup seen && !seen.serverChosen())) {
           lines.add(failure.span());
         }
+      }
+      // Beside a failure that is only told, a server's complaint is the best account there is.
+      if (!simulation.outagesAt(place).isEmpty()) {
+        place.all(ServerComplaint.class).forEach(complaint -> lines.add(complaint.span()));
       }
     }
     return lines;

@@ -25,6 +25,9 @@ public interface SeenLookup extends Symptom {
   /** The API server or a metrics collector, which asks for a node by its name. */
   String KUBELET_CLIENT = "a client of the kubelet";
 
+  /** The runtime of a node, which pulls images with the node's resolver. */
+  String IMAGE_PULL = "the node's image pull";
+
   /** How a lookup ended, as far as the program tells. */
   enum Result {
     ANSWERED("resolves"),
@@ -126,6 +129,14 @@ public interface SeenLookup extends Symptom {
   /** Tells whether its ending proves that a server replied. */
   default boolean gotReply() {
     return result().provesReply(server().isPresent());
+  }
+
+  /** Tells whether a server is known to have said that there is no such name or record. */
+  default boolean wasDenied() {
+    return gotReply()
+        && (result() == Result.NXDOMAIN
+            || result() == Result.NO_DATA
+            || result() == Result.NOT_FOUND);
   }
 
   /** Tells whether it ended as a lookup does whose queries are all lost. */

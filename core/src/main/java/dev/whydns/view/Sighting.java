@@ -8,7 +8,6 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.model.Prediction;
 import java.util.List;
-import java.util.Set;
 
 /** A lookup that the input shows, and the model's trace of the same lookup. */
 public final class Sighting {
@@ -49,16 +48,18 @@ public final class Sighting {
   /** Tells whether the lookup failed, and in a way that the trace does not contradict. */
   public boolean failedAsTraced() {
     Trace trace = trace();
-    if (trace instanceof Prediction prediction && prediction.rulesOut(seen)) {
+    if (contradicts(trace)) {
       return false;
     }
     if (trace.outcome() == Outcome.DENIED) {
       return mayBeDenied() || seen.result() == Result.NO_DATA;
     }
-    boolean denied =
-        seen.gotReply()
-            && Set.of(Result.NXDOMAIN, Result.NO_DATA, Result.NOT_FOUND).contains(seen.result());
-    return seen.isFailure() && !(denied && trace.outcome() == Outcome.FAILED);
+    return seen.isFailure() && !(seen.wasDenied() && trace.outcome() == Outcome.FAILED);
+  }
+
+  /** Tells whether a client that fares as in a trace could not have ended as this one did. */
+  public boolean contradicts(Trace trace) {
+    return trace instanceof Prediction prediction && prediction.rulesOut(seen);
   }
 
   /**

@@ -49,16 +49,24 @@ final class ReportText {
   String write() {
     Map<DiagnosisId, Integer> shown = new TreeMap<>();
     List<FindingGroup> faults = report.findingGroups();
+    boolean failuresShown = false;
     for (FindingGroup fault : faults) {
+      // A lookup that fails matters more than a warning that has no bearing on it.
+      if (!failuresShown && isAside(fault.first())) {
+        unexplained();
+        failuresShown = true;
+      }
       if (shown.merge(fault.first().id(), 1, Integer::sum) <= MOST_OF_A_KIND) {
         fault(fault);
       }
     }
     shown.forEach((id, count) -> more(count, MOST_OF_A_KIND, id + " findings"));
+    if (!failuresShown) {
+      unexplained();
+    }
     List<Problem> problems = notDiagnosed(report.problems(), report.findings());
     problems.stream().limit(MOST_OF_A_KIND).forEach(problem -> out.problem(problem).line(""));
     more(problems.size(), MOST_OF_A_KIND, "problems");
-    unexplained();
     for (Report.Crash crash : report.crashes()) {
       out.heading(
               Severity.ERROR,
@@ -70,6 +78,12 @@ final class ReportText {
     summary(faults, problems);
     nextCommands();
     return out.toString();
+  }
+
+  private static boolean isAside(Finding finding) {
+    return finding.severity() != Severity.ERROR
+        && finding.causedBy().isEmpty()
+        && finding.diagnosis().symptoms().isEmpty();
   }
 
   private void fault(FindingGroup fault) {

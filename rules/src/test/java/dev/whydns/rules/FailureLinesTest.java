@@ -44,6 +44,10 @@ class FailureLinesTest {
           No master for 'cache': Error -2 connecting to kv.shop:26379. name or service not known § kv.shop § NOT_FOUND
           tcp connect (db.example.org:5432): non-existing domain - :nxdomain § db.example.org § NOT_FOUND
           Connection to Redis shop_kv:6379 failed: Name does not resolve § shop_kv § NOT_FOUND
+          Name or service not known: `vpn.example.org:51820' § vpn.example.org § NOT_FOUND
+          RESOLVE: Cannot resolve host address: vpn.example.org:1194 (Temporary failure in name resolution) § vpn.example.org § TRY_AGAIN
+          It throws Temporary failure resolving 'mirror.example.org' errors § mirror.example.org § TRY_AGAIN
+          java.io.IOException: Can't resolve address: mq:9092 § mq § FAILED
           SocketException: Failed host lookup: 'a.example.org' § a.example.org § FAILED
           ssh: Could not resolve hostname nas: Temporärer Fehler bei der Namensauflösung § nas § TRY_AGAIN
           """)
@@ -61,6 +65,9 @@ class FailureLinesTest {
   @ValueSource(
       strings = {
         "socket.gaierror: [Errno -3] Temporary failure in name resolution",
+        "   bij System.Net.Dns.InternalGetHostByName(String hostName, Boolean includeIPv6)",
+        "getaddrinfo failed: Name or service not known (SQL: select 1)",
+        "see http://example.org/ [Could not resolve host: <mirror]",
         "** (Mint.TransportError) non-existing domain",
         "read udp 192.168.1.4:51820->192.0.2.53:53: i/o timeout",
         "Why do I get getaddrinfo ENOTFOUND when I start it?",
@@ -100,6 +107,10 @@ class FailureLinesTest {
       textBlock =
           """
           Error: getaddrinfo ENOTFOUND https://api.example.org § https://api.example.org § URL
+          getaddrinfo for {10.0.0.5} failed: Name or service not known § {10.0.0.5} § brackets
+          getaddrinfo ENOTFOUND host_name_here.example.org § host_name_here.example.org § placeholder
+          Error -2 connecting to redis://kv:6379:6379. Name or service not known. § redis://kv:6379 § URL
+          lookup sts.us-east-1a.amazonaws.com: no such host § sts.us-east-1a.amazonaws.com § region
           Error: getaddrinfo ENOTFOUND db:5432 § db:5432 § port
           Error: getaddrinfo ENOTFOUND undefined § undefined § missing value
           java.net.UnknownHostException: ${DB_HOST} § ${DB_HOST} § not expanded

@@ -114,6 +114,26 @@ class LookupRulesTest {
             "lookup c3d0d2984699: no such host",
             "lookup",
             "sudo: unable to resolve host"),
+        new Case(
+            "name-near-miss",
+            "lookup locahost on 127.0.0.53:53: server misbehaving",
+            "locahost",
+            "db"),
+        new Case(
+            "server-states-cause",
+            "Warning DNSConfigForming kubelet Nameserver limits were exceeded",
+            "were exceeded",
+            "hold"),
+        new Case(
+            "server-states-cause",
+            "failed to bind udp listener on 10.89.0.1:53: IO error: Address already in use",
+            "udp",
+            "unix"),
+        new Case(
+            "name-asked-by-node",
+            "Failed to pull image \"hub.ci.svc:5000/a\": dial tcp: lookup hub.ci.svc: no such host",
+            "pull image",
+            "call"),
         new Case("name-malformed", "lookup port=0: no such host", "=", "-"),
         new Case("name-has-search-suffix", EMPTY_UNDER_SUFFIX, ".org.lan", ".org"),
         new Case(MISDIRECTED, NODE, ":10250", ":8080"),

@@ -50,6 +50,21 @@ class SuspectsTest {
           WSL 2, with Docker Desktop. WSL says, as WSL 1 did not: Temporary failure in name resolution § wsl-relay § cat /etc/resolv.conf
           lookup example.org on 10.0.0.2:53: cannot unmarshal DNS message § reply-unreadable § dig +noedns +ignore example.org
           Since the upgrade CoreDNS crashes, and says something of a loop. § node-resolver-loops § cat /etc/resolv.conf
+          In Docker: connecting to db:5432: nodename nor servname provided § container-name-elsewhere § docker ps -a
+          ssh: Could not resolve hostname git.corp: nodename nor servname provided § wrong-server-for-name § scutil --dns
+          dial tcp: lookup old.example.org: getaddrinfow: No such host is known. § no-such-name § nslookup old.example.org 1.1.1.1
+          On WSL: ssh: Could not resolve hostname nas: Name or service not known § windows-finds-it § getent hosts nas.local
+          getaddrinfo ENOTFOUND shop.ab1cd.mongodb.net § srv-only § dig _mongodb._tcp.shop.ab1cd.mongodb.net SRV
+          lookup db.prod.svc.cluster.lokal on 10.96.0.10:53: i/o timeout § other-cluster-domain § cat /etc/resolv.conf
+          With 50 threads: lookup example.org on 10.0.0.2:53: server misbehaving § nameserver-overloaded § tcpdump -ni any -c 20 port 53
+          When the server restarts: host not found in upstream "github.com" § before-the-network § journalctl -b -u network-online.target
+          The kube-dns pods crash: dial tcp 10.96.0.1:443: connect: no route to host § dns-pod-cut-off § iptables-save
+          Step 2/9: curl: (6) Could not resolve host: github.com § container-nameserver § cat /etc/resolv.conf
+          With redis://me:pw@kv.example.org:6379 and redis://kv.example.org: getaddrinfo: Name or service not known § no-such-name § dig @1.1.1.1 kv.example.org
+          It works with sudo. curl: (6) Could not resolve host: github.com § unreadable-for-user § ls -lL /etc/resolv.conf
+          With hostNetwork: lookup db.prod on 10.96.0.10:53: i/o timeout § overlay-checksum § ethtool -k flannel.1
+          Behind gluetun in Docker: curl: (6) Could not resolve host: radarr § vpn-container-dns § cat /etc/resolv.conf
+          On Alpine: nc: bad address 'db.prod.svc.cluster.local' § search-domain-interferes § cat /etc/resolv.conf
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {
@@ -67,6 +82,103 @@ class SuspectsTest {
     assertThat(inquiry.ruledOut()).singleElement().asString().contains("policies");
     assertThat(inquiry.clues()).singleElement().matches(clue -> clue.note().contains("k3s"));
     assertThat(suspects(DENIED)).doesNotContain("policy-blocks-dns", "dns-pods-down");
+  }
+
+  @Test
+  void captureShowsOnWhichSideOfTheFirewallTheLossIs() {
+    String lost = "lookup example.org on 10.0.0.2:53: i/o timeout\n$ tcpdump -n port 53\n";
+    String query = "10:00:0%d.000000 IP 10.0.0.7.4000 > 10.0.0.2.53: 7+ A? example.org. (29)\n";
+    String reply = "10:00:01.100000 IP 10.0.0.2.53 > 10.0.0.7.4000: 7 1/0/0 A 192.0.2.1 (45)\n";
+
+    assertThat(suspects(lost + query.formatted(1) + query.formatted(6)))
+        .contains("nameserver-down")
+        .doesNotContain("nftables-drops", "iptables-drops");
+    assertThat(suspects(lost + query.formatted(1) + reply))
+        .contains("nftables-drops", "iptables-drops")
+        .doesNotContain("nameserver-down", "no-route");
+  }
+
+  @Test
+  void verboseSshFailsOnTheMachineThatItWasTypedOn() {
+    Report report =
+        check(
+            """
+            ann@desk:~$ ssh -v pi@nas
+            OpenSSH_9.2p1, OpenSSL 3.0.11
+            debug1: Reading configuration data /etc/ssh/ssh_config
+            ssh: Could not resolve hostname nas: Name or service not known
+            """);
+
+    assertThat(report.findings()).isEmpty();
+    assertThat(report.inquiries()).hasSize(1);
+  }
+
+  @Test
+  void failureIsPrintedBeforeAWarningThatHasNoBearingOnIt() {
+    Report report = check(DENIED + "$ cat /etc/hosts\n127.0.0.1 localhost\nnas 10.0.0.9\n");
+
+    assertThat(TextRenderer.plain().render(report))
+        .containsSubsequence("error[unexplained-failure]", "warning[hosts-malformed-line]");
+  }
+
+  @Test
+  void hostsFileOfMacOsIsNotJudgedAsOfLinux() {
+    String hosts = "$ cat /etc/hosts\n127.0.0.1 localhost\nfe80::1%lo0 localhost\n";
+
+    assertThat(check(hosts).findings()).hasSize(1);
+    assertThat(check(hosts + "255.255.255.255 broadcasthost\n").findings()).isEmpty();
+  }
+
+  @Test
+  void busyBoxsWordsAboutItsServerAreNoFailure() {
+    String output = "nslookup: can't resolve '%s': Name does not resolve\n";
+
+    assertThat(check(output.formatted("(null)") + output.formatted("db")).inquiries()).hasSize(1);
+  }
+
+  @Test
+  void serversComplaintAccountsForAFailureThatIsOnlyTold() {
+    Report report = check("DNS is broken.\ndnsmasq: unknown interface br0\n");
+
+    assertThat(report.findings()).singleElement().matches(it -> it.severity() == Severity.ERROR);
+    assertThat(report.inquiries()).isEmpty();
+  }
+
+  @Test
+  void twoSitesThatFailClearTheName() {
+    String failure = "curl: (6) Could not resolve host: %s\n";
+
+    assertThat(suspects(failure.formatted("a.example.org"))).contains("no-such-name");
+    assertThat(suspects(failure.formatted("a.example.org") + failure.formatted("b.example.net")))
+        .doesNotContain("no-such-name");
+  }
+
+  @Test
+  void lookupThatWorksElsewhereInAPostRulesNothingOut() {
+    Report report =
+        check(
+            """
+            # Updates fail
+
+            Could not resolve host: a.example.org
+
+            On my laptop it works:
+            ```
+            PING b.example.org (192.0.2.1): 56 data bytes
+            ```
+            """);
+
+    assertThat(report.inquiries().get(0).ruledOut()).isEmpty();
+  }
+
+  @Test
+  void reasonOnTheNextLineIsTheEnding() {
+    assertThat(
+            check("```\nlookup a.example.org on 10.0.0.2:53:\nno such host\n```\n")
+                .inquiries()
+                .get(0)
+                .proves())
+        .contains("no such name");
   }
 
   @Test

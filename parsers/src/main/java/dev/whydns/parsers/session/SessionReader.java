@@ -141,7 +141,12 @@ public final class SessionReader {
       readAnything |=
           snapshot.readText(Outputs.join(output, remarked, Plumbing.NONE), shell.place());
     }
-    if (!lines.isEmpty() && lines.get(0).text().startsWith("ssh: ")) {
+    Optional<String> opening =
+        lines.stream()
+            .map(Span::text)
+            .filter(text -> !text.matches("OpenSSH_.*|debug\\d: .*"))
+            .findFirst();
+    if (opening.filter(text -> text.startsWith("ssh: ")).isPresent()) {
       // It never got to the other machine, so what it says is about this one.
       offered.add(shell.place());
       readAnything |= snapshot.readText(output, shell.place());

@@ -20,7 +20,7 @@ final class AskedName {
   /** What people put in place of a name that they do not want to post. */
   private static final Pattern MASK =
       Pattern.compile(
-          "(?i)<[^>]*|\\[[^\\]:]*+]|\\*|…|\\.\\.\\..|█|redacted|(?<![$%{])\\{\\w|^x{3,}$");
+          "(?i)<[^>]*|\\[[^\\]:]*+]|\\*|…|\\.\\.\\..|█|redacted|(?<![$%{])\\{[a-z]|^x{3,}$");
 
   private static final Pattern PLAIN_WORD = Pattern.compile("\\p{L}++[!?]*+");
   private static final Pattern PROSE_GOES_ON =
@@ -74,7 +74,11 @@ final class AskedName {
       }
     }
     Word name = Word.at(line.part(from, to));
-    return MASK.matcher(name.text()).find() ? Optional.empty() : Optional.of(name);
+    return isMasked(name.text()) ? Optional.empty() : Optional.of(name);
+  }
+
+  static boolean isMasked(String name) {
+    return MASK.matcher(name).find();
   }
 
   private static int endOfWord(String text, int from, int limit) {

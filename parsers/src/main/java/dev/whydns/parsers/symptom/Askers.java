@@ -42,6 +42,7 @@ final class Askers {
     return seen.isFailure()
         && !seen.isDirect()
         && !seen.program().matches("ping|getent|curl|mount")
+        && !seen.program().equals(SeenLookup.IMAGE_PULL)
         && NameShape.of(seen.domainName()) == NameShape.CLUSTER;
   }
 }

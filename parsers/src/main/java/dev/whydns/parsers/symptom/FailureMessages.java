@@ -67,15 +67,13 @@ final class FailureMessages {
     return !found.isEmpty();
   }
 
-  /** In a post, a lookup that works after it failed shows a workaround or what was expected. */
+  /** In a post, a lookup that works shows a workaround, another machine or what was expected. */
   static boolean readPost(Source text, Function<Span, PlaceDraft> placeOf) {
     List<Sighting> found = new FailureMessages(text, "", false).sightings(placeOf);
     for (Sighting seen : found) {
       if (seen.symptom.isFailure()) {
         seen.place.observe(seen.symptom);
         ToldFailures.remember(seen.symptom, seen.place);
-      } else if (seen.place.observation(seen.symptom.subject(), Symptom.class).isEmpty()) {
-        seen.place.observe(seen.symptom);
       }
     }
     return !found.isEmpty();
@@ -118,12 +116,16 @@ final class FailureMessages {
         LookupDraft lookup = started(wording, match.get());
         // Without a name, these words may be anybody's.
         if (name.isPresent() || phrase.isPresent() || wording.captures("server")) {
-          return failed(lookup, name.or(() -> nameNear(number)), message);
+          // Another name nearby is not the one that was masked or garbled.
+          boolean masked =
+              wording.captures("name") && AskedName.isMasked(match.get().group("name"));
+          return failed(lookup, masked ? name : name.or(() -> nameNear(number)), message, number);
         }
       }
     }
-    if (phrase.isPresent() && !isCode(text)) {
-      return failed(new LookupDraft(Wordings.ANY_PROGRAM, root), nameNear(number), line);
+    // BusyBox's nslookup says this of its own server, whatever becomes of the lookup.
+    if (phrase.isPresent() && !isCode(text) && !text.contains("can't resolve '(null)'")) {
+      return failed(new LookupDraft(Wordings.ANY_PROGRAM, root), nameNear(number), line, number);
     }
     for (Wording wording : successes) {
       Optional<Matcher> match = match(wording, text);
@@ -156,11 +158,19 @@ final class FailureMessages {
     return lookup;
   }
 
-  private Optional<Symptom> failed(LookupDraft lookup, Optional<Word> printed, Span message) {
+  private Optional<Symptom> failed(
+      LookupDraft lookup, Optional<Word> printed, Span message, int number) {
     Optional<Word> name = printed.map(word -> withoutPort(word, lookup.program()));
     lookup.name(typed);
     name.ifPresent(word -> lookup.name(word.text().replace("...", "")));
-    lookup.fail(ResolverPhrases.resultOf(message.text()), message);
+    // A message that was wrapped after a colon gives its reason on the next line.
+    boolean wrapped = message.text().strip().endsWith(":") && number + 1 < lines.size();
+    Result result = ResolverPhrases.resultOf(message.text());
+    lookup.fail(
+        wrapped && result == Result.FAILED
+            ? ResolverPhrases.resultOf(cut(lines.get(number + 1)).text())
+            : result,
+        message);
     Optional<SeenLookup> traceable = lookup.build();
     return traceable.isPresent() ? Optional.of(traceable.get()) : lookup.untraced(name);
   }

@@ -49,6 +49,7 @@ final class ResolverPhrases {
                   "The DNS query name does not exist",
                   "DNS name not found",
                   "DNS problem: NXDOMAIN",
+                  "DNS: name does not exist",
                   "DNS_PROBE_FINISHED_NXDOMAIN"),
               ending(
                   Result.TRY_AGAIN,
@@ -61,6 +62,7 @@ final class ResolverPhrases {
                   "Host not found (non-authoritative)",
                   "temporary error during hostname resolution",
                   "11): Resource temporarily unavailable",
+                  "SocketException: Resource temporarily unavailable",
                   "temporary error (try again later)",
                   "DNS: transient error",
                   // glibc's translations.
@@ -99,6 +101,7 @@ final class ResolverPhrases {
                   "ENOTFOUND",
                   ": no such host",
                   "Host not found (authoritative)",
+                  "DNS: no address for host",
                   // Erlang and Elixir.
                   ":nxdomain",
                   ",nxdomain}",
@@ -123,6 +126,7 @@ final class ResolverPhrases {
                   "n't resolve host",
                   "Unable to resolve host",
                   "Failed to resolve host",
+                  "host not found in upst",
                   "failed to lookup address information",
                   "getaddrinfo failed",
                   "getaddrinfo() failed",
@@ -145,6 +149,13 @@ final class ResolverPhrases {
                   "getaddrinfo EAI_",
                   "getaddrinfo EBUSY",
                   "NameResolutionError",
+                  "Errors::NoSuchEndpointError",
+                  "UnknownEndpoint: Inaccessible host",
+                  "the specified hostname could not be found",
+                  // .NET has only these frames to show, if its message is translated or vague.
+                  "Dns.InternalGetHostByName(String",
+                  "Dns.GetHostEntryOrAddressesCore(String",
+                  "Dns.HostResolutionEndHelper(IAsyncResult",
                   "CURLE_COULDNT_RESOLVE_HOST",
                   "DNS_PROBE_FINISHED_",
                   "cannot unmarshal DNS message",

@@ -56,7 +56,7 @@ final class ServerComplaints {
           new Remark(
               "dnsmasq",
               "Cannot assign requested",
-              "failed to create listening socket for (\\S+): Cannot assign requested address",
+              "failed to create listening socket for (\\S{1,60}): Cannot assign requested address",
               NO_REPLY,
               "exits at start-up, because the machine does not have the address $1 at that time",
               "start dnsmasq once the address is there, or use bind-dynamic for bind-interfaces"),
@@ -90,9 +90,34 @@ final class ServerComplaints {
               "strips the private address from the answer for ${zone}",
               "allow the domain with rebind-domain-ok"),
           new Remark(
+              "aardvark-dns",
+              "failed to bind udp",
+              "failed to bind udp listener on (\\S{1,60}:53): .{0,40}?Address already in use",
+              NO_REPLY,
+              "does not start, because another server holds $1",
+              "bind that server to its own addresses, or set dns_bind_port in containers.conf"),
+          new Remark(
+              "aardvark-dns",
+              "failed to get upstream nameservers",
+              "failed to get upstream nameservers, [\\w ]{1,40}+: (\\S{1,80}): parse address",
+              NO_REPLY,
+              "does not start, because it cannot read the host's nameserver $1",
+              "upgrade aardvark-dns, or take that line out of the host's resolv.conf"),
+          new Remark(
+              "the kubelet",
+              "Nameserver limits",
+              "Nameserver limits were exceeded",
+              Set.of(),
+              "gives a pod only the first three nameservers of those that the node and the pod"
+                  + " list",
+              "list at most three in the file that the kubelet's resolvConf names, with the pod's"
+                  + " dnsConfig"),
+          new Remark(
               "BIND",
               "' denied",
-              "(\\S+)#\\d++ (?:\\(\\S++ )?query (?:\\(cache\\) )?'" + ZONE + "/\\w++/IN' denied",
+              "(?<!\\S)(\\S{1,60})#\\d++ (?:\\(\\S++ )?query (?:\\(cache\\) )?'"
+                  + ZONE
+                  + "/\\w++/IN' denied",
               ERROR,
               "refuses the query of $1 for ${zone}, which its access list does not admit",
               "add the client's address to allow-query, allow-query-cache or allow-recursion"),
@@ -130,6 +155,10 @@ final class ServerComplaints {
       Pattern.compile("(?m)^\\s*+;;? ?" + ZONE + "\\.?\\s++IN\\s");
   private static final Pattern NAME_IN_REMARK =
       Pattern.compile("(?<![\\w.:-])(?<zone>(?:[\\w-]++\\.){1,20}[a-z]{2,}+)(?![\\w-])");
+
+  /** Only a resolver that blocks a name says why along with a denial. */
+  private static final Set<Integer> BLOCKED = Set.of(15, 16, 17);
+
   private static final int QUESTION_WITHIN = 1_000;
 
   private ServerComplaints() {}
@@ -201,7 +230,7 @@ final class ServerComplaints {
             + ", and says why: "
             + ExtendedErrorCodeOption.text(code);
     Set<Result> endings = EnumSet.copyOf(ERROR);
-    endings.addAll(DENIAL);
+    endings.addAll(BLOCKED.contains(code) ? DENIAL : Set.of());
     Span span = text.span(match.start(), match.end()).trim();
     return Optional.of(new Complaint(meaning, fix.get(), zone, endings, span));
   }

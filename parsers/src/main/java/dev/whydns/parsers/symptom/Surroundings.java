@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -34,13 +35,19 @@ final class Surroundings {
           Map.entry(Platform.PODMAN, "podman|aardvark"),
           Map.entry(
               Platform.DOCKER,
-              "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"),
+              "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"
+                  + "|executor failed running|did not complete successfully|Step \\d++/\\d++"),
           Map.entry(Platform.WSL, "wsl2?"),
           Map.entry(Platform.ANDROID, "android|termux"),
+          // Prose names desktops for many reasons, so only their resolvers' own words count.
+          Map.entry(
+              Platform.MACOS, "nodename nor servname|cannot resolve \\S{1,253}+ Unknown host"),
+          Map.entry(Platform.WINDOWS, "No such host is known|getaddrinfow|Errno 1100[1-4]"),
           Map.entry(
               Platform.MACHINE,
-              "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|openwrt|wi-?fi|laptop|unbound|dnsmasq"),
-          Map.entry(Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables|security group|防火墙"),
+              "systemd-resolved?|resolvectl|NetworkManager|resolvconf|netplan|vagrant|openwrt|wi-?fi|laptop|unbound|dnsmasq"),
+          Map.entry(
+              Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables?|security group|防火墙"),
           Map.entry(
               Circumstance.NETWORK_POLICY,
               "network ?-?polic(?:y|ies)|netpol|deny.all|default.deny|egress (?:rule|polic)\\w*"),
@@ -57,7 +64,10 @@ final class Surroundings {
               "(?:other|another|different|custom|non-default|separate) namespaces?"),
           Map.entry(
               Circumstance.DNS_POD_DOWN,
-              "coredns.{0,60}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
+              "(?:core|kube-?)dns.{0,100}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
+          Map.entry(
+              Circumstance.API_UNREACHED,
+              "0\\.1:443: (?:\\w++: )?(?:no route to host|i/o timeout|network is unreachable)"),
           Map.entry(Circumstance.LOOP, "loop|127\\.0\\.0\\.53"),
           Map.entry(Circumstance.IPV6, "ipv6|(?-i:AAAA)"),
           Map.entry(
@@ -71,6 +81,15 @@ final class Surroundings {
               Circumstance.HOST_SETTING,
               "(?:host(?:name)?['\"]?\\s?(?:=>|[:=])\\s?['\"]|(?-i:HOST)(?:=|:"
                   + " )['\"]?)(?!localhost|true|false)([a-z][\\w.-]*+)(?![:/@])"),
+          Map.entry(
+              Circumstance.CONNECTION_URL,
+              "(?:rediss?|mongodb|postgres(?:ql)?|mysql|mariadb|amqps?|mqtts?|nats|ldaps?|smtps?)://"
+                  + "(?:[^\\s/@]{1,200}+@)?(?!localhost)([a-z][\\w.-]*+)(?![@\\w])"),
+          Map.entry(
+              Circumstance.ONLY_AS_ROOT,
+              "(?:without|with out) (?:sudo|su|root)|(?:works|fine) (?:\\w++ )?(?:with sudo|as"
+                  + " root)|non-?root|unprivileged"),
+          Map.entry(Circumstance.C_ARES, "c-?ares|aiodns|pycares|contact(?:ing)? DNS servers"),
           Map.entry(Circumstance.MDNS, "avahi|mdns|bonjour|zeroconf"),
           Map.entry(
               Circumstance.UPSTREAM,
@@ -89,7 +108,8 @@ final class Surroundings {
               "offline|air-?gap\\w*|(?:no|without) (?:internet|network)|private subnet|离线|内网"),
           Map.entry(
               Circumstance.OUT_OF_FILES,
-              "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"),
+              "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"
+                  + "|new connection: \\[Errno 9[89]"),
           Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
           Map.entry(
               Circumstance.VPN,
@@ -101,9 +121,12 @@ final class Surroundings {
           Map.entry(
               Circumstance.NOW_AND_THEN,
               "intermittent(?:ly)?|sometimes|occasional(?:ly)?|random(?:ly)?|sporadic(?:ally)?"
-                  + "|flak[ey]\\w*|from time to time|after a (?:while|few)|under (?:heavy )?load"),
+                  + "|flak[ey]\\w*|from time to time|after a (?:while|few)|under (?:heavy )?load"
+                  + "|transient|\\d++ threads|concurren\\w*"),
           Map.entry(
-              Circumstance.AT_BOOT, "(?:at|on|during) (?:re)?boot|after (?:a )?reboot|suspend"),
+              Circumstance.AT_BOOT,
+              "(?:at|on|upon|during) (?:re)?boot|after (?:a )?reboot|suspend"
+                  + "|(?:server|system|machine) (?:is )?(?:re)?(?:start|boot)(?:s|ed|up)?"),
           Map.entry(Circumstance.MUSL, "alpine|musl|ndots(?!:)|resolve '\\(null\\)'"),
           Map.entry(
               Circumstance.IMAGE_BUILD,
@@ -146,11 +169,12 @@ final class Surroundings {
               if (match.find()) {
                 int group = match.groupCount();
                 Word found = Word.at(text.span(match.start(group), match.end(group)));
-                int mentions = 1;
+                List<String> mentions = new ArrayList<>(List.of(found.text()));
                 while (match.find()) {
-                  mentions++;
+                  mentions.add(match.group(group));
                 }
-                clues.add(new Clue(topic.getKey(), found, mentions));
+                clues.add(
+                    new Clue(topic.getKey(), found, mentions.size(), Set.copyOf(mentions).size()));
               }
             });
     return List.copyOf(clues);

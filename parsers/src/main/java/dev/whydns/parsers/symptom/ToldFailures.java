@@ -48,7 +48,7 @@ final class ToldFailures {
                   + CANNOT
                   + " (?:be(?:ing)? )?resolv",
               "\\bdns (?:\\w++ )?(?:issue|problem|error)|\\b(?:breaks?|broken?) dns\\b",
-              "\\bcoredns\\b.{0,60}?\\bcrash",
+              "\\b(?:core|kube-?)dns\\b.{0,100}?\\bcrash",
               "\\b(?:return|get|got|giv)\\w*+ `?(?:NXDOMAIN|SERVFAIL)",
               "\\bunknown ?host|\\bno such host|\\bhost not found|\\bgaierror|\\bserver"
                   + " misbehaving|\\bhas no (?:A|SRV|MX|TXT) record",
@@ -65,7 +65,7 @@ final class ToldFailures {
 
   private static final Pattern TROUBLE =
       Pattern.compile(
-          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|nxdomain");
+          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|\\bblock(?:s|ed|ing)\\b|nxdomain");
 
   /** A dotted word that is no part of a URL or a path, and is not plainly a file. */
   private static final Pattern HOST_IN_PROSE =

@@ -45,7 +45,10 @@ final class Wordings {
           // The reason may be in any language; only a failed lookup puts a host name here.
           libc("ping", "ping", "^ping[46]?: (?=[\\w-]++\\.[\\w.-]*[a-z]:)" + HOST + ": \\S"),
           libc("fatal: unable to access", "git", "Could(?: not|n't) resolve host:? " + WORD),
-          libc("translate host name", "psql", "could not translate host name " + QUOTED),
+          libc(
+              "translate host name",
+              "a PostgreSQL client",
+              "could not translate host name " + QUOTED),
           libc("host not found in", "nginx", "host not found in (?:upstream )?" + QUOTED),
           libc(
               "host not found in",
@@ -64,6 +67,21 @@ final class Wordings {
           libc("Failed host lookup", "a Dart program", "Failed host lookup: " + QUOTED),
           libc("Failed to resolve '", "a Kafka client", "Failed to resolve '" + HOST + ":\\d++': "),
           libc("Couldn't resolve server", "a Kafka client", "as DNS resolution failed for " + WORD),
+          libc(
+              " connecting to ",
+              "a Redis client",
+              "Error (?:-[235]|8|11001) connecting to " + BEFORE_COLON + ":\\d++\\. "),
+          libc(
+              ": `",
+              "a VPN client",
+              "(?:Name (?:or service not known|does not resolve)|Temporary [\\w ]{1,30}+|Try"
+                  + " again): `(?<name>[^\\s`']{0,300}?):\\d++['`]"),
+          libc(
+              "resolve address: ",
+              "a Java program",
+              "(?:n't|not|to) resolve address: " + HOST + "(?:/<unresolved>)?:\\d"),
+          libc("RESOLVE: Cannot", "a VPN client", "RESOLVE: Cannot resolve host address: " + HOST),
+          libc("Temporary failure resolving", "apt", "Temporary failure resolving " + QUOTED),
           libc("server host", "mysql", "Unknown (?:MySQL )?server host " + QUOTED),
           libc(
               "getaddrinfo",
@@ -89,7 +107,7 @@ final class Wordings {
           libc(
               "resolv",
               "apt",
-              "(?:Temporary failure resolving|Could not resolve|wicked happened resolving) "
+              "(?:Could not resolve|wicked happened resolving) "
                   + "(?='[^'/@:]++(?::\\w++)?'(?:\\s*+$| \\(-|\\s++[WEI][:rg]|[`\"]))"
                   + QUOTED),
           libc("Resolving timed out", "curl", "Resolving timed out"),
@@ -104,6 +122,12 @@ final class Wordings {
               "[Errno -",
               "a Python program",
               "ConnectionPool\\(host=" + QUOTED + "(?=.{0,600}?\\[Errno -[235]\\])"),
+          libc(
+              "pull",
+              SeenLookup.IMAGE_PULL,
+              "(?:pull|unpack) image \\\\{0,3}+\"(?=[\\w.-]{1,253}\\.svc\\b)"
+                  + HOST
+                  + ".{0,2000}? lookup \\k<name>[: ]"),
           by(
               Client.GO,
               ":1025",
@@ -118,7 +142,7 @@ final class Wordings {
               Client.GO,
               "lookup ",
               "a Go program",
-              GO_NAME + " on (?<server>\\S{1,60}:\\d{1,5}|\\S{1,60}?(?=: )):? "),
+              GO_NAME + " on (?<server>\\S{1,60}:\\d{1,5}|\\S{1,60}?(?=: )):?(?: |$)"),
           by(
               Client.GO_CGO,
               "lookup ",
@@ -164,7 +188,7 @@ final class Wordings {
           Pattern.compile("(?i)\\bhost(?:name)?\\\\?['\"]?\\s?[=:]\\s?" + QUOTED),
           Pattern.compile("Cannot connect to host " + BEFORE_COLON + ":\\d++ "),
           Pattern.compile(
-              "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "[:)]"),
+              "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "(?::\\d|\\))"),
           Pattern.compile(
               "(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on |at )?)?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),

@@ -123,9 +123,23 @@ record Probing(View view, CoreDns server) {
   /** Returns the failed lookups that it gets, and whose names pass a test when put to it. */
   List<Evidence> failures(Predicate<Trace> affected) {
     return sightings()
+        .where(
+            one ->
+                isFollowedHere(one.trace())
+                    || ask(nameOf(one.trace())).filter(one::contradicts).isEmpty())
         .failures(
             trace ->
                 isFollowedHere(trace) ? affected.test(trace) : affects(nameOf(trace), affected));
+  }
+
+  /** Returns those of {@link #symptoms} that a silent upstream would cause. */
+  List<Evidence> losses(Predicate<Trace> affected) {
+    List<Evidence> denials =
+        sightings().stream()
+            .filter(one -> one.seen().wasDenied())
+            .map(one -> one.seen().evidence())
+            .toList();
+    return symptoms(affected).stream().filter(line -> !denials.contains(line)).toList();
   }
 
   private boolean isFollowedHere(Trace trace) {

@@ -113,7 +113,7 @@ public final class UpstreamUnreachable extends Diagnosis {
     mistakenLoops(first.view()).forEach(line -> draft.explaining(line.evidence()));
     first
         .writer()
-        .ifPresent(server -> draft.explaining(server.symptoms(trace -> mayUse(trace, upstreams))));
+        .ifPresent(server -> draft.explaining(server.losses(trace -> mayUse(trace, upstreams))));
 
     Optional<Trace> way =
         first

@@ -25,6 +25,9 @@ public final class MalformedHostsLine extends Diagnosis {
   private static final int MOST_PER_FILE = 20;
   private static final DomainName WILDCARD = DomainName.of("*");
 
+  /** A file with this name in it is read by macOS, which takes lines that Linux skips. */
+  private static final DomainName OF_MACOS = DomainName.of("broadcasthost");
+
   private final HostsFault fault;
 
   private MalformedHostsLine(PlaceView here, HostsFault fault) {
@@ -40,6 +43,7 @@ public final class MalformedHostsLine extends Diagnosis {
     List<MalformedHostsLine> found = new ArrayList<>();
     for (PlaceView here : context.view().places()) {
       here.place().file(FilePath.HOSTS, HostsFile.class).value().stream()
+          .filter(hosts -> hosts.linesNaming(OF_MACOS).isEmpty())
           .flatMap(hosts -> hosts.faults(here.hostsReader()).limit(MOST_PER_FILE))
           .forEach(fault -> found.add(new MalformedHostsLine(here, fault)));
     }

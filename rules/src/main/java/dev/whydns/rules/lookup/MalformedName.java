@@ -64,12 +64,17 @@ public final class MalformedName extends Diagnosis {
           new Flaw(".*[,;].*", "is a list", "give one host, or use the option that takes several"),
           new Flaw("/.*|.*\\.sock", "is a path", "use the program's option for a socket or a file"),
           new Flaw(".*/.*", "has a path or a prefix length", HOST_ALONE),
-          new Flaw("\\[.*]", "is an address in brackets", "leave the brackets out"),
+          new Flaw("\\[.*]|\\{.*}", "is an address in brackets", "leave the brackets out"),
           new Flaw("[^:]*:\\d*", "has a port", HOST_ALONE + ", and the port in its own setting"),
           new Flaw("(?:\\d+\\.){2,}\\d*", "is no valid IP address", "correct the address"),
+          new Flaw(
+              ".+\\.(?:[a-z]{2}-[a-z]+(?:-\\d[a-z]|\\d)|auto)\\.amazonaws\\.com",
+              "has a zone or a slip where an AWS region belongs",
+              "write the region as in us-east-1"),
           new Flaw("\\..+|.*\\.\\..*", "has an empty label", "set the part that is missing"),
           new Flaw(
-              "(?i)(?:your|changeme|replace[-_]?me)(?:[-_.]\\S*|host\\w*|domain\\S*|server\\S*)?",
+              "(?i)(?:your|changeme|replace[-_]?me)(?:[-_.]\\S*|host\\w*|domain\\S*|server\\S*)?"
+                  + "|(?:.*\\.)?\\w+_here(?:\\..*)?",
               "is the placeholder of an example",
               "put the real host in its place"),
           new Flaw(

@@ -8,6 +8,7 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
@@ -59,7 +60,12 @@ public final class MisdirectedLookup extends Diagnosis {
           SeenLookup seen = failure.seen();
           ofName(seen)
               .or(() -> seen.server().flatMap(server -> atServer(seen, server.address())))
-              .map(draft -> draft.about(seen.name()).explaining(seen.evidence()))
+              .map(
+                  draft ->
+                      draft
+                          .about(seen.name())
+                          .explaining(seen.evidence())
+                          .explaining(repeats(here, seen)))
               .ifPresent(draft -> found.add(new MisdirectedLookup(draft, here.place())));
         }
       }
@@ -73,6 +79,14 @@ public final class MisdirectedLookup extends Diagnosis {
       }
     }
     return found;
+  }
+
+  /** A program words one failure in several ways, of which only one may give the cause away. */
+  private static List<Evidence> repeats(PlaceView here, SeenLookup seen) {
+    return here.sightings()
+        .where(other -> isDenial(other) && other.seen().name().equals(seen.name()))
+        .where(other -> other.seen().server().equals(seen.server()))
+        .failures(trace -> true);
   }
 
   private static boolean isDenial(Sighting sighting) {

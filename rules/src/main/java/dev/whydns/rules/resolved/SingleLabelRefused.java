@@ -15,6 +15,7 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.text.Prose;
+import dev.whydns.trace.Client;
 import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.view.resolved.Resolved;
 import java.util.List;
@@ -51,7 +52,12 @@ public final class SingleLabelRefused extends Diagnosis {
             .filter(one -> !programsSearch(use, one.sighting().place()))
             .filter(one -> !one.name().equals(LOCALHOST) && !use.here().isOwnName(one.name()))
             .toList();
-    if (failures.isEmpty()) {
+    // With no file shown, a program's dotless name is more often a container's or a slip.
+    boolean onlyLogged =
+        use.here().resolvConf().isUnknown()
+            && failures.stream()
+                .allMatch(one -> one.seen().client().equals(Optional.of(Client.GO)));
+    if (failures.isEmpty() || onlyLogged) {
       return List.of();
     }
     List<DomainName> names = failures.stream().map(Attempt::name).distinct().toList();

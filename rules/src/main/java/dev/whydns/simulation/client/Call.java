@@ -23,7 +23,8 @@ import dev.whydns.trace.Decision;
 import dev.whydns.trace.Lookup;
 import dev.whydns.view.server.Upstream;
 import java.time.Duration;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,7 +39,8 @@ final class Call {
   private final Lookup lookup;
   private final Place place;
   private final Walk walk;
-  private final Map<Sent, Reply> replies = new LinkedHashMap<>();
+  private final Map<Sent, Reply> replies = new HashMap<>();
+  private final List<Reply> heard = new ArrayList<>();
   private int retries;
   private int worstQueries;
   private Duration worstWait = Duration.ZERO;
@@ -140,6 +142,7 @@ final class Call {
     if (reply == null) {
       reply = walk.ask(place, server, question);
       replies.put(sent, reply);
+      heard.add(reply);
     } else {
       walk.sentAgain(server.endpoint(), question);
       retries++;
@@ -195,7 +198,6 @@ final class Call {
   }
 
   Resolution finish(Result result) {
-    return new Resolution(
-        result.outcome(), result.records(), List.copyOf(replies.values()), worstQueries, worstWait);
+    return new Resolution(result.outcome(), result.records(), heard, worstQueries, worstWait);
   }
 }

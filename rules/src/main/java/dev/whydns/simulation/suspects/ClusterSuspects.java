@@ -1,5 +1,6 @@
 package dev.whydns.simulation.suspects;
 
+import static dev.whydns.clue.Clue.Circumstance.API_UNREACHED;
 import static dev.whydns.clue.Clue.Circumstance.CLUSTER_DOMAIN;
 import static dev.whydns.clue.Clue.Circumstance.DNS_POD_DOWN;
 import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
@@ -27,6 +28,7 @@ import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.net.DomainName;
+import dev.whydns.snapshot.Place;
 import java.util.List;
 import java.util.Optional;
 
@@ -98,6 +100,12 @@ final class ClusterSuspects {
         .that("the pod cannot start: no pod network yet, no node that takes it, or no image")
         .shown(ANYWHERE, inDnsNamespace + "describe pods " + dnsPods);
     lineup
+        .add("dns-pod-cut-off", scene.mentions(API_UNREACHED) ? 120 : 0)
+        .that(
+            "the node's firewall, or a pod range that is not the plugin's, cuts pods off from the"
+                + " API server")
+        .shown(NODE, "iptables-save", "nft list ruleset", "ip route");
+    lineup
         .add("node-resolver-loops", 25 * scene.ifMentioned(LOOP, 4))
         .that("the node's resolv.conf names a loopback address, so CoreDNS forwards to itself")
         .shown(NODE, RESOLV_CONF);
@@ -137,15 +145,21 @@ final class ClusterSuspects {
             kubectl + " get endpoints" + (name.ofPod || !ofPod ? scope : " -A"),
             kubectl + " get svc" + scope + " -o yaml");
     if (!name.domain.isEmpty() && !scene.knowsResolvConf()) {
+      // A name in another domain is passed upstream, so it may get no reply.
+      boolean usual = name.domain.equals("cluster.local");
       lineup
           .add(
               "other-cluster-domain",
-              (name.domain.equals("cluster.local") ? 38 : 70)
-                  * scene.ifMentioned(CLUSTER_DOMAIN, 3),
+              (usual ? 38 : 70) * scene.ifMentioned(CLUSTER_DOMAIN, 3),
               DENIAL,
-              SERVFAIL)
+              SERVFAIL,
+              usual ? DENIAL : SILENCE)
           .that("the cluster's domain is not " + name.domain)
           .shownHere(RESOLV_CONF);
+    }
+    // A Service's whole name has fewer than five dots, so the node's domains are tried first.
+    if (!name.domain.isEmpty() && !name.ofPod && scene.mentions(MUSL)) {
+      searchEndsEarly();
     }
     if (scene.shape() == NameShape.SHORT) {
       nodeName(scene.said().matches(".*(?:node|worker|master|control|^ip-|k8s).*|.*\\d") ? 70 : 12);
@@ -191,6 +205,10 @@ final class ClusterSuspects {
         .add("dns-forwards-elsewhere", corefileShown ? 0 : 28, DENIAL, SERVFAIL, REFUSAL)
         .that("CoreDNS forwards " + scene.said() + " to a server that does not know it, or to none")
         .shown(ANYWHERE, corefile());
+    searchEndsEarly();
+  }
+
+  private void searchEndsEarly() {
     Optional<DomainName> inherited =
         scene.search().stream()
             .filter(
@@ -266,6 +284,18 @@ final class ClusterSuspects {
             REFUSAL)
         .that("the pod is given a nameserver that is not the cluster's")
         .shownHere(RESOLV_CONF);
+    // Flannel's checksums go wrong for a node's own queries to a Service, and not for a pod's.
+    boolean fromNode =
+        scene.mentions(HOST_NETWORK)
+            || (scene.wasTyped() && scene.place().kind() == Place.Kind.NODE);
+    lineup
+        .add(
+            "overlay-checksum",
+            fromNode ? 30 * share * scene.ifMentioned(HOST_NETWORK, 2) : 0,
+            SILENCE)
+        .that(
+            "the overlay's device leaves a wrong checksum on the node's own queries to the Service")
+        .shown(NODE, "ethtool -k flannel.1");
     lineup
         .add("conntrack-race", 4 * scene.ifMentioned(NOW_AND_THEN, 10), SILENCE)
         .that("connection tracking drops one of two queries that are sent together")

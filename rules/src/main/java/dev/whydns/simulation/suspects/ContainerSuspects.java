@@ -71,6 +71,12 @@ final class ContainerSuspects {
             "the program is not on the network of %s, but on the default bridge, another or the host"
                 .formatted(name))
         .shown(HOST, tool + " network inspect $(" + tool + " network ls -q)");
+    if (scene.mentions(VPN) && scene.server().isEmpty()) {
+      lineup
+          .add("vpn-container-dns", 70 * share, PASSED_ON)
+          .that("the container asks the nameserver of a VPN container, which knows no peers")
+          .shownHere(RESOLV_CONF);
+    }
     if (scene.mentions(IMAGE_BUILD)) {
       lineup
           .add("asked-during-build", 40 * share, PASSED_ON)

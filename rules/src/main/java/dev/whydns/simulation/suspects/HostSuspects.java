@@ -106,9 +106,10 @@ final class HostSuspects {
                   ? "Android has no /etc/resolv.conf, so a static program falls back to loopback"
                   : "/etc/resolv.conf is missing or has no nameserver, so loopback is asked")
           .shownHere(RESOLV_CONF);
-    } else if (!scene.knowsResolvConf()) {
+    } else if (!scene.knowsResolvConf()
+        && !(scene.gotReply() && server.filter(HostSuspects::isStub).isPresent())) {
       lineup
-          .add("wrong-nameserver", 40 * share, NO_ANSWER)
+          .add("wrong-nameserver", (scene.gotReply() ? 15 : 40) * share, NO_ANSWER)
           .that(
               server
                   .map(it -> it + " is a stale or wrong entry in /etc/resolv.conf")
@@ -192,13 +193,18 @@ final class HostSuspects {
         .that(remote + " cannot reach its own upstream, or fails this kind of query")
         .shownHere(query);
     lineup
+        .add("nameserver-overloaded", scene.mentions(NOW_AND_THEN) ? 70 : 0, SERVFAIL, REFUSAL)
+        .that(remote + " limits the rate of queries, or cannot keep up with it")
+        .shownHere(NameSuspects.QUERIES);
+    lineup
         .add("nameserver-refuses", 20, REFUSAL)
         .that(remote + " does not admit this client, or offers no recursion")
         .shownHere(query);
   }
 
   private void circumstances() {
-    if (scene.mentions(VPN)) {
+    // A VPN that looks for its own server is not up yet.
+    if (scene.mentions(VPN) && !scene.isAskedBy("a VPN client")) {
       lineup
           .add("vpn-takes-dns", 60, DENIAL, SERVFAIL, SILENCE, UNSENT)
           .that("a VPN has replaced the nameservers or the route to them, or left its own behind")
@@ -224,7 +230,7 @@ final class HostSuspects {
     }
     if (scene.mentions(AT_BOOT)) {
       lineup
-          .add("before-the-network", 45)
+          .add("before-the-network", 80)
           .that("the program starts before the network is up, and keeps the resolv.conf of then")
           .shownHere("journalctl -b -u network-online.target");
     }

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Gathers the suspects that the layers name for one failure, and ranks them. */
@@ -58,7 +59,8 @@ final class Lineup {
             .mapToDouble(ending -> ending.fit(result, scene.gotReply()))
             .max()
             .orElse(1);
-    return new Entry(DiagnosisId.of(id), usual * fit);
+    boolean cleared = scene.capture().filter(seen -> seen.clears(id)).isPresent();
+    return new Entry(DiagnosisId.of(id), cleared ? 0 : usual * fit);
   }
 
   List<Suspect> ranked() {
@@ -130,8 +132,10 @@ final class Lineup {
     }
 
     private void enter(String command, String where) {
-      if (weight > 0) {
-        suspects.add(new Weighed(id, message, new Need(command), where, weight));
+      Optional<String> fitted = Desktops.command(command, scene.platform());
+      if (weight > 0 && fitted.isPresent()) {
+        String said = Desktops.message(message, scene.platform());
+        suspects.add(new Weighed(id, said, new Need(fitted.get()), where, weight));
       }
     }
 

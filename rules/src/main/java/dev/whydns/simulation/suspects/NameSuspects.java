@@ -6,6 +6,7 @@ import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.MDNS;
 import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
 import static dev.whydns.clue.Clue.Circumstance.PROXY;
+import static dev.whydns.clue.Clue.Circumstance.PROXY_NAME;
 import static dev.whydns.clue.Clue.Circumstance.URL_AS_HOST;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
@@ -32,6 +33,8 @@ final class NameSuspects {
   /** The host names that Docker, clouds and installers give to machines. */
   private static final String MACHINE_NAME =
       "[0-9a-f]{12}|ip(?:-\\d+){4}.*|.*(?:desktop|laptop|macbook|-pc|ubuntu|debian|localdomain).*";
+
+  private static final String EXAMPLE_NAME = "(?:my[-_]?)?(?:host(?:name)?|server(?:name)?|domain)";
 
   /** What Compose files call their services. */
   private static final String SERVICE_NAME =
@@ -83,12 +86,22 @@ final class NameSuspects {
                   + " to its clients, and only its own network knows that")
           .shown("on the server", "hostname");
     }
-    if (name.startsWith("_") && name.contains("._")) {
+    if (name.matches("(?!_|.*-shard-).+\\.mongodb\\.net")) {
       lineup
-          .add("srv-not-relayed", 60)
+          .add("srv-only", 90, DENIAL)
+          .that(name + " has SRV records and no address, so its URL must begin mongodb+srv://")
+          .shownHere("dig _mongodb._tcp." + scene.typed() + " SRV");
+    }
+    if (isSrv()) {
+      lineup
+          .add("srv-not-relayed", scene.result() == Result.NOT_FOUND ? 35 : 60)
           .that("the nameserver in use mishandles SRV queries, as some routers and providers do")
           .shownHere("dig " + scene.typed() + " SRV");
     }
+  }
+
+  private boolean isSrv() {
+    return name.startsWith("_") && name.contains("._");
   }
 
   private void unshown(double share) {
@@ -116,7 +129,10 @@ final class NameSuspects {
   private void localhost() {
     lineup
         .add("hosts-entry-missing", 80)
-        .that("/etc/hosts is missing, unreadable or lacks " + name + ", so DNS is asked for it")
+        .that(
+            name.equals("localhost")
+                ? "/etc/hosts is missing, unreadable or lacks localhost, so DNS is asked for it"
+                : "browsers know " + name + " by themselves; other programs need it in /etc/hosts")
         .shownHere(HOSTS, "ls -l /etc/hosts");
     lineup
         .add("hosts-file-skipped", 30)
@@ -148,6 +164,10 @@ final class NameSuspects {
       return;
     }
     lineup
+        .add("windows-finds-it", scene.platform() == Platform.WSL ? 70 : 0, DENIAL, SERVFAIL)
+        .that("Windows finds " + name + " by multicast or its own suffixes, which WSL does not use")
+        .shownHere("getent hosts " + scene.typed() + ".local");
+    lineup
         .add("search-domain-missing", scene.knowsResolvConf() ? 10 : 28, DENIAL, SERVFAIL)
         .that(name + " is short for a longer name, and no search domain completes it")
         .shownHere(RESOLV_CONF, "resolvectl status");
@@ -158,9 +178,17 @@ final class NameSuspects {
             DENIAL,
             SERVFAIL)
         .that(name + " is a container's name, which resolves only on its network and while it runs")
-        .shown(ContainerSuspects.HOST, "docker ps -a", "docker compose config");
+        .shown(ContainerSuspects.HOST, "docker ps -a");
     lineup
-        .add("no-such-name", 22, DENIAL, SERVFAIL)
+        .add(
+            "no-such-container",
+            !scene.wasTyped() && name.matches(SERVICE_NAME) ? 40 : 0,
+            DENIAL,
+            SERVFAIL)
+        .that(name + " is meant as a Compose service, and the project calls it otherwise")
+        .shown("in the project's folder", "docker compose config");
+    lineup
+        .add("no-such-name", name.matches(EXAMPLE_NAME) ? 100 : 22, DENIAL, SERVFAIL)
         .that(name + " is a default, an example or a slip that was never meant to be a host")
         .shownHere("getent hosts " + scene.typed());
   }
@@ -213,7 +241,7 @@ final class NameSuspects {
   }
 
   private void publicName() {
-    String elsewhere = "dig @1.1.1.1 " + scene.typed();
+    String elsewhere = "dig @1.1.1.1 " + scene.typed() + (isSrv() ? " SRV" : "");
     boolean exists = scene.isNameBeyondDoubt();
     // A pod or container that gives no reason has more often lost its way out.
     double share = scene.result() == Result.FAILED && !scene.isIn(Platform.Kind.MACHINE) ? 0.7 : 1;
@@ -242,7 +270,9 @@ final class NameSuspects {
     lineup
         .add(
             "proxy-not-used",
-            scene.wasTyped() ? 0 : usual * scene.ifMentioned(PROXY, 8),
+            scene.wasTyped() || scene.mentions(PROXY_NAME)
+                ? 0
+                : usual * scene.ifMentioned(PROXY, 8),
             DENIAL,
             SERVFAIL,
             SILENCE)

@@ -1,7 +1,9 @@
 package dev.whydns.simulation.suspects;
 
+import static dev.whydns.clue.Clue.Circumstance.C_ARES;
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
 import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
+import static dev.whydns.clue.Clue.Circumstance.ONLY_AS_ROOT;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
 import static dev.whydns.clue.Clue.Circumstance.PROXY_NAME;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
@@ -67,8 +69,20 @@ final class ProgramSuspects {
     if (scene.mentions(OUT_OF_FILES)) {
       lineup
           .add("out-of-files", 150)
-          .that("the program has run out of file descriptors, so it cannot open a socket")
-          .shownHere("cat /proc/self/limits");
+          .that("the program has run out of file descriptors or ports, so it cannot open a socket")
+          .shownHere("ss -s", "cat /proc/self/limits");
+    }
+    if (scene.mentions(ONLY_AS_ROOT)) {
+      lineup
+          .add("unreadable-for-user", 120, CLOSED_PORT, UNSENT)
+          .that("only root can read /etc/resolv.conf, or the file that it links to")
+          .shownHere("ls -lL /etc/resolv.conf");
+    }
+    if (scene.mentions(C_ARES)) {
+      lineup
+          .add("own-resolver-fails", 35)
+          .that("the program's own resolver, c-ares, fails where the C library would not")
+          .shownHere("getent hosts " + scene.typed());
     }
     if (scene.mentions(GARBLED_REPLY)) {
       lineup

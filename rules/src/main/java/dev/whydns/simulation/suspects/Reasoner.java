@@ -133,6 +133,7 @@ public final class Reasoner {
       cleared.add(
           "a lasting outage, since " + other.get().name() + " resolves from the same place");
     }
+    scene.capture().map(Capture::ruledOut).ifPresent(cleared::add);
     if (NameShape.WELL_KNOWN.contains(scene.said())) {
       cleared.add("a wrong name, since " + scene.said() + " is a well-known host");
     }

@@ -92,7 +92,19 @@ final class Scene {
     }
     return shape == NameShape.PUBLIC
         && place().all(SeenLookup.class).stream()
-            .anyMatch(seen -> seen.isFailure() && NameShape.WELL_KNOWN.contains(seen.name()));
+            .filter(seen -> !seen.gotReply() || NameShape.WELL_KNOWN.contains(seen.name()))
+            .anyMatch(seen -> seen.isFailure() && isOtherSite(seen.domainName()));
+  }
+
+  private boolean isOtherSite(DomainName other) {
+    return NameShape.WELL_KNOWN.contains(other.toString())
+        || (NameShape.of(other) == NameShape.PUBLIC
+            && !siteOf(other).equals(siteOf(name.orElseThrow())));
+  }
+
+  private static List<String> siteOf(DomainName name) {
+    List<String> labels = name.labels();
+    return labels.subList(Math.max(0, labels.size() - 2), labels.size());
   }
 
   boolean isAskedBy(String program) {
@@ -154,6 +166,13 @@ final class Scene {
         .findFirst();
   }
 
+  /** Returns what a capture shows of a lookup that a machine lost. */
+  Optional<Capture> capture() {
+    return isIn(Platform.Kind.MACHINE) && !gotReply()
+        ? server().flatMap(server -> Capture.at(place(), server))
+        : Optional.empty();
+  }
+
   boolean knowsResolvConf() {
     return place().file(FilePath.RESOLV_CONF).isKnown();
   }
@@ -188,7 +207,8 @@ final class Scene {
 
   private Optional<Clue> onlyHostSetting() {
     return clue(Circumstance.HOST_SETTING)
-        .filter(clue -> clue.mentions() == 1 && !mentions(Circumstance.URL_AS_HOST));
+        .or(() -> clue(Circumstance.CONNECTION_URL))
+        .filter(clue -> clue.wordings() == 1 && !mentions(Circumstance.URL_AS_HOST));
   }
 
   boolean mentions(Clue.Topic topic) {
@@ -288,6 +308,11 @@ final class Scene {
     if (isByRuntime()) {
       return new Setting(Platform.MACHINE, Optional.empty());
     }
+    // No container or pod runs macOS, whatever the text says of them.
+    Optional<Clue> apple = clue(Platform.MACOS);
+    if (apple.isPresent() && byServer.isEmpty() && !knowsResolvConf()) {
+      return guess(Platform.MACOS, apple.get().words().span(), quoted(apple.get()));
+    }
     if (byServer.isPresent()) {
       return byServer.get();
     }
@@ -352,7 +377,7 @@ final class Scene {
             .sum();
     return mentions
         * switch (kind) {
-          case CLUSTER -> mentions(Platform.PODMAN) ? 1 : 6;
+          case CLUSTER -> mentions(Platform.PODMAN) ? 1 : shape == NameShape.PUBLIC ? 3 : 6;
           case CONTAINER -> 2;
           case MACHINE -> 1;
         };

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The names of Services, containers and hosts that the input shows. */
 public final class KnownNames {
@@ -61,8 +62,7 @@ public final class KnownNames {
     if (NameShape.WELL_KNOWN.contains(name.toString())) {
       return Optional.empty();
     }
-    return NameShape.WELL_KNOWN.stream()
-        .sorted()
+    return Stream.concat(Stream.of("localhost"), NameShape.WELL_KNOWN.stream().sorted())
         .map(DomainName::of)
         .filter(known -> isSlipFor(name, known))
         .findFirst();
