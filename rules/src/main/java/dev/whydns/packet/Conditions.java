@@ -99,7 +99,7 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     } else if (match instanceof Match.User || match instanceof Match.Group) {
       return ofOwner(match);
     } else if (match instanceof Match.ReversePath) {
-      return hasRouteBack(new Match.RouteBack(true, false), flight);
+      return hasRouteBack(new Match.RouteBack(true, false, true), flight);
     } else if (match instanceof Match.RouteBack back) {
       // In this IPv6 lookup, some kernels take a throw route for the lack of one.
       End source = flight.header().source();
@@ -166,6 +166,9 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
       return Truth.YES;
     }
     RouteLookup lookup = RouteLookup.back(flight, wanted.withMark(), Link.LOOPBACK).withoutPorts();
+    if (wanted.byLink() && source.isV6()) {
+      lookup = lookup.boundTo(crossing.in());
+    }
     return router.lookUp(Leg.REPLY, lookup).values().stream()
         .map(back -> router.leadsBack(back, crossing.in(), wanted.strict()))
         .reduce((one, other) -> one == other ? one : Truth.MAYBE)

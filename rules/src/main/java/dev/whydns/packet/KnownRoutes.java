@@ -114,6 +114,19 @@ final class KnownRoutes {
     return best;
   }
 
+  /** Of the routes to the narrowest range, one by the wanted link wins whatever its metric. */
+  List<Entry> best(String table, Cidr to, Link wanted) {
+    List<Entry> best = best(table, to);
+    if (best.isEmpty() || wanted.equals(Link.NONE)) {
+      return best;
+    }
+    return tables.get(table).stream()
+        .filter(entry -> entry.range.equals(best.get(0).range) && entry.hop().out().equals(wanted))
+        .findFirst()
+        .map(List::of)
+        .orElse(best);
+  }
+
   /** Tells whether some addresses of a range have a route of their own. */
   boolean dividesRange(String table, Cidr range) {
     return tables.get(table).stream()

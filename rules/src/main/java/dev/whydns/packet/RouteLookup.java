@@ -10,13 +10,21 @@ import java.util.Optional;
  * @param hasSource whether the source address has been chosen yet
  * @param hasPorts whether this lookup is given the protocol and the ports
  * @param user the sender's user, if that is known
+ * @param bound the interface that the lookup asks for; a resolver's socket asks for none
  */
 record RouteLookup(
-    Header header, Bits mark, Link in, boolean hasSource, boolean hasPorts, Optional<Long> user) {
+    Header header,
+    Bits mark,
+    Link in,
+    boolean hasSource,
+    boolean hasPorts,
+    Optional<Long> user,
+    Link bound) {
   private static final Optional<Long> ROOT = Optional.of(0L);
 
   static RouteLookup ofSent(Flight flight, Optional<Long> user) {
-    return new RouteLookup(flight.header(), flight.mark(), Link.LOOPBACK, true, true, user);
+    return new RouteLookup(
+        flight.header(), flight.mark(), Link.LOOPBACK, true, true, user, Link.NONE);
   }
 
   /**
@@ -30,21 +38,31 @@ record RouteLookup(
   }
 
   static RouteLookup ofReceived(Flight flight, Link in) {
-    return new RouteLookup(flight.header(), flight.mark(), in, true, true, ROOT);
+    return new RouteLookup(flight.header(), flight.mark(), in, true, true, ROOT, Link.NONE);
   }
 
   /** Asks for the way back to a packet's source. */
   static RouteLookup back(Flight flight, boolean withMark, Link in) {
     return new RouteLookup(
-        flight.header().reversed(), withMark ? flight.mark() : Bits.ZERO, in, true, true, ROOT);
+        flight.header().reversed(),
+        withMark ? flight.mark() : Bits.ZERO,
+        in,
+        true,
+        true,
+        ROOT,
+        Link.NONE);
   }
 
   RouteLookup withoutSource() {
-    return new RouteLookup(header, mark, in, false, hasPorts, user);
+    return new RouteLookup(header, mark, in, false, hasPorts, user, bound);
   }
 
   RouteLookup withoutPorts() {
-    return new RouteLookup(header, mark, in, hasSource, false, user);
+    return new RouteLookup(header, mark, in, hasSource, false, user, bound);
+  }
+
+  RouteLookup boundTo(Link link) {
+    return new RouteLookup(header, mark, in, hasSource, hasPorts, user, link);
   }
 
   Cidr destination() {

@@ -115,7 +115,8 @@ final class Router {
     } else if (selector instanceof Match.Mark mark) {
       return lookup.mark().matches(mark.value(), mark.mask());
     } else if (selector instanceof Match.Interface link) {
-      return lookup.in().matches(link.pattern(), machine);
+      return (link.direction() == Match.Direction.IN ? lookup.in() : lookup.bound())
+          .matches(link.pattern(), machine);
     } else if (selector instanceof Match.User users) {
       return Conditions.isUser(lookup.user(), users);
     } else if (selector instanceof Match.Protocol protocol) {
@@ -137,7 +138,7 @@ final class Router {
       return later;
     }
     KnownRoutes known = machine.routes();
-    List<KnownRoutes.Entry> best = known.best(table, lookup.destination());
+    List<KnownRoutes.Entry> best = known.best(table, lookup.destination(), lookup.bound());
     boolean fails = best.isEmpty() || !best.get(0).hop().leadsOn();
     boolean unsure =
         (best.isEmpty() && !known.isWhole(family, table) && !table.equals(DEFAULT_TABLE))

@@ -9,6 +9,8 @@ import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.IpFamily;
+import dev.whydns.parsers.netfilter.IptablesOutput;
+import dev.whydns.parsers.netfilter.IptablesParser;
 import dev.whydns.parsers.nftables.NftablesParser;
 import dev.whydns.parsers.routing.RoutingParser;
 import dev.whydns.routing.Routing;
@@ -48,6 +50,7 @@ class RouterTest {
           from all fwmark 0xca6c lookup 7           | eth0
           from 192.168.1.5 lookup 7                 | wg0
           from all iif lo ipproto udp dport 53 lookup 7 | wg0
+          from all oif wg0 lookup 7                 | eth0
           from all iif eth0 lookup 7                | eth0
           from all lookup 7 suppress_prefixlength 0 | eth0
           from all lookup 8                         | eth0
@@ -210,6 +213,37 @@ class RouterTest {
     assertThat(trace(HOST, routes, "from all lookup 7", "", QUERY).outcomes())
         .extracting(Outcome::leavesBy)
         .containsExactlyInAnyOrder(Optional.of("eth0"), Optional.of("wg0"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"oif eth1 prohibit, PASSES", "oif eth0 prohibit, FAILS"})
+  void ip6tablesLooksForTheWayBackByTheIncomingLink(String rule, Verdict verdict) {
+    Routing routing =
+        RoutingParser.parse(
+                IpFamily.IPV6,
+                Source.of("routes", "default via fe80::1 dev eth0 metric 1024\n"),
+                Source.of(
+                    "rules",
+                    "0:\tfrom all lookup local\n9:\tfrom all "
+                        + rule
+                        + "\n32766:\tfrom all lookup main\n"))
+            .value();
+    Source saved = Source.of("saved", "*raw\n-A PREROUTING -m rpfilter --invert -j DROP\nCOMMIT\n");
+
+    PacketTrace trace =
+        PacketTracer.of(
+                List.of(
+                    IptablesParser.parse(saved, IptablesOutput.any().family(IpFamily.IPV6))
+                        .value()))
+            .assumingUnseenTablesAreEmpty()
+            .on(
+                Machine.unknown()
+                    .withAddress("eth0", IpAddress.of("2001:db8::5"), 64)
+                    .withNoOtherAddresses()
+                    .withRouting(routing))
+            .trace(Packet.udp(Endpoint.dns(IpAddress.of("2001:db8:9::1"))));
+
+    assertThat(trace.verdict()).isEqualTo(verdict);
   }
 
   private static PacketTrace trace(

@@ -94,8 +94,9 @@ public final class IpRules {
       case "to" -> network(Side.DESTINATION, value);
       case "fwmark" -> mark(value);
       case "iif" -> Optional.of(new Match.Interface(Direction.IN, value));
-      // These choose sockets that are bound to a device, or tunnels. A resolver's is neither.
-      case "oif", "tun_id" -> Optional.of(NEVER);
+      case "oif" -> Optional.of(new Match.Interface(Direction.OUT, value));
+      // A resolver's packet has no tunnel's key.
+      case "tun_id" -> Optional.of(NEVER);
       case "uidrange" -> Optional.of(new Match.User(value));
       case "ipproto" ->
           WellKnown.protocol(value).or(() -> Numbers.decimal(value, 255)).map(Match.Protocol::new);

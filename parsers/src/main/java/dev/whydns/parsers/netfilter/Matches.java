@@ -147,7 +147,8 @@ final class Matches {
   private static Match reversePath(Extension module) {
     Match found =
         module.has("loose") || module.has("validmark")
-            ? new Match.RouteBack(!module.has("loose"), module.has("validmark"))
+            ? new Match.RouteBack(
+                !module.has("loose"), module.has("validmark"), !module.has("loose"))
             : new Match.ReversePath();
     return module.has("invert") ? new Match.Not(found) : found;
   }

@@ -123,7 +123,7 @@ final class PacketProperties {
     } else if (side == Side.DESTINATION || parts.group(2).equals("oifname")) {
       return Optional.empty();
     }
-    Match found = new Match.RouteBack(keys.contains("iif"), keys.contains("mark"));
+    Match found = new Match.RouteBack(keys.contains("iif"), keys.contains("mark"), false);
     return Optional.of(
         named(Map.of("exists", found, "missing", new Match.Not(found), "0", new Match.Not(found))));
   }
