@@ -145,7 +145,7 @@ record Passage(
                   in + " passes it to " + addressed + " without netfilter"));
     }
     return Progress.then(
-        hooks.cross(arriving, flight),
+        Progress.then(bridgeInput(in, flight, false), next -> hooks.cross(arriving, next)),
         next -> {
           End to = next.header().destination();
           boolean moved = !to.addresses().equals(addressed.addresses());
@@ -173,13 +173,19 @@ record Passage(
         });
   }
 
+  /**
+   * A bridge's input chains come before IP's prerouting, unless bridge netfilter runs that early.
+   */
+  private Spread<Progress> bridgeInput(Link in, Flight flight, boolean afterPrerouting) {
+    Truth now = Truth.of(afterPrerouting == machine.filtersBridges());
+    return hooks.crossBridge(now.and(machine.mayBeBridge(in)), leg, flight, Hook.INPUT);
+  }
+
   private Spread<Progress> input(Crossing arriving, Flight flight) {
     Crossing input =
         new Crossing(
             leg, Hook.INPUT, arriving.in(), Link.NONE, false, arriving.fromBridgePort(), Truth.NO);
-    return Progress.then(
-        hooks.crossBridge(machine.mayBeBridge(arriving.in()), leg, flight, Hook.INPUT),
-        next -> deliver(input, next));
+    return Progress.then(bridgeInput(arriving.in(), flight, true), next -> deliver(input, next));
   }
 
   private Spread<Progress> relay(Crossing arriving, Flight routed, boolean moved) {
@@ -212,7 +218,7 @@ record Passage(
     Spread<Progress> way =
         bridged == Truth.YES
             ? hooks.crossBridge(bridged, leg, flight, Hook.FORWARD)
-            : hooks.crossBridge(machine.mayBeBridge(in), leg, flight, Hook.INPUT);
+            : bridgeInput(in, flight, true);
     way =
         Progress.then(
             way,
