@@ -186,7 +186,10 @@ public final class DnsWithoutEndpoints extends Diagnosis {
       return fix.editing(ManifestEdits.setNumber(blamed, 1));
     }
     if (outage.reason() == Reason.TARGET_PORT_UNMATCHED) {
-      return fix.editing(ManifestEdits.setNumber(blamed, udpPortOfPods(view, service)));
+      int port = udpPortOfPods(view, service);
+      return blamed.text().equals(String.valueOf(port))
+          ? fix
+          : fix.editing(ManifestEdits.setNumber(blamed, port));
     }
     return fix;
   }

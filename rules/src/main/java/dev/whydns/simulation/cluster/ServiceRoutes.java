@@ -112,7 +112,7 @@ final class ServiceRoutes {
       return Optional.of(Reply.of(Reply.Kind.SILENCE));
     }
     Optional<Backends.Backend> first =
-        backends.ready().stream()
+        backends.readyFor(sender).stream()
             .min(
                 Comparator.comparing(
                     backend -> backend.place().filter(ServiceRoutes::isModelled).isEmpty()));

@@ -297,14 +297,7 @@ final class ClusterNames {
         return unassigned(name, cited);
       }
       if (!shown) {
-        return new Unknown(
-            "the endpoints of " + service.metadata().qualifiedName() + " are not known",
-            new Need(
-                "kubectl -n "
-                    + Printable.shellWord(namespace)
-                    + " get endpoints "
-                    + Printable.shellWord(service.name())
-                    + " -o yaml"));
+        return unknownEndpoints(service);
       }
       List<IpAddress> ready =
           ready(sets)
@@ -394,6 +387,10 @@ final class ClusterNames {
                                                 + "."
                                                 + set.namespace()))
                         .toList());
+    Optional<Service> unseen = owners.isEmpty() ? unseenEndpointsAt(address) : Optional.empty();
+    if (unseen.isPresent()) {
+      return unknownEndpoints(unseen.get());
+    }
     if (owners.isEmpty()
         && address.isPrivate()
         && (cluster.listing(Service.KIND, "").isEmpty()
@@ -410,6 +407,39 @@ final class ClusterNames {
                             name, RecordType.PTR, DomainName.of(owner + ".svc").under(domain)))
                 .toList(),
             List.of());
+  }
+
+  /** Finds a Service that selects the pod at an address, and whose endpoints are not shown. */
+  private Optional<Service> unseenEndpointsAt(IpAddress address) {
+    if (!line.options("noendpoints").isEmpty()) {
+      return Optional.empty();
+    }
+    return setting.snapshot().places().stream()
+        .flatMap(place -> Pod.of(place).stream())
+        .filter(
+            pod ->
+                pod.addresses().contains(address)
+                    && pod.labels().isPresent()
+                    && isExposed(pod.namespace()))
+        .flatMap(
+            pod ->
+                cluster.all(Service.class).stream()
+                    .filter(
+                        it ->
+                            it.namespace().equals(pod.namespace())
+                                && it.selects(pod.labels().orElseThrow())))
+        .filter(it -> cluster.endpoints(it.namespace(), it.name()).isEmpty())
+        .findFirst();
+  }
+
+  private static Found unknownEndpoints(Service service) {
+    return new Unknown(
+        "the endpoints of " + service.metadata().qualifiedName() + " are not known",
+        new Need(
+            "kubectl -n %s get endpoints %s -o yaml"
+                .formatted(
+                    Printable.shellWord(service.namespace()),
+                    Printable.shellWord(service.name()))));
   }
 
   /** These releases read the index that {@code noendpoints} leaves out, and panic. */

@@ -170,7 +170,7 @@ record Itinerary(
       return Map.of(server, source);
     }
     Map<Endpoint, Optional<Cidr>> servers = new LinkedHashMap<>();
-    for (Backends.Backend backend : backends.get().ready()) {
+    for (Backends.Backend backend : backends.get().readyFor(own)) {
       backend
           .address()
           .filter(address -> address.isV6() == server.address().isV6())

@@ -2,6 +2,7 @@ package dev.whydns.simulation.kubernetes;
 
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.NoEndpoints;
+import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.kubernetes.Cluster;
 import dev.whydns.kubernetes.ClusterNode;
 import dev.whydns.kubernetes.Endpoints;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Finds where one port of a service leads: by its endpoints if they are shown, and else by its
@@ -35,6 +37,7 @@ public final class Backends {
   private final Service service;
   private final ServicePods pods;
   private final List<Backend> ready = new ArrayList<>();
+  private final List<Backend> terminating = new ArrayList<>();
   private final Optional<NoEndpoints> lack;
 
   public Backends(Snapshot snapshot, Service service, int number, Port.Transport transport) {
@@ -48,7 +51,21 @@ public final class Backends {
    * Returns the backends that are known. None is no proof that there are none: see {@link #lack()}.
    */
   public List<Backend> ready() {
-    return List.copyOf(ready);
+    return among(backend -> true);
+  }
+
+  /** Returns those to which a sender's queries may go, by the service's traffic policy. */
+  public List<Backend> readyFor(Place sender) {
+    Optional<String> own = localNodeOf(sender);
+    return own.isEmpty()
+        ? ready()
+        : among(backend -> nodeOf(backend).map(name -> name.is(own.get())).orElse(true));
+  }
+
+  /** kube-proxy falls back to endpoints that are terminating but still serve. */
+  private List<Backend> among(Predicate<Backend> allowed) {
+    List<Backend> first = ready.stream().filter(allowed).toList();
+    return first.isEmpty() ? terminating.stream().filter(allowed).toList() : first;
   }
 
   /** Returns why there is no backend, if that is known or suspected. */
@@ -63,19 +80,20 @@ public final class Backends {
 
   /** Returns why a sender gets no backend though there are some: all are on other nodes. */
   public Optional<NoEndpoints> lackFor(Place sender) {
-    Optional<String> node =
-        sender
-            .latest(ClusterNode.class)
-            .map(ClusterNode::name)
-            .or(() -> Pod.of(sender).flatMap(pod -> pod.status().node()).map(Word::text));
-    if (service.keepsToNode().isEmpty() || node.isEmpty() || ready.isEmpty()) {
+    return localNodeOf(sender)
+        .filter(own -> !ready().isEmpty() && readyFor(sender).isEmpty())
+        .map(own -> Outages.noneOnNode(service, own));
+  }
+
+  /** Returns the sender's node, if the service keeps queries there. */
+  private Optional<String> localNodeOf(Place sender) {
+    if (service.keepsToNode().isEmpty()) {
       return Optional.empty();
     }
-    String own = node.get();
-    return ready.stream()
-            .allMatch(backend -> nodeOf(backend).filter(name -> !name.is(own)).isPresent())
-        ? Optional.of(Outages.noneOnNode(service, own))
-        : Optional.empty();
+    return sender
+        .latest(ClusterNode.class)
+        .map(ClusterNode::name)
+        .or(() -> Pod.of(sender).flatMap(pod -> pod.status().node()).map(Word::text));
   }
 
   private Optional<Word> nodeOf(Backend backend) {
@@ -110,12 +128,38 @@ public final class Backends {
       set.subsets().forEach(subset -> addEndpoints(subset, port));
     }
     boolean allShown = !sets.isEmpty() && sets.stream().allMatch(Endpoints::complete);
-    if (ready.isEmpty() && !allShown) {
+    if (ready().isEmpty() && !allShown) {
       addPods(port);
     }
-    return ready.isEmpty() && (allShown || sets.isEmpty())
+    if (!ready().isEmpty()
+        && port.number() == Endpoint.DNS_PORT
+        && port.target().isPresent()
+        && ready().stream().allMatch(Backends::missesCoreDns)) {
+      return Optional.of(Outages.unheardTarget(service, port.target().get(), ready().get(0)));
+    }
+    return ready().isEmpty() && (allShown || sets.isEmpty())
         ? new Outages(snapshot, service, port, pods, sets).explain()
         : Optional.empty();
+  }
+
+  /** Tells whether the pod runs nothing but CoreDNS, and that surely listens on other ports. */
+  private static boolean missesCoreDns(Backend backend) {
+    Place place = backend.place().orElse(null);
+    if (place == null || Pod.of(place).orElseThrow().containers().size() != 1) {
+      return false;
+    }
+    CoreDnsInstance server = place.latest(CoreDnsInstance.class).orElse(null);
+    if (server == null || !server.corefile().gaps().isEmpty() || server.corefile().isMalformed()) {
+      return false;
+    }
+    List<Optional<Integer>> ports =
+        server.corefile().blocks().stream()
+            .flatMap(block -> block.keys().stream())
+            .map(key -> key.port(server.defaultPort()))
+            .toList();
+    return !ports.isEmpty()
+        && !ports.contains(Optional.empty())
+        && !ports.contains(Optional.of(backend.port()));
   }
 
   /** A table does not tell which protocol a port has, nor, for a slice, which address is ready. */
@@ -154,16 +198,15 @@ public final class Backends {
       return;
     }
     int number = subset.detailed() ? served.get().number() : target;
-    boolean noneReady = subset.addresses().stream().noneMatch(Endpoints.Address::ready);
     for (Endpoints.Address endpoint : subset.addresses()) {
-      // kube-proxy falls back to endpoints that are terminating but still serve.
-      if (endpoint.ready() || (endpoint.serving() && noneReady)) {
+      if (endpoint.ready() || endpoint.serving()) {
         Located<IpAddress> address = endpoint.address();
         Evidence line =
             new Evidence(address.span(), "this is an endpoint of " + service.metadata());
-        ready.add(
-            new Backend(
-                pods.at(address.value()), Optional.of(address.value()), number, List.of(line)));
+        (endpoint.ready() ? ready : terminating)
+            .add(
+                new Backend(
+                    pods.at(address.value()), Optional.of(address.value()), number, List.of(line)));
       }
     }
   }

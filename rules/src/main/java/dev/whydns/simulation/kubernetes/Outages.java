@@ -69,6 +69,15 @@ final class Outages {
         Optional.empty());
   }
 
+  static NoEndpoints unheardTarget(Service service, Word target, Backends.Backend backend) {
+    return new Outage(
+        service.metadata(),
+        Reason.TARGET_PORT_UNMATCHED,
+        "its targetPort is " + backend.port() + ", where CoreDNS does not listen",
+        List.of(new Evidence(target.span(), "no block of the Corefile is for this port")),
+        Optional.empty());
+  }
+
   static NoEndpoints noneOnNode(Service service, String node) {
     Evidence policy =
         new Evidence(

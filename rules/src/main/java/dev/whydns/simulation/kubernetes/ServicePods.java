@@ -60,7 +60,12 @@ final class ServicePods {
 
   boolean mayBeReady(Pod pod) {
     boolean ready = pod.status().ready().map(Located::value).orElse(true);
-    return (ready || service.publishesNotReady()) && zeroReplicas(pod).isEmpty();
+    // A pod that has ended, or has no address yet, is no endpoint at all.
+    boolean unplaced =
+        pod.addresses().isEmpty()
+            && pod.status().state().filter(state -> state.is("Pending")).isPresent();
+    boolean published = service.publishesNotReady() && !unplaced && !pod.status().hasEnded();
+    return (ready || published) && zeroReplicas(pod).isEmpty();
   }
 
   /** Returns the line that scales a workload to 0, if the pod stands for such a one. */
