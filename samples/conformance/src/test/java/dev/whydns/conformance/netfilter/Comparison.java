@@ -1,5 +1,6 @@
 package dev.whydns.conformance.netfilter;
 
+import dev.whydns.conformance.Dice;
 import dev.whydns.conformance.Sample;
 import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.IpSet;

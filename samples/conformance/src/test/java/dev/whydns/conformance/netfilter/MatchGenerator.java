@@ -1,5 +1,6 @@
 package dev.whydns.conformance.netfilter;
 
+import dev.whydns.conformance.Dice;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.IpSet;

@@ -3,6 +3,7 @@ package dev.whydns.conformance.netfilter;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
+import dev.whydns.conformance.Dice;
 import dev.whydns.conformance.Sample;
 import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.IpFamily;

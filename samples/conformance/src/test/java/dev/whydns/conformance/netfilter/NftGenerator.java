@@ -1,5 +1,6 @@
 package dev.whydns.conformance.netfilter;
 
+import dev.whydns.conformance.Dice;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Hook;

@@ -1,6 +1,7 @@
 package dev.whydns.conformance.netfilter;
 
 import com.google.common.collect.Maps;
+import dev.whydns.conformance.Dice;
 import dev.whydns.net.Cidr;
 import dev.whydns.netfilter.IpFamily;
 import java.util.ArrayList;
