@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
  */
 final class Candidates {
   private static final Pattern TEMPLATE =
-      Pattern.compile("\\.(?:j2|jinja2?|erb|tmpl|tpl|template|gotmpl|tftpl|in)$");
+      Pattern.compile("(?:\\.example)?\\.(?:j2|jinja2?|erb|tmpl|tpl|template|gotmpl|tftpl|in)$");
   private static final Pattern BACKUP =
       Pattern.compile("(?:~|\\.(?:bak|backup|old|orig|rpm\\w++|dpkg-\\w++|example|sample|\\d))$");
   private static final Pattern MAY_BE_ANYTHING =
@@ -63,7 +63,7 @@ final class Candidates {
     FilePath plain = withoutTemplateEnding(path);
     boolean document = DOCUMENT.matcher(plain.toString()).find() && !isData(plain);
     return !document
-        && !BACKUP.matcher(plain.fileName()).find()
+        && !BACKUP.matcher(path.fileName()).find()
         && (hasFormatsName(path) || !NEVER.matcher(plain.fileName()).find());
   }
 
@@ -155,7 +155,9 @@ final class Candidates {
   }
 
   private static boolean hasExactName(FilePath path, FileFormat format) {
+    // Many programs have files called *.override.
     return !format.kind().equals("hosts")
+        && (!format.kind().equals("coredns-custom") || Bearing.isMentionedIn(path.toString()))
         && format
             .usualPath()
             .apply(path.fileName())

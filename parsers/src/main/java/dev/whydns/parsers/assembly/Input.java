@@ -65,6 +65,11 @@ record Input(Source source, Optional<String> kind, boolean named) {
     return Optional.of(wide ? "looks like UTF-16; save it as UTF-8" : "is binary, not text");
   }
 
+  /** Tells whether this is what kustomize built. */
+  boolean isOverlay() {
+    return source.parent().isPresent() && path().fileName().matches("(?i)kustomization.*");
+  }
+
   boolean isBlank() {
     return source.text().chars().allMatch(c -> Character.isWhitespace(c) || c == '\ufeff');
   }

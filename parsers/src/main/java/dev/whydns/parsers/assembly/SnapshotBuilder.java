@@ -217,15 +217,27 @@ public final class SnapshotBuilder {
                   parts.computeIfAbsent(alone ? "" : name, key -> new Part()).addAll(part));
     }
     List<Snapshot> built =
-        parts.entrySet().stream().map(part -> build(part.getKey(), part.getValue(), swap)).toList();
+        parts.entrySet().stream()
+            .map(
+                part ->
+                    build(part.getKey(), part.getValue(), isComplete(part.getKey(), parts), swap))
+            .toList();
     return built.size() == 1 ? built.get(0) : new JoinedSnapshot(built);
   }
 
-  private Snapshot build(String name, Part part, UnaryOperator<Source> swap) {
+  /** An environment does not see the manifests that are in none, unless kustomize gave it them. */
+  private boolean isComplete(String name, Map<String, Part> parts) {
+    return complete
+        && (name.isEmpty()
+            || requireNonNull(parts.get("")).manifests().findAny().isEmpty()
+            || requireNonNull(parts.get(name)).manifests().allMatch(Input::isOverlay));
+  }
+
+  private Snapshot build(String name, Part part, boolean whole, UnaryOperator<Source> swap) {
     Assembler assembler =
         new Assembler(name, limits, swap, next -> build(source -> next.apply(swap.apply(source))));
     namespace.ifPresent(assembler::placeManifestsIn);
-    if (complete) {
+    if (whole) {
       assembler.takeManifestsAsComplete();
     }
     if (failsOnUnread) {

@@ -63,6 +63,10 @@ final class DnsmasqConfParser {
   }
 
   private static Optional<String> fault(DnsmasqOption option) {
+    Optional<String> meant = OptionNames.meantBy(option.name());
+    if (meant.isPresent()) {
+      return Optional.of("it has no such option (did you mean " + Prose.quote(meant.get()) + "?)");
+    }
     if (option.name().equals("port") && !option.value().text().matches("[0-9 ]*+")) {
       return Optional.of("the port is not a number");
     }

@@ -3,15 +3,19 @@ package dev.whydns.parsers.forwarder;
 import dev.whydns.forwarder.ServerConf;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
+import dev.whydns.net.IpAddress;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.template.Placeholders;
+import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -24,6 +28,11 @@ final class UnboundConfParser {
       Pattern.compile(
           "#.*+|\"(?<double>[^\"\\n]*+)\"|'(?<single>[^'\\n]*+)'"
               + "|(?<keyword>[a-z][a-z0-9]*+(?:-[a-z0-9]++){0,8}):(?![0-9a-f]*+:)|[^\\s\\uFEFF]++");
+
+  private static final List<String> ACTIONS =
+      List.of(
+          "allow allow_snoop allow_setrd allow_cookie deny refuse deny_non_local refuse_non_local"
+              .split(" "));
 
   private UnboundConfParser() {}
 
@@ -49,7 +58,26 @@ final class UnboundConfParser {
             .toList();
     return new Parsed<>(
         new ServerConf(Software.UNBOUND, path, statements, incomplete, source.span(0, 0)),
-        List.of());
+        statements.stream().flatMap(statement -> refusal(statement).stream()).toList());
+  }
+
+  private static Optional<Problem> refusal(Statement setting) {
+    if (setting.span().words().stream().anyMatch(word -> Placeholders.isIn(word.text()))) {
+      return Optional.empty();
+    }
+    String reason = "";
+    if (setting.keyword().matches("(?:forward|stub)-addr")
+        && IpAddress.parseScoped(setting.word(1).split("[@#]", 2)[0]).isEmpty()) {
+      reason = Prose.quote(setting.word(1)) + " is not an IP address; a port is written after @";
+    } else if (setting.keyword().equals("access-control") && !ACTIONS.contains(setting.word(2))) {
+      reason =
+          Prose.quote(setting.word(2))
+              + " is no action"
+              + Prose.suggestion(setting.word(2), ACTIONS);
+    }
+    return reason.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Problem.error(setting.span(), "unbound does not start: " + reason));
   }
 
   /** A line that opens without a keyword starts a statement of its own, which nothing models. */

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.kubectl;
 
+import dev.whydns.coredns.log.WholeLog;
 import dev.whydns.kubernetes.Listing;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.Pod;
@@ -38,6 +39,10 @@ public final class ClusterDumpInputs implements InputFamily {
 
   public static boolean isDump(Source text) {
     String all = text.text();
+    Matcher log = LOG_START.matcher(all);
+    if (log.lookingAt()) {
+      return Pod.hasDnsServerName(log.group(2));
+    }
     return (all.startsWith("{") || all.startsWith("apiVersion: v1"))
         && !endsAsOneList(all)
         && (all.contains("\n==== START logs for container ")
@@ -90,6 +95,9 @@ public final class ClusterDumpInputs implements InputFamily {
         if (Pod.hasDnsServerName(log.group(2))) {
           snapshot.readText(
               cut(dump.span(line.end(), end)), snapshot.pod(log.group(1), log.group(2)));
+          if (end < dump.text().length()) {
+            snapshot.pod(log.group(1), log.group(2)).observe(new WholeLog());
+          }
         }
         start = indexOf(dump, "\n", end);
       } else if (text.equals("}") || text.equals("---")) {

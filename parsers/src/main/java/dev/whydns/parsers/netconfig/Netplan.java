@@ -1,5 +1,6 @@
 package dev.whydns.parsers.netconfig;
 
+import dev.whydns.net.IpAddress;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.ProfileBuilder;
@@ -8,7 +9,11 @@ import dev.whydns.parsers.yaml.YamlParser;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Located;
 import dev.whydns.source.Parsed;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
+import dev.whydns.source.Word;
+import dev.whydns.template.Placeholders;
+import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,10 +43,21 @@ final class Netplan {
             || !source.wouldShow("        addresses: [192.0.2.1]")
             || yaml.problems().stream().anyMatch(YamlParser::losesText);
     List<LinkProfile> profiles = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>(yaml.problems());
     for (YamlNode document : yaml.value()) {
       YamlNode network = document.get("network");
       for (String kind : KINDS) {
         for (YamlNode.Entry entry : network.get(kind).entries()) {
+          for (Word server : entry.value().get("nameservers", "addresses").words()) {
+            if (IpAddress.parse(server.text()).isEmpty() && !Placeholders.isIn(server.text())) {
+              problems.add(
+                  Problem.error(
+                      server.span(),
+                      "netplan refuses this file: the nameserver "
+                          + Prose.quote(server)
+                          + " is not an IP address"));
+            }
+          }
           if (entry.value().isMapping()) {
             profiles.add(
                 profile(entry, Stream.of(entry.value(), network.get(kind), network), partial));
@@ -49,7 +65,7 @@ final class Netplan {
         }
       }
     }
-    return new Parsed<>(new LinkProfiles(profiles), yaml.problems());
+    return new Parsed<>(new LinkProfiles(profiles), problems);
   }
 
   private static LinkProfile profile(

@@ -5,6 +5,7 @@ import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.coredns.log.LogEntry.ApiFailure;
 import dev.whydns.coredns.log.LogEntry.ApiWait;
+import dev.whydns.coredns.log.WholeLog;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
@@ -49,6 +50,9 @@ public final class ApiUnreachable extends Diagnosis {
   /** The readiness probe asks every ten seconds, so this many lines are more than a slow start. */
   private static final int LONG_WAIT = 3;
 
+  /** Services, endpoints and namespaces, each with a request of its own. */
+  private static final int KINDS_WATCHED = 3;
+
   private final Optional<Endpoint> apiServer;
 
   private ApiUnreachable(Draft draft, Optional<Endpoint> apiServer) {
@@ -87,7 +91,10 @@ public final class ApiUnreachable extends Diagnosis {
     boolean over =
         failed.isEmpty()
             && lines.stream()
-                .allMatch(line -> line.entry().cause().liesInTheNetwork() && hasRecovered(line));
+                .allMatch(
+                    line ->
+                        line.entry().cause().liesInTheNetwork()
+                            && (hasRecovered(line) || wasNotRepeated(line)));
     String how =
         "the request "
             + entry.cause().verb()
@@ -192,6 +199,21 @@ public final class ApiUnreachable extends Diagnosis {
         || line.place().all(LogEntry.LoggedQuery.class).stream()
             .filter(query -> Span.READING_ORDER.compare(query.span(), line.entry().span()) > 0)
             .anyMatch(query -> query.isAnswered() && names.isUnderServices(query.name()));
+  }
+
+  /** A request that fails is sent again within seconds, and each failure is logged. */
+  private static boolean wasNotRepeated(LogLine<ApiFailure> line) {
+    long failures =
+        line.entry()
+            .span()
+            .source()
+            .text()
+            .lines()
+            .filter(text -> text.contains("ailed to "))
+            .count();
+    return !line.place().all(WholeLog.class).isEmpty()
+        && failures <= KINDS_WATCHED
+        && readiness(line).filter(Located::value).isPresent();
   }
 
   private static Optional<Endpoint> apiAddress(View view) {

@@ -58,7 +58,12 @@ public final class InvalidNameserver extends Diagnosis {
   }
 
   private static Draft describe(ResolvFile file, Discard lost, String why) {
-    boolean grave = file.hasNoServer() || lost.reason() == Discard.Reason.NOT_AN_ADDRESS;
+    boolean grave =
+        file.hasNoServer()
+            || lost.reason() == Discard.Reason.NOT_AN_ADDRESS
+            // Of a template, none of whose literal lines gives a server.
+            || (lost.reason() == Discard.Reason.UNKNOWN_KEYWORD
+                && file.settings().nameservers().isEmpty());
     String what = lost.word().equals(lost.line().keyword()) ? "line" : "nameserver";
     String word = Prose.quote(lost.word().text().strip());
     String rest = file.hasNoServer() ? ", and no other server is left" : "";

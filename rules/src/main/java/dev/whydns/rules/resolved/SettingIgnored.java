@@ -9,6 +9,7 @@ import dev.whydns.resolved.IgnoredSetting;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.view.programs.Servers;
 import java.util.ArrayList;
@@ -39,7 +40,8 @@ public final class SettingIgnored extends Diagnosis {
       List<IgnoredSetting> ignored = Servers.of(context.view()).ignoredResolvedSettings(place);
       for (IgnoredSetting setting : Iterables.limit(ignored, MOST_FINDINGS)) {
         Draft draft =
-            Diagnosis.warning(setting.explanation())
+            Diagnosis.draft(
+                    losesServer(setting) ? Severity.ERROR : Severity.WARNING, setting.explanation())
                 .at(place)
                 .citing(setting.span(), "this has no effect");
         setting.overriddenBy().ifPresent(later -> draft.citing(later, "this takes its place"));
@@ -47,6 +49,13 @@ public final class SettingIgnored extends Diagnosis {
       }
     }
     return found;
+  }
+
+  /** As in resolv.conf, a server that is no address is never asked, which is an error. */
+  private static boolean losesServer(IgnoredSetting setting) {
+    return setting.reason() == IgnoredSetting.Reason.VALUE
+        && setting.span().wholeLine().text().strip().matches("DNS *=.*")
+        && setting.span().text().matches("[^#;].*");
   }
 
   private static Fix fix(IgnoredSetting setting) {

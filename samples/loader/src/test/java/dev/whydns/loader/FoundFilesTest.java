@@ -52,6 +52,7 @@ class FoundFilesTest {
         + "metadata: {name: external-dns}\n"
         + "'",
     "notes.txt, '$ make\nnothing to do\n'",
+    "conf/filter.conf.override, 'workers = 2;\n'",
     "main.go, 'nameserver 10.0.0.2:53\n'",
     "values.yaml, 'dnsPolicy: ClusterFirst\ndnsConfig: {}\n# nameservers: [10.0.0.2]\n'"
   })
@@ -115,6 +116,88 @@ class FoundFilesTest {
         .singleElement()
         .asString()
         .contains("addon is longer than");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "etc/netplan/10-lan.yaml, 'network:\n"
+        + "  version: 2\n"
+        + "  ethernets: {eth0: {nameservers: {addresses: [%s]}}}\n"
+        + "', 192.0.2.53, 192.0.2.5333",
+    "dnsmasq.conf, 'server=192.0.2.53\n%s\n', no-resolv, no-resolve",
+    "dnsmasq.conf, 'server=192.0.2.53\n%s\n', option-of-a-later-release, no_resolv",
+    "unbound.conf, 'server:\n access-control: 10.0.0.0/8 %s\n', allow_cookie, alow",
+    "unbound.conf, 'forward-zone:\n"
+        + " name: .\n"
+        + " forward-addr: %s\n"
+        + "', 192.0.2.53@853#a.test, 192.0.2.53:853",
+    "resolved.conf, '[Resolve]\nDNS=%s\n', 192.0.2.53 # ours, '192.0.2.53,192.0.2.54'",
+    "roles/a/templates/resolv.conf.j2, '{%% for a in b %%}\n"
+        + "%s {{ a }}\n"
+        + "{%% endfor %%}\n"
+        + "', nameserver, namserver",
+    "roles/a/templates/Corefile.example.j2, 'a.test {\n  %s\n}\n', whoami, whoamy"
+  })
+  void slipThatLosesAServerIsAnError(String name, String text, String right, String slip)
+      throws IOException {
+    assertThat(repository.file("m/" + name, text.formatted(right)).check().hasErrors()).isFalse();
+    assertThat(repository.file("m/" + name, text.formatted(slip)).check().hasErrors()).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, false", "4, true"})
+  void timeoutInTheWholeLogOfAReadyPodIsAnErrorOnlyIfItRepeats(int times, boolean error)
+      throws IOException {
+    String line =
+        "E0504 10:00:30.000000 1 reflector.go:205]"
+            + " github.com/coredns/coredns/plugin/kubernetes/controller.go:311: Failed to list"
+            + " *v1.Service: Get https://10.96.0.1:443/api/v1/services: dial tcp 10.96.0.1:443: i/o"
+            + " timeout\n";
+    String marker =
+        "==== %s logs for container coredns of pod kube-system/coredns-5d4c7b9f6-abcde ====\n";
+    repository
+        .file(
+            "dump/logs.txt",
+            marker.formatted("START") + line.repeat(times) + marker.formatted("END"))
+        .file(
+            "dump/pods.yaml",
+            """
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: coredns-5d4c7b9f6-abcde, namespace: kube-system, labels: {k8s-app: kube-dns}}
+            spec: {dnsPolicy: Default, containers: [{name: coredns, image: "coredns/coredns:1.2.6"}]}
+            status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
+            """);
+
+    assertThat(repository.check().findings().toString()).contains("coredns-api-unreachable");
+    assertThat(repository.check().hasErrors()).isEqualTo(error);
+  }
+
+  @Test
+  void environmentIsNotCompleteWithoutTheManifestsThatAreInNone() throws IOException {
+    String policy =
+        "apiVersion: networking.k8s.io/v1\n"
+            + "kind: NetworkPolicy\n"
+            + "metadata: {name: %s}\n"
+            + "spec: {podSelector: {}, policyTypes: [Egress], egress: [%s]}\n";
+    repository
+        .file("dev/closed.yaml", policy.formatted("closed", ""))
+        .file(
+            "dev/pod.yaml",
+            "apiVersion: v1\n"
+                + "kind: Pod\n"
+                + "metadata: {name: web}\n"
+                + "spec: {containers: [{name: a, image: a}]}\n");
+    assertThat(failsIfComplete()).isTrue();
+
+    repository.file("base/open.yaml", policy.formatted("open", "{}"));
+
+    assertThat(failsIfComplete()).isFalse();
+  }
+
+  private boolean failsIfComplete() {
+    return WhyDns.check(new Loader().add(repository.top()).builder().complete().build())
+        .hasErrors();
   }
 
   private Snapshot strictly() {
