@@ -124,12 +124,15 @@ public final class PodNeedsReader {
     words.addAll(exactWords(container.get("args")));
     if (hasProgram) {
       commands.addCommand(words);
-    } else {
+    } else if (!words.isEmpty()) {
       // The image's name stands for its entry point.
       commands.addArguments(container.get("image").text().replaceAll(".*/|[:@].*", ""), words);
     }
     for (String path : ACTIONS) {
       YamlNode action = container.get(path.split("\\.", -1));
+      if (!action.isMapping()) {
+        continue;
+      }
       commands.addCommand(exactWords(action.get("exec", "command")));
       action
           .get("httpGet", "host")

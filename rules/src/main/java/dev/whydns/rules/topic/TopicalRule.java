@@ -4,6 +4,7 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Rule;
+import dev.whydns.machine.Memo;
 import dev.whydns.snapshot.Snapshot;
 import java.util.Collection;
 import java.util.function.Function;
@@ -17,9 +18,11 @@ import java.util.stream.Stream;
 public record TopicalRule(
     DiagnosisId id, Topic topic, Function<Context, Collection<? extends Diagnosis>> search)
     implements Rule {
+  private static final Memo<Boolean> SHOWN = new Memo<>();
+
   @Override
   public boolean appliesTo(Snapshot snapshot) {
-    return topic.isShownBy(snapshot);
+    return SHOWN.in(snapshot, topic, () -> topic.isShownBy(snapshot));
   }
 
   @Override

@@ -13,10 +13,40 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Runs the usual commands on the scenarios in the jar. The start script has the JVM record the
- * classes and lambdas that this needs, so that later runs find them ready.
+ * Runs the usual commands on sample inputs. The start script has the JVM record the classes and
+ * lambdas that this needs, so that later runs find them ready.
  */
 final class Rehearsal {
+  /** The scenarios are tidy sessions with a cause, and most reports are neither. */
+  private static final List<String> REPORTS =
+      List.of(
+          """
+          My container cannot reach the database after `docker compose up`:
+          ```
+          web_1  | Error: getaddrinfo ENOTFOUND db
+          ```
+          """,
+          """
+          The pod logs this, and I don't know why:
+
+              dial tcp: lookup db.prod.svc.cluster.local on 10.96.0.10:53: no such host
+          ```yaml
+          apiVersion: v1
+          kind: Pod
+          metadata: {name: web, namespace: prod}
+          spec:
+            containers:
+            - name: web
+              image: example/web:1
+              env:
+              - {name: DB_HOST, value: "db:5432"}
+          ```
+          """,
+          """
+          $ ping example.com
+          ping: example.com: Temporary failure in name resolution
+          """);
+
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -28,6 +58,11 @@ final class Rehearsal {
       for (Path scenario : scenarios.toList()) {
         Files.write(file, Files.readAllBytes(scenario.resolve("broken.txt")));
         run("check", file.toString());
+      }
+      for (String report : REPORTS) {
+        Files.writeString(file, report);
+        run("check", file.toString());
+        run("check", "--format", "json", file.toString());
       }
       for (String format : List.of("json", "sarif")) {
         run("check", "--format", format, folder.toString());
