@@ -33,6 +33,7 @@ public interface UntracedLookup extends Symptom {
 
   @Override
   default String describe() {
-    return result().tell(program(), asked().map(name -> Prose.quote(name.text())).orElse("a name"));
+    String unshown = result() == Result.NXDOMAIN ? "such name" : "a name";
+    return result().tell(program(), asked().map(name -> Prose.quote(name.text())).orElse(unshown));
   }
 }

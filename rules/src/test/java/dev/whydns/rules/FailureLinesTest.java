@@ -48,6 +48,16 @@ class FailureLinesTest {
           RESOLVE: Cannot resolve host address: vpn.example.org:1194 (Temporary failure in name resolution) § vpn.example.org § TRY_AGAIN
           It throws Temporary failure resolving 'mirror.example.org' errors § mirror.example.org § TRY_AGAIN
           java.io.IOException: Can't resolve address: mq:9092 § mq § FAILED
+          error resolving pool 0.pool.example.org: Temporary failure in name resolution (-3) § 0.pool.example.org § TRY_AGAIN
+          Host or domain name not found. Name service error for name=mx.example.org type=MX: Host not found, try again § mx.example.org § TRY_AGAIN
+          AH00898: DNS lookup failure for: app.example.org returned by /app § app.example.org § FAILED
+          Could not transfer artifact: Unknown host repo.example.org -> [Help 1] § repo.example.org § FAILED
+          rsync: getaddrinfo: mirror.example.org 873: Name or service not known § mirror.example.org § NOT_FOUND
+          IO::Socket::INET: Bad hostname 'db.example.org' § db.example.org § FAILED
+          Host api.example.org not found § api.example.org § FAILED
+          UNAVAILABLE: Unable to resolve host orders-svc § orders-svc § FAILED
+          14 UNAVAILABLE: Name resolution failed for target dns:orders:50051 § orders § FAILED
+          dns server error: 3 name error for kong-db § kong-db § NXDOMAIN
           SocketException: Failed host lookup: 'a.example.org' § a.example.org § FAILED
           ssh: Could not resolve hostname nas: Temporärer Fehler bei der Namensauflösung § nas § TRY_AGAIN
           """)

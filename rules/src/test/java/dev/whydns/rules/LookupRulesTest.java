@@ -134,6 +134,11 @@ class LookupRulesTest {
             "Failed to pull image \"hub.ci.svc:5000/a\": dial tcp: lookup hub.ci.svc: no such host",
             "pull image",
             "call"),
+        new Case(
+            "server-states-cause",
+            "*1 no resolver defined to resolve api.example.org, client",
+            "no resolver defined to",
+            "could not"),
         new Case("name-malformed", "lookup port=0: no such host", "=", "-"),
         new Case("name-has-search-suffix", EMPTY_UNDER_SUFFIX, ".org.lan", ".org"),
         new Case(MISDIRECTED, NODE, ":10250", ":8080"),

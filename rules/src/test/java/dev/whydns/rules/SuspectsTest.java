@@ -182,6 +182,12 @@ class SuspectsTest {
   }
 
   @Test
+  void writersLineUnderACommandIsNoPartOfItsOutput() {
+    assertThat(check("$ cat /etc/resolv.conf\nAll nodes say\nnameserver 10.0.0.2\n").problems())
+        .isEmpty();
+  }
+
+  @Test
   void timeoutSaysNothingAboutTheName() {
     assertThat(suspects(DENIED.replace("no such host", "i/o timeout")))
         .contains("policy-blocks-dns")

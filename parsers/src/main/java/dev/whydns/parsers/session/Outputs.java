@@ -19,7 +19,9 @@ final class Outputs {
               + " terminated|Unable to use a TTY|All commands and output from this session|Session"
               + " ended, resume|Unable to find image|\\S++: Pulling from |[0-9a-f]{12}:"
               + " [A-Z]|Digest: sha256|Status: Downloaded|Warning: Permanently added|Connection to"
-              + " \\S++ closed|\\S++@\\S++ password:|Emulate Docker CLI|\\[\\d\\] \\d++$");
+              + " \\S++ closed|\\S++@\\S++ password:|Emulate Docker CLI|\\[\\d\\] \\d++$"
+              // A writer's own line between a command and its output.
+              + "|(?:[A-Za-z]++ ){1,4}(?:says?|shows?|gives?|prints?|returns?):?$");
 
   private static final Pattern NOT_RUN =
       Pattern.compile(

@@ -104,6 +104,14 @@ final class ServerComplaints {
               "does not start, because it cannot read the host's nameserver $1",
               "upgrade aardvark-dns, or take that line out of the host's resolv.conf"),
           new Remark(
+              "nginx",
+              "no resolver defined",
+              "no resolver defined to resolve " + ZONE,
+              endings(),
+              "cannot look up ${zone}: a name in a variable needs a resolver directive, and there"
+                  + " is none",
+              "add a resolver directive with the nameserver of /etc/resolv.conf"),
+          new Remark(
               "the kubelet",
               "Nameserver limits",
               "Nameserver limits were exceeded",

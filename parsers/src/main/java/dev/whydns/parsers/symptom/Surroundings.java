@@ -50,7 +50,9 @@ final class Surroundings {
               Circumstance.FIREWALL, "firewall\\w*|ufw|iptables|nftables?|security group|防火墙"),
           Map.entry(
               Circumstance.NETWORK_POLICY,
-              "network ?-?polic(?:y|ies)|netpol|deny.all|default.deny|egress (?:rule|polic)\\w*"),
+              "network ?-?polic(?:y|ies)(?!['\"]?:"
+                  + " ?['\"]?(?:none|false))|netpol|deny.all|default.deny|egress"
+                  + " (?:rule|polic)\\w*"),
           Map.entry(
               Circumstance.OVERLAY,
               "(?:other|another|different|same|second|worker|agent|across|between)"

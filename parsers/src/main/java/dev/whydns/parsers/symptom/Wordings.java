@@ -25,6 +25,10 @@ final class Wordings {
 
   private static final String HOST = "(?<name>[\\w.-]++)";
 
+  /** Words that prose uses too count only before a name that is plainly a host's. */
+  private static final String DOTTED =
+      "(?<name>[\\w-]++(?:\\.[\\w-]++){0,20}?\\.[a-z]{2,}+)(?![\\w-]|\\.\\w)";
+
   /** A name is taken as it stands, since a fault in it is often the cause. */
   private static final String WORD = "(?<name>\\{\\{[^}]{0,80}+}}|\\S{1,300}+)";
 
@@ -80,6 +84,12 @@ final class Wordings {
               "resolve address: ",
               "a Java program",
               "(?:n't|not|to) resolve address: " + HOST + "(?:/<unresolved>)?:\\d"),
+          libc("nknown host ", ANY_PROGRAM, "(?<!ping: )[Uu]nknown host " + DOTTED),
+          libc(" not found", ANY_PROGRAM, "\\bHost " + DOTTED + " not found(?!:)"),
+          libc(
+              "resolve address ",
+              ANY_PROGRAM,
+              "(?:not|to) resolve address (?:['\"]|of \\w++ server )" + DOTTED),
           libc("RESOLVE: Cannot", "a VPN client", "RESOLVE: Cannot resolve host address: " + HOST),
           libc("Temporary failure resolving", "apt", "Temporary failure resolving " + QUOTED),
           libc("server host", "mysql", "Unknown (?:MySQL )?server host " + QUOTED),
@@ -188,7 +198,9 @@ final class Wordings {
           Pattern.compile("(?i)\\bhost(?:name)?\\\\?['\"]?\\s?[=:]\\s?" + QUOTED),
           Pattern.compile("Cannot connect to host " + BEFORE_COLON + ":\\d++ "),
           Pattern.compile(
-              "(?:not known|known\\.?|unavailable|resolution|again) \\(" + HOST + "(?::\\d|\\))"),
+              "(?:not known|known\\.?|unavailable|resolution|again) \\((?!-)"
+                  + HOST
+                  + "(?::\\d|\\))"),
           Pattern.compile(
               "(?i)(?:connecting|connect|connection) to (?:\\w++ (?:on |at )?)?" + HOST + ":\\d"),
           Pattern.compile("(?:does not exist|the query|looking up [A-Z]++ for):? " + HOST),
@@ -197,6 +209,14 @@ final class Wordings {
               "(?i)\\b(?:resolved?|resolving|host|hostname|server on):? (?=\\S{1,300}['’`\"”»])"
                   + QUOTED),
           Pattern.compile("(?i)\\b(?:for|address|lookup|name|domain):? ['\"]" + HOST + "['\"]"),
+          Pattern.compile(
+              "(?:\\bname=|failure for:? |name error for |\\) failed for |defined to resolve"
+                  + " |ENOENT |resolving pool |for target dns:/*+|not known:"
+                  + " '|getaddrinfo(?:\\(\"|: (?=\\S++ \\d++:)))"
+                  + HOST),
+          Pattern.compile(
+              "(?:to resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)" + HOST),
+          Pattern.compile("(?:Bad hostname|from host name) " + QUOTED),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.
           Pattern.compile(
