@@ -1,5 +1,6 @@
 package dev.whydns.forwarder;
 
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
@@ -29,6 +30,16 @@ public enum Software {
   /** Returns where Debian keeps its configuration. */
   public FilePath mainFile() {
     return FilePath.of(mainFile);
+  }
+
+  /** Returns the command that shows its settings, and none of the files of keys beside them. */
+  public Need allFiles() {
+    return new Need(
+        switch (this) {
+          case DNSMASQ -> "grep -rs '' /etc/dnsmasq.conf /etc/dnsmasq.d";
+          case UNBOUND -> "grep -rs '' /etc/unbound --include='*.conf'";
+          case BIND -> "grep -Hs '' /etc/bind/named.conf* /etc/named.conf";
+        });
   }
 
   public Assumption runs() {

@@ -54,7 +54,7 @@ final class BindReader {
               "listen-on(?:-v6)?|allow-(?:query|query-cache|recursion)|blackhole|recursion|forward",
               "forwarders|deny-answer-addresses|validate-except|empty-[\\w-]+|disable-empty-zone",
               "dnssec-[\\w-]+|[\\w-]*directory|[\\w-]+-(?:key)?file|version|hostname|server-id",
-              "auth-nxdomain|allow-(?:transfer|update|update-forwarding|notify|new-zones)",
+              "auth-nxdomain|additional-from-\\w+|allow-(?:transfer|update|update-forwarding|notify|new-zones)",
               "(?:also-)?notify[\\w-]*|(?:max|min|tcp|transfer|transfers|check|minimal)-[\\w-]+",
               "(?:stale|tkey|sig|serial|fetches|query|session|resolver|request|provide)-[\\w-]+",
               "querylog|[\\w-]*statistics|recursive-clients|clients-per-query|edns-udp-size",

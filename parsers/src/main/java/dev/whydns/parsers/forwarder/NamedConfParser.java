@@ -1,5 +1,6 @@
 package dev.whydns.parsers.forwarder;
 
+import dev.whydns.net.IpAddress;
 import dev.whydns.forwarder.ServerConf;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
@@ -22,7 +23,7 @@ final class NamedConfParser {
   private static final int DEEPEST = 32;
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?<comment>(?:#|//).*+|/\\*(?s:.*?)(?:\\*/|\\z))|\"(?<quoted>[^\"]*+)\"|[{};!]"
+          "(?<comment>(?:#|//).*+|\\{%[^%\\n]*+%\\}|/\\*(?s:.*?)(?:\\*/|\\z))|\"(?<quoted>[^\"]*+)\"|[{};!]"
               + "|(?:[^\\s\\uFEFF{};!\"#/]|/(?![/*]))++");
 
   /** The statements in which words may follow a list. */
@@ -55,6 +56,13 @@ final class NamedConfParser {
     if (!parser.rest.isEmpty()) {
       parser.fail(parser.rest.element(), "this '}' closes nothing");
     }
+    statements.stream()
+        .flatMap(Statement::flattened)
+        .filter(statement -> statement.keyword().equals("forwarders"))
+        .flatMap(list -> list.body().stream())
+        .filter(server -> !server.words().isEmpty() && server.included().isEmpty())
+        .filter(server -> IpAddress.parseScoped(server.keyword()).isEmpty())
+        .forEach(server -> parser.fail(server.words().get(0), "a forwarder must be an IP address"));
     boolean incomplete = partial || !parser.problems.isEmpty();
     return new Parsed<>(
         new ServerConf(Software.BIND, path, statements, incomplete, source.span(0, 0)),

@@ -25,9 +25,8 @@ final class Connections {
   private static final Pattern NMCLI_FIELD =
       Pattern.compile("(GENERAL\\.DEVICES?|IP[46]\\.(?:DNS|DOMAIN|SEARCHES))(?:\\[\\d{1,3}\\])?:");
 
-  private static final Pattern GATEWAY =
-      Pattern.compile(
-          "gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+|routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
+  private static final Pattern GATEWAY = Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+");
+  private static final Pattern ROUTE_TO_ALL = Pattern.compile("routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
   private static final String PLAIN_URI = "dns+udp://";
 
   private Connections() {}
@@ -45,7 +44,7 @@ final class Connections {
             .filter(family -> !value(lines, family, "dns").isEmpty() || takesLease(lines, family))
             .toList();
     int lowest =
-        serving.stream().mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
+        families.stream().filter(it -> serving.isEmpty() || serving.contains(it) || priority(lines, it) < 0).mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
     profile.priority(lowest);
     for (String family : families) {
       if (lowest >= 0 || priority(lines, family) == lowest) {
@@ -104,14 +103,11 @@ final class Connections {
     return value(lines, family, "method").matches("auto|");
   }
 
-  /** A gateway has a key of its own, or follows an address or a route to everywhere. */
+  /** {@code never-default} turns down a gateway, but not a route that is written out. */
   private static boolean hasGateway(List<Assignment> lines, String family) {
-    boolean given =
-        lines.stream()
-            .filter(line -> line.isIn(family))
-            .anyMatch(
-                line -> GATEWAY.matcher(line.key().text() + "=" + line.value().text()).matches());
-    return (given || isAutomatic(lines, family)) && !isOn(lines, family, "never-default");
+        List<String> own = lines.stream().filter(line -> line.isIn(family)).map(line -> line.key().text() + "=" + line.value().text()).toList();
+    boolean offered = isAutomatic(lines, family) || own.stream().anyMatch(GATEWAY.asMatchPredicate());
+    return (offered && !isOn(lines, family, "never-default")) || own.stream().anyMatch(ROUTE_TO_ALL.asMatchPredicate());
   }
 
   private static int priority(List<Assignment> lines, String family) {

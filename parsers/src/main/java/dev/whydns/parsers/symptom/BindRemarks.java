@@ -22,6 +22,10 @@ final class BindRemarks {
 
   private BindRemarks() {}
 
+  static boolean tellsOfLoss(String line) {
+    return ERROR.matcher(line.strip()).lookingAt();
+  }
+
   /** Notes the failure that a line tells of. */
   static void read(Span line, LookupDraft lookup) {
     String text = line.text().strip();

@@ -48,13 +48,28 @@ final class DigOutput {
     List<MatchResult> banners = BANNER.matcher(output.text()).results().toList();
     boolean read = false;
     for (int i = 0; i < banners.size(); i++) {
-      int end = i + 1 < banners.size() ? banners.get(i + 1).start() : output.text().length();
+      int end = i + 1 < banners.size() ? startOfRun(output, banners.get(i + 1)) : output.text().length();
       List<Span> lines =
-          output.span(banners.get(i).end(), end).split("\n").stream().map(Word::span).toList();
+          output.span(startOfRun(output, banners.get(i)), end).split("\n").stream().map(Word::span).toList();
       List<String> args = List.of(banners.get(i).group(1).strip().split(" ++", -1));
       read |= read("dig", args, lines, root).map(lookup -> lookup.recordAt(place)).orElse(false);
     }
     return read;
+  }
+
+  /** From 9.18, dig tells of the servers that it lost before it prints its banner. */
+  private static int startOfRun(Source output, MatchResult banner) {
+    String text = output.text();
+    int start = text.lastIndexOf('\n', banner.start()) + 1;
+    while (start > 0) {
+      int earlier = text.lastIndexOf('\n', start - 2) + 1;
+      String line = text.substring(earlier, start);
+      if (!line.isBlank() && !BindRemarks.tellsOfLoss(line)) {
+        break;
+      }
+      start = earlier;
+    }
+    return start;
   }
 
   private static Optional<LookupDraft> read(

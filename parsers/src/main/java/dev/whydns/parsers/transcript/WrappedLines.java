@@ -24,6 +24,7 @@ final class WrappedLines {
   private static final Set<Integer> USUAL_WIDTHS = Set.of(80, 100, 120, 132);
   private static final Pattern FIRST_WORD = Pattern.compile("\\s*+\\S{0,12}+");
   private static final Pattern LABEL = Pattern.compile(" *+[A-Z][a-z]++(?: [A-Z]\\w++){0,2}: ");
+  private static final Pattern SECTION = Pattern.compile("\\[[\\w-]++\\]\\s*+");
   private static final Pattern SETTING =
       Pattern.compile("[\\s-]*+[A-Za-z][\\w.]*+(?: \\w++){0,2}: ");
 
@@ -111,6 +112,7 @@ final class WrappedLines {
 
   private static boolean startsLine(Span line, Set<String> openings) {
     return LABEL.matcher(line.text()).lookingAt()
+        || SECTION.matcher(line.text()).matches()
         || FirewallLines.opensAt(line.source().text(), line.start())
         || (line.trim().length() > 0 && openings.contains(opening(line)));
   }

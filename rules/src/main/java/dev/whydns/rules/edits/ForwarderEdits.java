@@ -1,5 +1,7 @@
 package dev.whydns.rules.edits;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.forwarder.Software;
 import dev.whydns.net.Cidr;
@@ -13,6 +15,9 @@ import java.util.stream.Stream;
 
 /** Changes of one setting of dnsmasq, unbound or BIND, each in that program's own words. */
 public final class ForwarderEdits {
+  private static final Pattern REST_OF_LIST = Pattern.compile("[^{}]*+\\}(\\s*+except-from\\s*+\\{)?");
+  private static final Pattern LOCAL = Pattern.compile("(?:local|server|address)=|local-zone:|bogus-priv");
+
   private final Server server;
   private final Software software;
   private final Span setting;
@@ -52,11 +57,33 @@ public final class ForwarderEdits {
       return adding("private-domain: \"" + domain + "\"");
     }
     if (software == Software.BIND) {
-      return fix("list " + domain + " under except-from", List.of());
+      return fix("list " + domain + " under except-from", exempting(domain));
     }
     return setting.text().contains("stop-dns-rebind")
         ? adding("rebind-domain-ok=/" + domain + "/")
         : fix("remove that setting", inFile(Edit.deleteLines(setting)));
+  }
+
+  /** The setting is one element of the list, so the rest of its statement is looked for. */
+  private List<Edit> exempting(DomainName domain) {
+    Matcher rest = REST_OF_LIST.matcher(setting.source().text()).region(setting.end(), setting.source().text().length());
+    if (!rest.lookingAt() || !domain.toString().matches("[\\w.-]+")) {
+      return List.of();
+    }
+    String element = " \"" + domain + "\";";
+    return inFile(
+        Edit.insertAfter(
+            setting.source().span(rest.end(), rest.end()),
+            rest.group(1) == null ? " except-from {" + element + " }" : element));
+  }
+
+  /** Lets a name be forwarded that a setting keeps local. */
+  public Fix release(DomainName name) {
+    boolean ownLine = setting.wholeLine().trim().equals(setting) && LOCAL.matcher(setting.text()).lookingAt();
+    return ownLine
+        ? fix("remove that setting or give " + name + " a record", inFile(Edit.deleteLines(setting)))
+            .costing("without the setting, all its names go to the upstream")
+        : fix("give " + name + " a record, or let that name be forwarded", List.of());
   }
 
   public Fix unshadow(DomainName zone) {

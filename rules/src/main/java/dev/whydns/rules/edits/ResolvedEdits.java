@@ -93,6 +93,11 @@ public final class ResolvedEdits {
         .toList();
   }
 
+  /** Returns the interface of a link as an argument of resolvectl, if its very name is known. */
+  public static Optional<String> device(DnsScope scope) {
+    return Optional.of(scope.name()).filter(name -> name.matches("link \\w[\\w.-]*")).map(name -> name.substring("link ".length()));
+  }
+
   /** Replaces a server where a file sets it: in resolved.conf, a link's profile, or for dnsmasq. */
   public static List<Edit> replaceServer(View view, Place place, Upstream server, IpAddress other) {
     String address = server.endpoint().address().toString();

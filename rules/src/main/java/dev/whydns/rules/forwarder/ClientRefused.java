@@ -1,5 +1,8 @@
 package dev.whydns.rules.forwarder;
 
+import dev.whydns.view.programs.Servers;
+import dev.whydns.view.Sighting;
+import dev.whydns.rules.topic.Topic;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -13,13 +16,18 @@ import java.util.List;
 /** {@code forwarder-refuses-client}: a server does not admit a client that is set to use it. */
 public final class ClientRefused extends Diagnosis {
   static final Rule RULE =
-      ServerTopics.FORWARDER.rule("forwarder-refuses-client", ClientRefused::find);
+      ServerTopics.FORWARDER.or(Topic.SEEN_LOOKUPS).rule("forwarder-refuses-client", ClientRefused::find);
 
   private ClientRefused(Withholding found) {
     super(found.draft().about(found.step().address().orElseThrow()).fix(fix(found)));
   }
 
   private static List<ClientRefused> find(Context context) {
+    for (Sighting sighting : context.view().sightings()) {
+      if (sighting.seen().isFailure()) {
+        Servers.of(context.view()).unseenForwarder(sighting.trace()).ifPresent(context::unchecked);
+      }
+    }
     return Withholding.in(context.view(), Withheld.Cause.CLIENT, Withheld.Cause.ADDRESS)
         .filter(Withholding::breaksItsClients)
         .map(ClientRefused::new)

@@ -25,15 +25,13 @@ public final class NameKeptLocal extends Diagnosis {
     for (Withholding kept :
         Withholding.in(context.view(), Withheld.Cause.SHADOWED, Withheld.Cause.LOCAL_ZONE)
             .toList()) {
+      ForwarderEdits edits = new ForwarderEdits(kept.server(), kept.setting());
       if (kept.step().cause().equals(Withheld.Cause.SHADOWED) && kept.breaksAnyLookup()) {
         found.add(
             new NameKeptLocal(
-                kept, new ForwarderEdits(kept.server(), kept.setting()).unshadow(kept.domain())));
+                kept, edits.unshadow(kept.domain())));
       } else if (!kept.failures().isEmpty()) {
-        String title = "give %s a record for %s, or let it forward that name";
-        found.add(
-            new NameKeptLocal(
-                kept, Fix.of(title.formatted(kept.server().name(), kept.step().name()))));
+found.add(new NameKeptLocal(kept, edits.release(kept.step().name())));
       }
     }
     return found;

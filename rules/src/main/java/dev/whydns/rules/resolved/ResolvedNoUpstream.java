@@ -1,5 +1,6 @@
 package dev.whydns.rules.resolved;
 
+import dev.whydns.source.Edit;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -124,16 +125,18 @@ public final class ResolvedNoUpstream extends Diagnosis {
     return draft;
   }
 
+  private static Fix makeDefault(Resolved resolved, DnsScope link) {
+    List<Edit> edits = ResolvedEdits.route(resolved, link, DomainName.ROOT);
+    String title = "make " + link.name() + " a default route";
+    return ResolvedEdits.device(link)
+        .filter(unused -> edits.isEmpty())
+        .map(device -> Fix.of(title + ": resolvectl default-route " + device + " yes").costing("it lasts until the link is set up again; the domain ~. in its profile stays"))
+        .orElse(Fix.of(title + ": DNSDefaultRoute=yes, or the domain ~.").editing(edits));
+  }
+
   private static void addFixes(Draft draft, Resolved resolved, List<DnsScope> restricted) {
     Optional<DnsScope> up = restricted.stream().filter(scope -> !scope.isDown()).findFirst();
-    if (up.isPresent()) {
-      draft.fix(
-          Fix.of(
-                  "make "
-                      + up.get().name()
-                      + " a default route: DNSDefaultRoute=yes, or the domain ~.")
-              .editing(ResolvedEdits.route(resolved, up.get(), DomainName.ROOT)));
-    }
+    up.map(link -> makeDefault(resolved, link)).ifPresent(draft::fix);
     draft.fix(GIVE_SERVER);
     draft.fix(
         Fix.of("set DNS= in " + Resolved.MAIN_FILE + ", and restart systemd-resolved")

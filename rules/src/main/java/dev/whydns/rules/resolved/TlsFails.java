@@ -117,10 +117,8 @@ public final class TlsFails extends Diagnosis {
       return Fix.of("set DNSOverTLS=opportunistic, and restart systemd-resolved")
           .editing(ResolvedEdits.set(resolved, "DNSOverTLS=opportunistic"));
     }
-    String device = Printable.shellWord(scope.name().replaceFirst("^link ", ""));
+    String device = ResolvedEdits.device(scope).orElse("LINK");
     return Fix.of(
-        "run 'resolvectl dnsovertls "
-            + device
-            + " opportunistic', and set that in the link's profile");
+        "allow plain DNS on that link, and then in its profile too: resolvectl dnsovertls " + device + " opportunistic");
   }
 }

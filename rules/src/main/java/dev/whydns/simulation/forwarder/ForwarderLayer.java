@@ -1,5 +1,9 @@
 package dev.whydns.simulation.forwarder;
 
+import dev.whydns.view.step.Arrival;
+import dev.whydns.snapshot.Need;
+import dev.whydns.trace.Trace;
+import dev.whydns.view.View;
 import dev.whydns.forwarder.Forwarder;
 import dev.whydns.forwarder.Software;
 import dev.whydns.machine.Activity;
@@ -89,6 +93,29 @@ public final class ForwarderLayer implements Layer {
         .filter(unused -> server.settings().software() != Software.BIND)
         .findFirst()
         .map(it -> Origin.observed(new Evidence(it.span(), server.name() + " did not start")));
+  }
+
+  /** Returns what would show which program is a machine's own nameserver, or else its settings. */
+  public static Optional<Need> unseenAt(View view, Trace trace) {
+    Place place = trace.origin();
+    if (place.kind() != Place.Kind.NODE || trace.queries().isEmpty() || !view.at(place).resolvConf().isKnown()) {
+      return Optional.empty();
+    }
+    Endpoint asked = trace.queries().get(0).server();
+    if (!view.at(place).hostOf(asked.address()).equals(Optional.of(place))
+        || trace.decisions(Arrival.class).anyMatch(it -> it.server() instanceof ForwarderServer server && server.settings().unseen().isEmpty())) {
+      return Optional.empty();
+    }
+    Fact<SocketTable.Listener> socket = SocketTable.listenerAt(place, SocketTable.Protocol.UDP, asked);
+    if (socket.isUnknown()) {
+      return Optional.of(SocketTable.COMMAND).filter(unused -> !Activity.of(place, Program.RESOLVED).is(true));
+    }
+    Optional<Program> program = socket.value().flatMap(SocketTable.Listener::program);
+    return Stream.of(Software.values())
+        .filter(software -> program.equals(Optional.of(software.program())))
+        .filter(software -> place.file(software.mainFile()).isUnknown())
+        .map(Software::allFiles)
+        .findFirst();
   }
 
   /** One name for the usual servers, and one for each domain that has servers of its own. */

@@ -1,5 +1,7 @@
 package dev.whydns.view.programs;
 
+import dev.whydns.simulation.forwarder.ForwarderLayer;
+import dev.whydns.trace.Trace;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.resolved.IgnoredSetting;
 import dev.whydns.simulation.coredns.CoreDnsServer;
@@ -72,6 +74,14 @@ public final class Servers {
   /** Returns what a manager will write to a node's /etc/resolv.conf, if one is shown to. */
   public Optional<NextResolvConf> nextResolvConf(Place place) {
     return ResolvConfManagers.next(place);
+  }
+
+  /**
+   * Returns what would show the server, if a lookup's first query stays on its machine and nothing
+   * that is modelled takes it.
+   */
+  public Optional<Need> unseenForwarder(Trace trace) {
+    return ForwarderLayer.unseenAt(view, trace);
   }
 
   /** Returns the listening sockets that the input shows, of any program. */
