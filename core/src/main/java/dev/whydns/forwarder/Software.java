@@ -1,7 +1,7 @@
 package dev.whydns.forwarder;
 
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 

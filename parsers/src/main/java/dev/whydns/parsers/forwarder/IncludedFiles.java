@@ -149,7 +149,12 @@ final class IncludedFiles {
             .filter(file -> file.path().toString().endsWith(around.get(around.size() - 1)))
             .toList();
     if (files.isEmpty()) {
-      unseen.add(new Need("grep -r '' %s --include=%s".formatted(Printable.shellWord(pattern.folder().toString()), Printable.shellWord(pattern.fileName()))));
+      unseen.add(
+          new Need(
+              "grep -r '' %s --include=%s"
+                  .formatted(
+                      Printable.shellWord(pattern.folder().toString()),
+                      Printable.shellWord(pattern.fileName()))));
     }
     return files;
   }

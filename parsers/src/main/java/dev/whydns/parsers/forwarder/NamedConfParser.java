@@ -1,9 +1,9 @@
 package dev.whydns.parsers.forwarder;
 
-import dev.whydns.net.IpAddress;
 import dev.whydns.forwarder.ServerConf;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
+import dev.whydns.net.IpAddress;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
@@ -23,7 +23,8 @@ final class NamedConfParser {
   private static final int DEEPEST = 32;
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?<comment>(?:#|//).*+|\\{%[^%\\n]*+%\\}|/\\*(?s:.*?)(?:\\*/|\\z))|\"(?<quoted>[^\"]*+)\"|[{};!]"
+          "(?<comment>(?:#|//).*+|\\{%[^%\\n"
+              + "]*+%\\}|/\\*(?s:.*?)(?:\\*/|\\z))|\"(?<quoted>[^\"]*+)\"|[{};!]"
               + "|(?:[^\\s\\uFEFF{};!\"#/]|/(?![/*]))++");
 
   /** The statements in which words may follow a list. */

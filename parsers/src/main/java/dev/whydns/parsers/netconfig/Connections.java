@@ -25,8 +25,10 @@ final class Connections {
   private static final Pattern NMCLI_FIELD =
       Pattern.compile("(GENERAL\\.DEVICES?|IP[46]\\.(?:DNS|DOMAIN|SEARCHES))(?:\\[\\d{1,3}\\])?:");
 
-  private static final Pattern GATEWAY = Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+");
-  private static final Pattern ROUTE_TO_ALL = Pattern.compile("routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
+  private static final Pattern GATEWAY =
+      Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+");
+  private static final Pattern ROUTE_TO_ALL =
+      Pattern.compile("routes?\\d*=(?:0\\.0\\.0\\.0|::)/0.*");
   private static final String PLAIN_URI = "dns+udp://";
 
   private Connections() {}
@@ -44,7 +46,11 @@ final class Connections {
             .filter(family -> !value(lines, family, "dns").isEmpty() || takesLease(lines, family))
             .toList();
     int lowest =
-        families.stream().filter(it -> serving.isEmpty() || serving.contains(it) || priority(lines, it) < 0).mapToInt(it -> priority(lines, it)).min().orElse(DnsPriorities.USUAL);
+        families.stream()
+            .filter(it -> serving.isEmpty() || serving.contains(it) || priority(lines, it) < 0)
+            .mapToInt(it -> priority(lines, it))
+            .min()
+            .orElse(DnsPriorities.USUAL);
     profile.priority(lowest);
     for (String family : families) {
       if (lowest >= 0 || priority(lines, family) == lowest) {
@@ -105,9 +111,15 @@ final class Connections {
 
   /** {@code never-default} turns down a gateway, but not a route that is written out. */
   private static boolean hasGateway(List<Assignment> lines, String family) {
-        List<String> own = lines.stream().filter(line -> line.isIn(family)).map(line -> line.key().text() + "=" + line.value().text()).toList();
-    boolean offered = isAutomatic(lines, family) || own.stream().anyMatch(GATEWAY.asMatchPredicate());
-    return (offered && !isOn(lines, family, "never-default")) || own.stream().anyMatch(ROUTE_TO_ALL.asMatchPredicate());
+    List<String> own =
+        lines.stream()
+            .filter(line -> line.isIn(family))
+            .map(line -> line.key().text() + "=" + line.value().text())
+            .toList();
+    boolean offered =
+        isAutomatic(lines, family) || own.stream().anyMatch(GATEWAY.asMatchPredicate());
+    return (offered && !isOn(lines, family, "never-default"))
+        || own.stream().anyMatch(ROUTE_TO_ALL.asMatchPredicate());
   }
 
   private static int priority(List<Assignment> lines, String family) {

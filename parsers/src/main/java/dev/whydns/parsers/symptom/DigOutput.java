@@ -48,9 +48,12 @@ final class DigOutput {
     List<MatchResult> banners = BANNER.matcher(output.text()).results().toList();
     boolean read = false;
     for (int i = 0; i < banners.size(); i++) {
-      int end = i + 1 < banners.size() ? startOfRun(output, banners.get(i + 1)) : output.text().length();
+      int end =
+          i + 1 < banners.size() ? startOfRun(output, banners.get(i + 1)) : output.text().length();
       List<Span> lines =
-          output.span(startOfRun(output, banners.get(i)), end).split("\n").stream().map(Word::span).toList();
+          output.span(startOfRun(output, banners.get(i)), end).split("\n").stream()
+              .map(Word::span)
+              .toList();
       List<String> args = List.of(banners.get(i).group(1).strip().split(" ++", -1));
       read |= read("dig", args, lines, root).map(lookup -> lookup.recordAt(place)).orElse(false);
     }

@@ -1,7 +1,5 @@
 package dev.whydns.rules.edits;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.forwarder.Software;
 import dev.whydns.net.Cidr;
@@ -11,12 +9,16 @@ import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
 import dev.whydns.view.server.Server;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Changes of one setting of dnsmasq, unbound or BIND, each in that program's own words. */
 public final class ForwarderEdits {
-  private static final Pattern REST_OF_LIST = Pattern.compile("[^{}]*+\\}(\\s*+except-from\\s*+\\{)?");
-  private static final Pattern LOCAL = Pattern.compile("(?:local|server|address)=|local-zone:|bogus-priv");
+  private static final Pattern REST_OF_LIST =
+      Pattern.compile("[^{}]*+\\}(\\s*+except-from\\s*+\\{)?");
+  private static final Pattern LOCAL =
+      Pattern.compile("(?:local|server|address)=|local-zone:|bogus-priv");
 
   private final Server server;
   private final Software software;
@@ -66,7 +68,10 @@ public final class ForwarderEdits {
 
   /** The setting is one element of the list, so the rest of its statement is looked for. */
   private List<Edit> exempting(DomainName domain) {
-    Matcher rest = REST_OF_LIST.matcher(setting.source().text()).region(setting.end(), setting.source().text().length());
+    Matcher rest =
+        REST_OF_LIST
+            .matcher(setting.source().text())
+            .region(setting.end(), setting.source().text().length());
     if (!rest.lookingAt() || !domain.toString().matches("[\\w.-]+")) {
       return List.of();
     }
@@ -79,9 +84,12 @@ public final class ForwarderEdits {
 
   /** Lets a name be forwarded that a setting keeps local. */
   public Fix release(DomainName name) {
-    boolean ownLine = setting.wholeLine().trim().equals(setting) && LOCAL.matcher(setting.text()).lookingAt();
+    boolean ownLine =
+        setting.wholeLine().trim().equals(setting) && LOCAL.matcher(setting.text()).lookingAt();
     return ownLine
-        ? fix("remove that setting or give " + name + " a record", inFile(Edit.deleteLines(setting)))
+        ? fix(
+                "remove that setting or give " + name + " a record",
+                inFile(Edit.deleteLines(setting)))
             .costing("without the setting, all its names go to the upstream")
         : fix("give " + name + " a record, or let that name be forwarded", List.of());
   }

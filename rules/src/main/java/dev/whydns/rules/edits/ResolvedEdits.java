@@ -95,7 +95,9 @@ public final class ResolvedEdits {
 
   /** Returns the interface of a link as an argument of resolvectl, if its very name is known. */
   public static Optional<String> device(DnsScope scope) {
-    return Optional.of(scope.name()).filter(name -> name.matches("link \\w[\\w.-]*")).map(name -> name.substring("link ".length()));
+    return Optional.of(scope.name())
+        .filter(name -> name.matches("link \\w[\\w.-]*"))
+        .map(name -> name.substring("link ".length()));
   }
 
   /** Replaces a server where a file sets it: in resolved.conf, a link's profile, or for dnsmasq. */

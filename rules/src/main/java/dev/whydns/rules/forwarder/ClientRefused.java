@@ -1,8 +1,5 @@
 package dev.whydns.rules.forwarder;
 
-import dev.whydns.view.programs.Servers;
-import dev.whydns.view.Sighting;
-import dev.whydns.rules.topic.Topic;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -10,13 +7,18 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.ForwarderEdits;
 import dev.whydns.rules.topic.ServerTopics;
+import dev.whydns.rules.topic.Topic;
+import dev.whydns.view.Sighting;
+import dev.whydns.view.programs.Servers;
 import dev.whydns.view.step.Withheld;
 import java.util.List;
 
 /** {@code forwarder-refuses-client}: a server does not admit a client that is set to use it. */
 public final class ClientRefused extends Diagnosis {
   static final Rule RULE =
-      ServerTopics.FORWARDER.or(Topic.SEEN_LOOKUPS).rule("forwarder-refuses-client", ClientRefused::find);
+      ServerTopics.FORWARDER
+          .or(Topic.SEEN_LOOKUPS)
+          .rule("forwarder-refuses-client", ClientRefused::find);
 
   private ClientRefused(Withholding found) {
     super(found.draft().about(found.step().address().orElseThrow()).fix(fix(found)));

@@ -27,11 +27,9 @@ public final class NameKeptLocal extends Diagnosis {
             .toList()) {
       ForwarderEdits edits = new ForwarderEdits(kept.server(), kept.setting());
       if (kept.step().cause().equals(Withheld.Cause.SHADOWED) && kept.breaksAnyLookup()) {
-        found.add(
-            new NameKeptLocal(
-                kept, edits.unshadow(kept.domain())));
+        found.add(new NameKeptLocal(kept, edits.unshadow(kept.domain())));
       } else if (!kept.failures().isEmpty()) {
-found.add(new NameKeptLocal(kept, edits.release(kept.step().name())));
+        found.add(new NameKeptLocal(kept, edits.release(kept.step().name())));
       }
     }
     return found;

@@ -1,6 +1,5 @@
 package dev.whydns.rules.resolved;
 
-import dev.whydns.source.Edit;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -11,6 +10,7 @@ import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.resolved.ResolvedUse.Attempt;
 import dev.whydns.rules.topic.ServerTopics;
+import dev.whydns.source.Edit;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup.Result;
@@ -130,7 +130,12 @@ public final class ResolvedNoUpstream extends Diagnosis {
     String title = "make " + link.name() + " a default route";
     return ResolvedEdits.device(link)
         .filter(unused -> edits.isEmpty())
-        .map(device -> Fix.of(title + ": resolvectl default-route " + device + " yes").costing("it lasts until the link is set up again; the domain ~. in its profile stays"))
+        .map(
+            device ->
+                Fix.of(title + ": resolvectl default-route " + device + " yes")
+                    .costing(
+                        "it lasts until the link is set up again; the domain ~. in its profile"
+                            + " stays"))
         .orElse(Fix.of(title + ": DNSDefaultRoute=yes, or the domain ~.").editing(edits));
   }
 

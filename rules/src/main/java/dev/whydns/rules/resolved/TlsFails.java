@@ -119,6 +119,8 @@ public final class TlsFails extends Diagnosis {
     }
     String device = ResolvedEdits.device(scope).orElse("LINK");
     return Fix.of(
-        "allow plain DNS on that link, and then in its profile too: resolvectl dnsovertls " + device + " opportunistic");
+        "allow plain DNS on that link, and then in its profile too: resolvectl dnsovertls "
+            + device
+            + " opportunistic");
   }
 }

@@ -1,9 +1,5 @@
 package dev.whydns.simulation.forwarder;
 
-import dev.whydns.view.step.Arrival;
-import dev.whydns.snapshot.Need;
-import dev.whydns.trace.Trace;
-import dev.whydns.view.View;
 import dev.whydns.forwarder.Forwarder;
 import dev.whydns.forwarder.Software;
 import dev.whydns.machine.Activity;
@@ -15,6 +11,7 @@ import dev.whydns.simulation.DnsServer;
 import dev.whydns.simulation.Layer;
 import dev.whydns.simulation.resolved.ResolvedLayer;
 import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
@@ -23,8 +20,11 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.BindFailure;
 import dev.whydns.trace.Lookup;
+import dev.whydns.trace.Trace;
 import dev.whydns.view.SampleNames;
+import dev.whydns.view.View;
 import dev.whydns.view.server.Server;
+import dev.whydns.view.step.Arrival;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -98,17 +98,26 @@ public final class ForwarderLayer implements Layer {
   /** Returns what would show which program is a machine's own nameserver, or else its settings. */
   public static Optional<Need> unseenAt(View view, Trace trace) {
     Place place = trace.origin();
-    if (place.kind() != Place.Kind.NODE || trace.queries().isEmpty() || !view.at(place).resolvConf().isKnown()) {
+    if (place.kind() != Place.Kind.NODE
+        || trace.queries().isEmpty()
+        || !view.at(place).resolvConf().isKnown()) {
       return Optional.empty();
     }
     Endpoint asked = trace.queries().get(0).server();
     if (!view.at(place).hostOf(asked.address()).equals(Optional.of(place))
-        || trace.decisions(Arrival.class).anyMatch(it -> it.server() instanceof ForwarderServer server && server.settings().unseen().isEmpty())) {
+        || trace
+            .decisions(Arrival.class)
+            .anyMatch(
+                it ->
+                    it.server() instanceof ForwarderServer server
+                        && server.settings().unseen().isEmpty())) {
       return Optional.empty();
     }
-    Fact<SocketTable.Listener> socket = SocketTable.listenerAt(place, SocketTable.Protocol.UDP, asked);
+    Fact<SocketTable.Listener> socket =
+        SocketTable.listenerAt(place, SocketTable.Protocol.UDP, asked);
     if (socket.isUnknown()) {
-      return Optional.of(SocketTable.COMMAND).filter(unused -> !Activity.of(place, Program.RESOLVED).is(true));
+      return Optional.of(SocketTable.COMMAND)
+          .filter(unused -> !Activity.of(place, Program.RESOLVED).is(true));
     }
     Optional<Program> program = socket.value().flatMap(SocketTable.Listener::program);
     return Stream.of(Software.values())

@@ -1,11 +1,10 @@
 package dev.whydns.view.programs;
 
-import dev.whydns.simulation.forwarder.ForwarderLayer;
-import dev.whydns.trace.Trace;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.resolved.IgnoredSetting;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.ServerLogs;
+import dev.whydns.simulation.forwarder.ForwarderLayer;
 import dev.whydns.simulation.managers.ResolvConfManagers;
 import dev.whydns.simulation.resolved.ResolvedConfs;
 import dev.whydns.simulation.resolved.ResolvedHost;
@@ -14,6 +13,7 @@ import dev.whydns.simulation.server.FailedBinds;
 import dev.whydns.simulation.server.SocketClaim;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
 import dev.whydns.view.coredns.CoreDns;
 import dev.whydns.view.coredns.StartUpFault;
