@@ -44,15 +44,14 @@ public enum Platform implements Clue.Topic {
           .kubelet("/etc/rancher/rke2/config.yaml")
           .avoidingLoopback(),
       "10.43.0.10/32"),
-  // The others are those of kops and of the node-local caches.
+  // The others are those of kops and of the usual node-local cache.
   KUBERNETES(
       "a Kubernetes cluster",
       "kubectl",
       ClusterTraits.KUBEADM,
       "10.96.0.10/32",
       "100.64.0.10/32",
-      "169.254.20.10/32",
-      "169.254.25.10/32"),
+      "169.254.20.10/32"),
   GKE(
       "a GKE cluster",
       "kubectl",
@@ -85,7 +84,8 @@ public enum Platform implements Clue.Topic {
           .pods("10.233.64.0/18")
           .kubelet("/etc/kubernetes/kubelet-config.yaml")
           .avoidingLoopback(),
-      "10.233.0.3/32"),
+      "10.233.0.3/32",
+      "169.254.25.10/32"),
   MINIKUBE(
       "a minikube cluster", "kubectl", markedBy("minikube").pods("10.244.0.0/16"), "10.96.0.10/32"),
   KIND(
