@@ -41,8 +41,9 @@ import org.assertj.core.api.AbstractAssert;
  */
 @SuppressWarnings("exports") // AssertJ is optional, so it cannot be passed on.
 public final class SnapshotAssert extends AbstractAssert<SnapshotAssert, Snapshot> {
-  /** These skip the hosts file, and no program's lookups go through them. */
-  private static final Set<Client> TOOLS = Set.of(Client.DIG, Client.NSLOOKUP);
+  /** These put a bare query to DNS, without the hosts file or without the search list. */
+  private static final Set<Client> BARE =
+      Set.of(Client.DIG, Client.NSLOOKUP, Client.NODE, Client.NGINX);
 
   /** The places that ask, which are chosen in each role and environment anew. */
   private record Askers(String title, Function<Snapshot, List<Place>> in) {}
@@ -95,9 +96,16 @@ public final class SnapshotAssert extends AbstractAssert<SnapshotAssert, Snapsho
     return next(askers, List.of(client), oneDown);
   }
 
-  /** Chooses every resolver library that whydns models: all clients but dig and nslookup. */
+  /** Chooses several clients. */
+  public SnapshotAssert by(Client client, Client... more) {
+    return next(askers, List.copyOf(Lists.asList(client, more)), oneDown);
+  }
+
+  /**
+   * Chooses every client that resolves host names in full: all but dig, nslookup, node and nginx.
+   */
   public SnapshotAssert byEveryClient() {
-    return next(askers, Client.all().stream().filter(it -> !TOOLS.contains(it)).toList(), oneDown);
+    return next(askers, Client.all().stream().filter(it -> !BARE.contains(it)).toList(), oneDown);
   }
 
   /**

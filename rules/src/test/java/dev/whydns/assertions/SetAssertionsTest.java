@@ -151,6 +151,8 @@ class SetAssertionsTest {
     failsFirstSaying(() -> assertThat(cluster).fromEveryPod().resolves("db.shop"), "shop/api");
     assertThat(denying).fromEveryPod().resolves("db.shop");
     failsFirstSaying(
+        () -> assertThat(denying).from("web").by(Client.GO, Client.DIG).resolves("db"), "by dig");
+    failsFirstSaying(
         () -> assertThat(denying).fromEveryPod().byEveryClient().resolves("db.shop"),
         "from shop/api by musl");
   }
@@ -189,6 +191,26 @@ class SetAssertionsTest {
     assertThat(paying).from("web").resolvesEveryNeededName();
     failsFirstSaying(() -> assertThat(paying).resolvesEveryNeededName(), "api.bank.com", "8.8.8.8");
     failsFirstSaying(() -> assertThat(slip).resolvesEveryNeededName(), "dbb", "shop/api");
+  }
+
+  @Test
+  void podThatBypassesTheClusterStillNeedsItsNames() {
+    Snapshot cluster = cluster(workload("agent", "debian", "db", "hostNetwork: true")).build();
+
+    failsFirstSaying(() -> assertThat(cluster).resolvesEveryNeededName(), "shop/agent");
+  }
+
+  @Test
+  void composeServicesNeedNamesToo() {
+    String compose = "services:\n  web: {image: a, environment: {DB_HOST: db}}\n  %s: {image: b}\n";
+
+    assertThat(WhyDns.read(Source.of("compose.yaml", compose.formatted("db"))))
+        .resolvesEveryNeededName();
+    failsFirstSaying(
+        () ->
+            assertThat(WhyDns.read(Source.of("compose.yaml", compose.formatted("postgres"))))
+                .resolvesEveryNeededName(),
+        "from web");
   }
 
   @Test

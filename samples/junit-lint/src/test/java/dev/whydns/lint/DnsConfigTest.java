@@ -25,13 +25,24 @@ class DnsConfigTest implements EveryDnsRule {
   private static final String CORPORATE_RESOLVER = "10.20.0.2";
 
   @Test
-  void shopFindsItsDatabaseInsideTheCluster(Snapshot config) {
-    assertThat(config).from("web").resolves("db").to("10.96.4.20").via("10.96.0.10").neverLeaves();
+  void everyPodFindsTheDatabaseInsideTheCluster(Snapshot config) {
+    assertThat(config)
+        .fromEveryPodIn("shop")
+        .byEveryClient()
+        .resolves("db")
+        .to("10.96.4.20")
+        .via("10.96.0.10")
+        .neverLeaves();
   }
 
   @Test
-  void corporateNamesGoToTheCorporateResolver(Snapshot config) {
-    assertThat(config).from("web").forwards("ldap.corp.example.", CORPORATE_RESOLVER);
+  void corporateNamesGoToTheCorporateResolverOnly(Snapshot config) {
+    assertThat(config).fromEveryPod().sendsZoneOnlyTo("corp.example", CORPORATE_RESOLVER);
+  }
+
+  @Test
+  void outsideNamesOutliveAnyOneServer(Snapshot config) {
+    assertThat(config).fromEveryPod().withAnyOneServerDown().getsThrough("example.com.");
   }
 
   @Test
