@@ -1,6 +1,3 @@
-/set mode whole normal -quiet
-/set truncation whole 100000
-/set feedback whole
 import dev.whydns.*
 import dev.whydns.diagnosis.*
 import dev.whydns.net.*
