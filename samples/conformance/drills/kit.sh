@@ -6,15 +6,24 @@ name=db.corp.example
 look_up() { inside getent ahosts "$name"; }
 
 # Prints the error as a user would meet it.
-complain() { inside curl -sS "http://$name/"; }
+complain() {
+  ! grep -sqE '^(docker|podman) ' /srv/inside || echo "root@web1:~# $(cat /srv/inside) curl -sS http://$name/"
+  inside curl -sS "http://$name/"
+}
 
-# Runs the command that the first finding gives as its fix.
-as_advised() { bash -e /srv/advice; }
+# Applies the first fix of the first finding: its edits, with $value for what it asks, or else its command.
+as_advised() {
+  bash -e /srv/advice
+  reload
+}
+reload() { :; }
+mend() { as_advised; }
 
-# The container's transcript follows its host's.
-collect() {
-  sh /srv/collect.sh "$name"
-  [ ! -f /srv/inside ] || inside sh -s "$name" </srv/collect.sh
+# Prints doctor's options, one on a line. Docker and Podman tell it of their host themselves.
+doctor_options() {
+  [ -f /srv/inside ] || return 0
+  printf '%s\n' --via "$(cat /srv/inside)"
+  grep -qE '^(docker|podman) ' /srv/inside || printf '%s\n' --host-via env
 }
 
 # Runs a command where the lookup is made: in the container, if there is one. /srv/inside holds the way in.
@@ -143,4 +152,81 @@ Endpoint = 198.51.100.7:51820
 AllowedIPs = $1
 END
   wg-quick up wg0
+}
+
+# Adds Docker, Podman, nginx and nscd to the machine.
+add_engines() { cp -asn /srv/programs/engines/usr/. /usr 2>/dev/null || true; }
+
+# Makes /srv/image, a root that has its programs from the machine's /usr.
+make_image() {
+  add_engines
+  mkdir -p /srv/image/{etc/alternatives,usr}
+  ln -s usr/{bin,sbin,lib,lib64} /srv/image
+  cp /etc/{nsswitch.conf,passwd,group} /srv/image/etc
+  mount -t tmpfs drill /sys/fs/cgroup
+}
+
+# Containers get no control group, and the engine may only read those of the real machine.
+start_docker() {
+  make_image
+  for group in cpu cpuset devices; do
+    mkdir /sys/fs/cgroup/$group
+    if grep -qE "[:,]$group[:,]" /proc/self/cgroup; then
+      mount -t cgroup -o "ro,$(grep -E "[:,]$group[:,]" /proc/self/cgroup | cut -d: -f2)" cgroup /sys/fs/cgroup/$group
+    fi
+  done
+  grep -q devices /proc/self/cgroup || mount -t cgroup2 -o ro cgroup /sys/fs/cgroup
+  # Kernel settings are read-only here, so the container goes without the two that Docker would set.
+  install /dev/stdin /usr/bin/plain-crun <<'END'
+#!/bin/sh
+[ ! -f config.json ] || sed -i 's/"sysctl":{[^}]*}/"sysctl":{}/' config.json
+exec crun --cgroup-manager=disabled "$@"
+END
+  dockerd --storage-driver=vfs --oom-score-adjust=0 --add-runtime plain=/usr/bin/plain-crun --default-runtime plain \
+    >/var/log/dockerd.log 2>&1 &
+  wait_for docker info
+  tar -C /srv/image -c . | docker import - plain
+}
+
+start_podman() {
+  make_image
+  mkdir -p /etc/containers
+  cp /srv/programs/engines/etc/containers/policy.json /etc/containers
+  printf '[storage]\ndriver="vfs"\nrunroot="/run/containers"\ngraphroot="/var/lib/containers"\n' >/etc/containers/storage.conf
+  printf '%s\n' '[engine]' 'cgroup_manager="cgroupfs"' 'events_logger="file"' 'runtime="crun"' '[network]' \
+    'network_backend="netavark"' '[containers]' 'cgroups="disabled"' 'default_sysctls=[]' \
+    'default_ulimits=["nofile=1024:1024","nproc=1024:1024"]' >/etc/containers/containers.conf
+  tar -C /srv/image -c . | podman import - plain
+}
+
+# run_container ENGINE NAME OPTION...: lookups are then made in the one called app.
+run_container() {
+  "$1" run -d --name "$2" --stop-timeout 0 -v /usr:/usr:ro -v /etc/alternatives:/etc/alternatives:ro "${@:3}" plain sleep infinity
+  [ "$2" != app ] || echo "$1 exec -i app" >/srv/inside
+}
+
+# start_nginx RESOLVER: proxies port 80 to $name, whose address the machine takes for itself.
+start_nginx() {
+  add_engines
+  mkdir -p /etc/nginx /var/{lib,log}/nginx
+  cat >/etc/nginx/nginx.conf <<END
+user root root;
+events {}
+http {
+  resolver $1 valid=1s ipv6=off;
+  resolver_timeout 2s;
+  server { listen 80; location / { set \$backend $name; proxy_pass http://\$backend:81; } }
+  server { listen 81; return 200; }
+}
+END
+  ip addr add 10.20.0.15/32 dev lo
+  nginx -e /var/log/nginx/error.log
+}
+
+start_nscd() {
+  add_engines
+  mkdir -p /run/nscd /var/cache/nscd
+  printf '%s\n' 'enable-cache hosts yes' {posi,nega}'tive-time-to-live hosts 3600' 'shared hosts yes' >/etc/nscd.conf
+  nscd
+  wait_for nscd -g
 }

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
  *     container asks for one
  * @param attachments the user-defined networks that it is on
  * @param hostsLines what the engine adds to its hosts file
+ * @param networksOnly whether nothing else is shown, so that its files cannot be derived
  */
 public record DockerContainer(
     boolean podman,
@@ -26,6 +27,7 @@ public record DockerContainer(
     List<Located<IpAddress>> addresses,
     DockerDns dns,
     List<HostsLine> hostsLines,
+    boolean networksOnly,
     Span span)
     implements Observation {
   /** A container's place on a user-defined network, and what others there can call it. */

@@ -17,6 +17,8 @@ public record ProgramSettings(Owner owner, String instance, List<Entry> entries,
   public enum Owner {
     /** Those of the hosts cache, by the keys of nscd.conf. */
     NSCD,
+    /** A lookup past nscd. The instance is the name, and each address an {@code answer}. */
+    PAST_NSCD,
     /** Each key is in lower case, after its section and a dot. */
     WSL,
     /** Each word of a resolver directive is a {@code resolver}. */

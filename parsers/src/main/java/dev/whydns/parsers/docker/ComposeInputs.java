@@ -102,7 +102,7 @@ public final class ComposeInputs implements InputFamily {
     for (PlaceDraft host : snapshot.places()) {
       List<ComposeProject> projects =
           host.all(Rendered.class).stream()
-              .map(it -> new ComposeProject(List.of(it.root()), DotEnv.NOT_SHOWN, "", true, true))
+              .map(it -> new ComposeProject(List.of(it.root()), DotEnv.NONE, "", true, true))
               .toList();
       for (ComposeProject project : projects.isEmpty() ? projectsInFiles(host) : projects) {
         project.services().forEach(service -> place(service, project, host, snapshot));
@@ -119,7 +119,7 @@ public final class ComposeInputs implements InputFamily {
     List<ComposeProject> projects = new ArrayList<>();
     for (FilePath folder : folders.keySet()) {
       DotEnv variables =
-          host.view().file(folder.resolve(".env"), DotEnv.class).value().orElse(DotEnv.NOT_SHOWN);
+          host.view().file(folder.resolve(".env"), DotEnv.class).value().orElse(DotEnv.NONE);
       List<FileState.Present> files = folders.get(folder);
       // Compose takes the other files only when it is told to, so they may or may not count.
       boolean alone =

@@ -121,6 +121,7 @@ final class ComposeProject {
           new DockerDns(all(parts, "dns"), all(parts, "dns_search"), all(parts, "dns_opt")),
           ContainerReader.hostsLines(
               extraHosts, links, last(parts, "hostname").stream().toList(), addresses),
+          false,
           key.span());
     }
 
@@ -189,7 +190,8 @@ final class ComposeProject {
           .filter(network -> !network.get("external").isPresent())
           .flatMap(network -> network.get("ipam", "config").items().stream())
           .filter(range -> range.get("gateway").text().matches("|.*[.:]1"))
-          .flatMap(range -> range.get("subnet").as(Cidr::parse).stream())
+          .flatMap(range -> last(List.of(range), "subnet").stream())
+          .flatMap(word -> Cidr.parse(word.text()).map(word::holding).stream())
           .toList();
     }
 
@@ -228,11 +230,11 @@ final class ComposeProject {
     }
 
     private void readCommand(YamlNode command, ServiceNeedsReader reader) {
-      command.exactWord().map(variables::fillOrDefault).ifPresent(reader::addLine);
+      command.exactWord().map(variables::fill).ifPresent(reader::addLine);
       List<Word> words =
           command.items().stream()
               .flatMap(item -> item.exactWord().stream())
-              .map(variables::fillOrDefault)
+              .map(variables::fill)
               .toList();
       if (words.size() == 2 && words.get(0).is("CMD-SHELL")) {
         reader.addLine(words.get(1));
@@ -259,7 +261,7 @@ final class ComposeProject {
           }
         }
       }
-      environment.replaceAll((name, value) -> variables.fillOrDefault(value));
+      environment.replaceAll((name, value) -> variables.fill(value));
       return environment;
     }
   }
@@ -279,8 +281,10 @@ final class ComposeProject {
   /** Returns the items of a list, for which one value may stand. */
   private List<Word> all(List<YamlNode> nodes, String key) {
     return below(nodes, key).stream()
-        .flatMap(value -> value.word().map(List::of).orElseGet(value::words).stream())
+        .flatMap(value -> (value.isSequence() ? value.items() : List.of(value)).stream())
+        .flatMap(item -> item.exactWord().stream())
         .map(variables::fill)
+        .map(word -> new Word(word.text(), word.span().original()))
         .toList();
   }
 

@@ -1,6 +1,7 @@
 package dev.whydns.parsers.docker;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.whydns.docker.DockerContainer;
 import dev.whydns.docker.DockerContainer.Attachment;
@@ -34,6 +35,8 @@ final class ContainerReader {
   private static final Pattern MODE =
       Pattern.compile(
           "(?:host|none|bridge|default|podman|private|pasta|slirp4netns|container|service|ns)(?::.*)?");
+
+  private static final int SHORT_ID = 12;
 
   private ContainerReader() {}
 
@@ -69,6 +72,7 @@ final class ContainerReader {
             values(flags, "--dns-search"),
             values(flags, "--dns-option", "--dns-opt")),
         hostsLines(values(flags, "--add-host"), values(flags, "--link"), hostName, addresses),
+        false,
         run.command());
   }
 
@@ -138,12 +142,7 @@ final class ContainerReader {
     if (attachments.isEmpty() && asked.filter(network -> !isMode(network)).isPresent()) {
       attachments.add(new Attachment(asked.get(), List.of(name), List.of()));
     }
-    PlaceDraft place =
-        snapshot.places(Place.Kind.CONTAINER).stream()
-            .filter(known -> item.get("Id").text().startsWith(known.name()))
-            .findFirst()
-            .orElseGet(() -> snapshot.container(name));
-    place.runsOn(inspect.place());
+    PlaceDraft place = placeOf(item.get("Id").text(), name, inspect, snapshot);
     record(
         new DockerContainer(
             isByPodman(inspect) || item.get("OCIRuntime").isPresent(),
@@ -159,8 +158,65 @@ final class ContainerReader {
                 host.get("Links").words(),
                 item.get("Config", "Hostname").word().stream().toList(),
                 addresses),
+            false,
             item.get("Name").span()),
         place);
+  }
+
+  /** Reads {@code docker network inspect}, if it shows every network, as the stock ones tell. */
+  static boolean networks(List<YamlNode> networks, Invocation inspect, SnapshotDraft snapshot) {
+    if (networks.stream().noneMatch(network -> network.get("Name").text().equals("none"))) {
+      return false;
+    }
+    ListMultimap<String, Attachment> joined = LinkedListMultimap.create();
+    for (YamlNode network : networks) {
+      for (YamlNode.Entry member : network.get("Containers").entries()) {
+        YamlNode name = member.value().get("Name");
+        Word joins = new Word(network.get("Name").text(), name.span());
+        List<Located<IpAddress>> own =
+            member
+                .value()
+                .get("IPv4Address")
+                .as(text -> IpAddress.parse(text.replaceFirst("/.*", "")))
+                .stream()
+                .toList();
+        joined.put(member.key().text(), new Attachment(joins, List.of(name.text()), own));
+      }
+    }
+    for (String id : joined.keySet()) {
+      List<Attachment> all = joined.get(id);
+      PlaceDraft place = placeOf(id, all.get(0).names().get(0), inspect, snapshot);
+      if (place.latest(DockerContainer.class).map(DockerContainer::networksOnly).orElse(true)) {
+        record(
+            new DockerContainer(
+                false,
+                all.stream().map(Attachment::network).filter(ContainerReader::isMode).findFirst(),
+                all.stream().filter(on -> !isMode(on.network())).toList(),
+                all.stream().flatMap(on -> on.addresses().stream()).toList(),
+                DockerDns.NONE,
+                List.of(),
+                true,
+                all.get(0).network().span()),
+            place);
+      }
+    }
+    return true;
+  }
+
+  /** A container's prompt shows the start of its id, by which it may be known already. */
+  private static PlaceDraft placeOf(
+      String id, String name, Invocation inspect, SnapshotDraft snapshot) {
+    boolean named = snapshot.find(name).filter(it -> it.kind() == Place.Kind.CONTAINER).isPresent();
+    PlaceDraft place =
+        snapshot.places().stream()
+            .filter(
+                known -> known.kind() == Place.Kind.CONTAINER || known.name().length() == SHORT_ID)
+            .filter(
+                known -> !named && id.startsWith(known.name()) && !known.equals(inspect.place()))
+            .findFirst()
+            .orElseGet(() -> snapshot.container(name));
+    place.becomeGuestOf(inspect.place());
+    return place;
   }
 
   static void record(DockerContainer container, PlaceDraft place) {

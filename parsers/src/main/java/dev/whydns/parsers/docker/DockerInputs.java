@@ -6,6 +6,8 @@ import dev.whydns.docker.DockerDaemon;
 import dev.whydns.docker.DockerDns;
 import dev.whydns.docker.Selinux;
 import dev.whydns.kubernetes.Metadata;
+import dev.whydns.machine.AddressTable;
+import dev.whydns.machine.SocketTable;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.cluster.ClusterDraft;
 import dev.whydns.parsers.draft.FileFormat;
@@ -127,8 +129,7 @@ public final class DockerInputs implements InputFamily {
     switch (verb) {
       case "version", "--version", "-v", "info" -> version(invocation.output(), invocation.place());
       case "inspect" ->
-          YamlParser.parse(invocation.output(), snapshot.limits()).value().stream()
-              .flatMap(root -> root.items().stream())
+          items(invocation, snapshot)
               .forEach(item -> ContainerReader.inspected(item, invocation, snapshot));
       case "run", "create" -> {
         if (invocation.place().kind() == Place.Kind.CONTAINER) {
@@ -146,13 +147,20 @@ public final class DockerInputs implements InputFamily {
                     container.changed();
                   });
         }
-        return false;
+        return invocation.args().contains("inspect")
+            && ContainerReader.networks(items(invocation, snapshot), invocation, snapshot);
       }
       default -> {
         return false;
       }
     }
     return true;
+  }
+
+  private static List<YamlNode> items(Invocation inspect, SnapshotDraft snapshot) {
+    return YamlParser.parse(inspect.output(), snapshot.limits()).value().stream()
+        .flatMap(root -> root.items().stream())
+        .toList();
   }
 
   /** The server's version counts, and the client's only when no other is shown. */
@@ -180,6 +188,28 @@ public final class DockerInputs implements InputFamily {
       // Docker lists this among its security options only when it labels containers.
       if (line.trim().text().equals("selinux") && place.latest(Selinux.class).isEmpty()) {
         place.observe(new Selinux(true, line.trim()));
+      }
+    }
+  }
+
+  /** aardvark-dns binds the host's end of each bridge, which shows those addresses to be its. */
+  @Override
+  public void finish(SnapshotDraft snapshot) {
+    for (PlaceDraft host : snapshot.nodes()) {
+      List<AddressTable.Entry> bound =
+          host.latest(SocketTable.class).stream()
+              .flatMap(table -> table.listeners().stream())
+              .filter(socket -> socket.process().equals(Optional.of("aardvark-dns")))
+              .map(
+                  socket ->
+                      new AddressTable.Entry(
+                          Optional.empty(),
+                          socket.local().address(),
+                          socket.local().address().isV6() ? 64 : 24,
+                          socket.span()))
+              .toList();
+      if (!bound.isEmpty() && host.all(AddressTable.class).isEmpty()) {
+        host.observe(new AddressTable(bound, false));
       }
     }
   }

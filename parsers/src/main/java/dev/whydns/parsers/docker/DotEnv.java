@@ -1,6 +1,5 @@
 package dev.whydns.parsers.docker;
 
-import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -12,13 +11,9 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * The variables that Compose fills into its files.
- *
- * @param shown whether the file was supplied, so that a variable which it lacks takes its default
- */
-record DotEnv(Map<String, Word> variables, boolean shown) {
-  static final DotEnv NOT_SHOWN = new DotEnv(Map.of(), false);
+/** The variables that Compose fills into its files. One that is not set takes its default. */
+record DotEnv(Map<String, Word> variables) {
+  static final DotEnv NONE = new DotEnv(Map.of());
 
   private static final Pattern ASSIGNMENT =
       Pattern.compile("\\s*+(?:export )?(\\w++) *+= *+(?:\"([^\"]*+)\"|'([^']*+)'|(\\S*+))");
@@ -34,7 +29,7 @@ record DotEnv(Map<String, Word> variables, boolean shown) {
         variables.put(found.group(1), Word.at(line.part(found.start(value), found.end(value))));
       }
     }
-    return new DotEnv(variables, !Excerpts.isAbridged(text));
+    return new DotEnv(variables);
   }
 
   /** Fills variables in. One that is not known stays, and so reads as a placeholder. */
@@ -65,14 +60,9 @@ record DotEnv(Map<String, Word> variables, boolean shown) {
     if (!variable.matches()) {
       return part;
     }
-    Word value = fillOrDefault(written);
+    Word value = fill(written);
     int at = value.text().indexOf(part.text());
     return at < 0 ? part : value.part(at, at + part.text().length());
-  }
-
-  /** Like {@link #fill}, but takes the defaults even if no file shows that they apply. */
-  Word fillOrDefault(Word word) {
-    return new DotEnv(variables, true).fill(word);
   }
 
   private Optional<Word> valueOf(MatchResult variable, Word within) {
@@ -81,7 +71,7 @@ record DotEnv(Map<String, Word> variables, boolean shown) {
     }
     Word value = variables.get(variable.group(variable.group(1) == null ? 2 : 1));
     boolean unset = value == null || (value.is("") && ":-".equals(variable.group(3)));
-    return unset && shown && variable.group(4) != null
+    return unset && variable.group(4) != null
         ? Optional.of(within.part(variable.start(4), variable.end(4)))
         : Optional.ofNullable(value);
   }

@@ -15,6 +15,7 @@ import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
+import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.RefusedResolvConf;
 import java.util.ArrayList;
@@ -33,10 +34,14 @@ public final class IntermediaryInputs implements InputFamily {
       Pattern.compile("(?m)^[ \\t]*+([a-z-]++)[ \\t]++hosts[ \\t]++(\\w++)");
   private static final Pattern NSCD_STATISTIC =
       Pattern.compile("(?m)^ *+(\\w++)  (?:cache is enabled|seconds time to live for (\\w++))");
+  private static final Pattern ADDRESS = Pattern.compile("(?m)^([\\da-f]++[.:][\\da-f.:]++)\\s");
   private static final Pattern WSL_LINE =
       Pattern.compile("(?m)^[ \\t]*+(?:\\[(\\w++)\\]|(\\w++)[ \\t]*+=[ \\t]*+\"?(\\w++))");
   private static final Pattern TUNNEL_DNS =
       Pattern.compile("(?im)^[ \\t]*+DNS[ \\t]*+=([^#\\r\\n]*+)");
+
+  private static final Pattern GREPPED_DNS =
+      Pattern.compile("(?m)^/etc/wireguard/([\\w-]++)\\.conf:DNS *+=([^#\\r\\n]*+)");
 
   /** grep may have put a file's name and a line's number in front. */
   private static final Pattern NGINX_RESOLVER =
@@ -93,8 +98,19 @@ public final class IntermediaryInputs implements InputFamily {
     if (invocation.runs("nscd")) {
       return readNscd(invocation);
     }
+    if (String.join(" ", invocation.argv()).matches("getent -s dns a?hosts \\S+")) {
+      List<Entry> answers = listed(invocation.output(), ADDRESS, "answer");
+      String name = invocation.args().get(3);
+      invocation
+          .place()
+          .observe(new ProgramSettings(Owner.PAST_NSCD, name, answers, invocation.command()));
+      return true;
+    }
     if (invocation.runs("tailscale") && invocation.args().contains("status")) {
       return readTailscale(invocation.output(), invocation.place());
+    }
+    if (invocation.runs("grep") && invocation.args().contains("/etc/wireguard")) {
+      return readTunnels(invocation.output(), invocation.place());
     }
     if (invocation.runs("nginx", "grep", "dig", "host", "nslookup")) {
       return readText(invocation.output(), invocation.place(), snapshot)
@@ -122,6 +138,15 @@ public final class IntermediaryInputs implements InputFamily {
     }
     nscd.place().observe(new ProgramSettings(Owner.NSCD, "", entries, nscd.command()));
     nscd.place().observe(new Activity(Program.NSCD, true, nscd.command()));
+    return true;
+  }
+
+  private static boolean readTunnels(Source grep, PlaceDraft place) {
+    for (Matcher line = GREPPED_DNS.matcher(grep.text()); line.find(); ) {
+      Span servers = word(grep, line, 2).span();
+      List<Entry> entries = servers.split(", \t").stream().map(it -> new Entry("DNS", it)).toList();
+      place.observe(new ProgramSettings(Owner.WG_QUICK, line.group(1), entries, servers));
+    }
     return true;
   }
 

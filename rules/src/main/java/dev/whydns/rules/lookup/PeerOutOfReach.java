@@ -4,6 +4,7 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
+import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.ContainerTopics;
 import dev.whydns.source.Located;
@@ -39,8 +40,7 @@ public final class PeerOutOfReach extends Diagnosis {
             NameFault.Kind.OTHER_NETWORK,
             SHARE,
             (draft, fault) -> new PeerOutOfReach(draft));
-    for (Sighting failure :
-        NameFaults.otherDenials(context).where(it -> !it.seen().serverChosen())) {
+    for (Sighting failure : NameFaults.otherDenials(context).where(it -> asksOwnServer(it, view))) {
       DomainName name = failure.seen().domainName();
       ContainerView.at(failure.place())
           .flatMap(
@@ -55,6 +55,13 @@ public final class PeerOutOfReach extends Diagnosis {
           .ifPresent(draft -> found.add(new PeerOutOfReach(draft)));
     }
     return found;
+  }
+
+  private static boolean asksOwnServer(Sighting sighting, View view) {
+    return !sighting.seen().serverChosen()
+        || view.at(sighting.place()).nameservers().stream()
+            .anyMatch(
+                own -> sighting.seen().server().equals(Optional.of(Endpoint.dns(own.value()))));
   }
 
   private static boolean isTypedOnHostOf(ContainerView peer, Sighting failure, View view) {

@@ -5,17 +5,16 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.HostTopics;
-import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.Located;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.SeenLookup;
-import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.programs.Intermediaries;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -36,7 +35,17 @@ public final class NscdStale extends Diagnosis {
       Optional<SeenLookup> fresh =
           here.seen().filter(direct -> contradicts(direct, cached.seen(), here)).findFirst();
       // The hosts file, or a source that stops the lookup, would account for the difference.
-      if (fresh.isPresent() && !cached.trace().queries().isEmpty() && !cached.isPredictedToFail()) {
+      boolean sameWithout =
+          Intermediaries.at(here)
+              .pastNscd(cached.seen().name())
+              .value()
+              .filter(
+                  past -> past.isEmpty() || !Collections.disjoint(past, cached.seen().addresses()))
+              .isPresent();
+      if (fresh.isPresent()
+          && !sameWithout
+          && !cached.trace().queries().isEmpty()
+          && !cached.isPredictedToFail()) {
         return Optional.of(new NscdStale(describe(here, cached.seen(), fresh.get())));
       }
     }
@@ -89,11 +98,6 @@ public final class NscdStale extends Diagnosis {
         .restingOn(here.runs(Program.NSCD))
         .citing(List.of(fresh.evidence()))
         .explaining(cached.evidence())
-        // No command lists what is cached, so only a lookup after emptying it settles this.
-        .toBeConfirmedBy(
-            new Need(
-                lifetime.isEmpty()
-                    ? "cat /etc/nscd.conf"
-                    : "nscd -i hosts; getent ahosts " + Printable.shellWord(cached.name())));
+        .restingOn(Intermediaries.at(here).pastNscd(cached.name()));
   }
 }

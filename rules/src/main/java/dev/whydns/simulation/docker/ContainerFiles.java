@@ -35,6 +35,7 @@ public final class ContainerFiles {
                 !container.isOnHostNetwork()
                     && !container.joinsAnother()
                     && !container.podman()
+                    && !container.networksOnly()
                     && place.file(FilePath.HOSTS).isUnknown())
         .map(
             container ->

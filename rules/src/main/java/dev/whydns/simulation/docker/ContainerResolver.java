@@ -60,7 +60,7 @@ final class ContainerResolver {
 
   Fact<ResolvConf> build() {
     // What Podman writes depends on its release, its network backend and who runs it.
-    if (container.filter(it -> it.joinsAnother() || it.podman()).isPresent()) {
+    if (container.filter(it -> it.joinsAnother() || it.podman() || it.networksOnly()).isPresent()) {
       return Fact.unknown(Need.file(FilePath.RESOLV_CONF));
     }
     boolean bridge =

@@ -15,6 +15,7 @@ import static dev.whydns.simulation.suspects.NameSuspects.RESOLV_CONF;
 import dev.whydns.clue.ContainerName;
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
+import dev.whydns.docker.DockerContainer;
 import dev.whydns.net.IpAddress;
 
 /** The ways in which Docker or Podman loses a container's lookup. */
@@ -54,23 +55,36 @@ final class ContainerSuspects {
     String name = scene.said();
     // Only a network of the user's own has the embedded server, and with it the peers' names.
     boolean noPeers = scene.server().filter(server -> !server.equals(EMBEDDED)).isPresent();
+    boolean networksShown =
+        scene.place().latest(DockerContainer.class).isPresent()
+            && isShown(ContainerName.Shown.RUNNING);
     lineup
         .add("container-down", isShown(ContainerName.Shown.RUNNING) ? 0 : 60 * share, PASSED_ON)
         .that("the container for " + name + " has exited, is restarting or has not started yet")
         .shown(HOST, tool + " ps -a");
     lineup
-        .add("no-such-container", isShown(ContainerName.Shown.DECLARED) ? 0 : 45 * share, PASSED_ON)
+        .add(
+            "no-such-container",
+            isShown(ContainerName.Shown.DECLARED) || isShown(ContainerName.Shown.RUNNING)
+                ? 0
+                : 45 * share,
+            PASSED_ON)
         .that(name + " is not what the service is called, or the service is not defined")
         .shown("in the project's folder", tool + " compose config");
     lineup
         .add(
             "other-network",
-            (noPeers ? 90 : 42) * share * scene.ifMentioned(HOST_NETWORK, 2),
+            (networksShown ? 0 : noPeers ? 90 : 42) * share * scene.ifMentioned(HOST_NETWORK, 2),
             PASSED_ON)
         .that(
             "the program is not on the network of %s, but on the default bridge, another or the host"
                 .formatted(name))
-        .shown(HOST, tool + " network inspect $(" + tool + " network ls -q)");
+        // Podman 4 does not list a network's containers.
+        .shown(
+            HOST,
+            tool.equals("podman")
+                ? "podman inspect $(podman ps -q)"
+                : "docker network inspect $(docker network ls -q)");
     if (scene.mentions(VPN) && scene.server().isEmpty()) {
       lineup
           .add("vpn-container-dns", 70 * share, PASSED_ON)
@@ -110,6 +124,10 @@ final class ContainerSuspects {
             "the container was given no nameserver that it can reach, or an old one of the host's")
         .shownHere(RESOLV_CONF);
     new PathSuspects(scene, lineup, share).throughHost(30);
+    lineup
+        .add("host-nameserver-changed", scene.knowsResolvConf() ? 40 * share : 0, SERVFAIL, SILENCE)
+        .that("the host has other nameservers now than when the container started")
+        .shownOnHost(RESOLV_CONF);
     lineup
         .add("host-resolver-broken", 24 * share, SERVFAIL, REFUSAL, SILENCE)
         .that("the host's own DNS fails too")

@@ -209,6 +209,14 @@ final class HostSuspects {
           .add("vpn-takes-dns", 60, DENIAL, SERVFAIL, SILENCE, UNSENT)
           .that("a VPN has replaced the nameservers or the route to them, or left its own behind")
           .shownHere(RESOLV_CONF, LINKS, "ip rule");
+      lineup
+          .add(
+              "tunnel-gone",
+              scene.server().filter(IpAddress::isPrivate).isPresent() ? 60 : 0,
+              SILENCE,
+              UNSENT)
+          .that("the nameserver is that of a WireGuard tunnel which is down")
+          .shownHere("grep -r DNS /etc/wireguard", "ip address");
     }
     if (scene.platform() == Platform.WSL) {
       lineup

@@ -57,7 +57,15 @@ public final class ContainerView {
 
   /** Returns the name of its Compose service, or else its own. */
   public String name() {
-    return service.map(it -> it.name().text()).orElse(place.name());
+    return service
+        .map(it -> it.name().text())
+        .or(
+            () ->
+                container.attachments().stream()
+                    .flatMap(on -> on.names().stream())
+                    .findFirst()
+                    .filter(any -> place.name().matches("[0-9a-f]{12}")))
+        .orElse(place.name());
   }
 
   /** Returns the line that puts it on its first network, or that defines it. */

@@ -4,9 +4,15 @@ import com.google.common.collect.Streams;
 import dev.whydns.machine.ProgramSettings;
 import dev.whydns.machine.ProgramSettings.Owner;
 import dev.whydns.net.Endpoint;
+import dev.whydns.net.IpAddress;
+import dev.whydns.snapshot.Fact;
+import dev.whydns.snapshot.Need;
+import dev.whydns.snapshot.Origin;
 import dev.whydns.snapshot.Program;
+import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
+import dev.whydns.text.Printable;
 import dev.whydns.trace.Client;
 import dev.whydns.view.PlaceView;
 import java.util.List;
@@ -35,6 +41,20 @@ public final class Intermediaries {
   /** Returns for how many seconds nscd is set to keep denials, or else answers. */
   public Optional<Word> nscdLifetime(boolean ofDenials) {
     return last(Owner.NSCD, (ofDenials ? "negative" : "positive") + "-time-to-live");
+  }
+
+  /** Returns the addresses that the C library gets for a name when it is told to pass nscd by. */
+  public Fact<List<IpAddress>> pastNscd(String name) {
+    for (ProgramSettings lookup : ProgramSettings.at(here.place(), Owner.PAST_NSCD)) {
+      if (lookup.instance().equals(name)) {
+        return Fact.known(
+            lookup.values("answer").stream()
+                .flatMap(word -> IpAddress.parse(word.text()).stream())
+                .toList(),
+            Origin.observed(new Evidence(lookup.span(), "this lookup passes nscd by")));
+      }
+    }
+    return Fact.unknown(new Need("getent -s dns ahosts " + Printable.shellWord(name)));
   }
 
   /** Returns the value of {@code generateResolvConf} that WSL reads. */

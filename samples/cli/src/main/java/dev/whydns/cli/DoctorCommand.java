@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +43,14 @@ final class DoctorCommand implements Callable<Integer> {
   private String via = "";
 
   @Option(
+      names = "--host-via",
+      paramLabel = "COMMAND",
+      description =
+          "Also collect on the machine that runs the container or pod, through such a command as"
+              + " 'sudo' or 'ssh node'.")
+  private @Nullable String hostVia;
+
+  @Option(
       names = "--save",
       paramLabel = "FILE",
       description = "Write the transcript to this file, for a ticket or for check.")
@@ -60,7 +69,16 @@ final class DoctorCommand implements Callable<Integer> {
   public Integer call() {
     Checker checker = policy.checker();
     String title = saved == null ? "transcript" : saved.toString();
-    Examination examination = new Examination(new WayIn(via), names, terminal);
+    WayIn wayIn = new WayIn(via);
+    Optional<WayIn> toHost =
+        Optional.ofNullable(hostVia)
+            .map(WayIn::new)
+            .or(
+                () ->
+                    wayIn.leadsToOwnContainer(terminal)
+                        ? Optional.of(WayIn.HERE)
+                        : Optional.empty());
+    Examination examination = new Examination(wayIn, toHost, names, terminal);
     Report report = examination.run(checker, title);
     int status = output.print(report, terminal);
     terminal.flush();

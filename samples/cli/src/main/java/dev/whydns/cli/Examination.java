@@ -17,6 +17,7 @@ import dev.whydns.symptom.SeenLookup;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -34,15 +35,22 @@ final class Examination {
 
   private static final Set<String> MANAGERS = Set.of("kubectl", "docker", "podman");
 
+  private static final ReadOnlyCommands WITHOUT_LOOKUPS = new ReadOnlyCommands(List.of(), Set.of());
+
   private final WayIn wayIn;
+  private final Optional<WayIn> toHost;
   private final List<String> names;
   private final Terminal terminal;
   private final Set<List<String>> tried = new HashSet<>();
+  private final Set<List<String>> triedOnHost = new HashSet<>();
   private final StringBuilder printedHere = new StringBuilder();
+  private final StringBuilder printedOnHost = new StringBuilder();
   private final StringBuilder printedThere = new StringBuilder();
 
-  Examination(WayIn wayIn, List<String> names, Terminal terminal) {
+  /** Starts on one place, and on the machine that runs it if there is a way to that. */
+  Examination(WayIn wayIn, Optional<WayIn> toHost, List<String> names, Terminal terminal) {
     this.wayIn = wayIn;
+    this.toHost = toHost;
     this.names = names;
     this.terminal = terminal;
   }
@@ -53,16 +61,21 @@ final class Examination {
     Report report = check(checker, title);
     ReadOnlyCommands allowed = new ReadOnlyCommands(names, serversAsked(report.snapshot()));
     for (int round = 0; round < MOST_ROUNDS && !showsCause(report); round++) {
-      List<List<String>> commands =
-          wanted(report).stream()
-              .flatMap(command -> allowed.select(command).stream())
-              .filter(command -> !tried.contains(command))
-              .distinct()
-              .toList();
-      if (commands.isEmpty()) {
+      List<List<String>> commands = untried(wanted(report), allowed, tried);
+      List<List<String>> forHost =
+          toHost.isEmpty()
+              ? List.of()
+              : untried(plain(ofHost(report)), WITHOUT_LOOKUPS, triedOnHost);
+      if (commands.isEmpty() && forHost.isEmpty()) {
         break;
       }
       ask(commands);
+      if (!forHost.isEmpty()) {
+        forHost.forEach(
+            command -> terminal.complain("running on the host " + String.join(" ", command)));
+        printedOnHost.append(
+            toHost.orElseThrow().run(CollectScript.continuingWith(forHost), terminal));
+      }
       report = check(checker, title);
     }
     return report;
@@ -70,7 +83,12 @@ final class Examination {
 
   /** What ran here comes first, as the rest may be inside a pod that is never left. */
   String transcript() {
-    return printedHere.toString() + printedThere;
+    String entry =
+        toHost
+            .flatMap(any -> wayIn.entryToContainer())
+            .map(command -> "$ " + command + "\n")
+            .orElse("");
+    return printedHere.toString() + printedOnHost + entry + printedThere;
   }
 
   /** Says what another run could add. */
@@ -81,6 +99,11 @@ final class Examination {
           "root would add the firewall's rules, who owns each socket, the servers' logs and the"
               + " files that only root reads; on a machine, try --via '%s'"
                   .formatted((wayIn.command() + " sudo").strip()));
+    }
+    if (printedOnHost.indexOf("user@") == 0) {
+      gaps.add(
+          "root would add the host's firewall; try --host-via '%s'"
+              .formatted((toHost.orElseThrow().command() + " sudo").strip()));
     }
     if (names.isEmpty()) {
       gaps.add("no lookup was made; give a NAME that fails to have it tried");
@@ -93,12 +116,22 @@ final class Examination {
 
   private void collect() {
     String script = Refusal.unlessRejected(() -> CollectScript.lookingUp(names));
-    terminal.complain("collecting" + (wayIn.equals(WayIn.HERE) ? "" : " through " + wayIn));
-    printedThere.append(wayIn.run(script, terminal));
-    if (printedThere.toString().isBlank()) {
+    printedThere.append(collect(wayIn, script, "collecting"));
+    // The names are those of the container, and its host's servers may be others.
+    toHost.ifPresent(
+        host ->
+            printedOnHost.append(
+                collect(host, CollectScript.lookingUp(List.of()), "collecting on the host")));
+  }
+
+  private String collect(WayIn way, String script, String progress) {
+    terminal.complain(progress + (way.equals(WayIn.HERE) ? "" : " through " + way));
+    String printed = way.run(script, terminal);
+    if (printed.isBlank()) {
       throw new Refusal(
-          wayIn + " printed nothing; it must pass standard input on, as exec does with -i");
+          way + " printed nothing; it must pass standard input on, as exec does with -i");
     }
+    return printed;
   }
 
   private Report check(Checker checker, String title) {
@@ -109,8 +142,17 @@ final class Examination {
     return checker.check(snapshot);
   }
 
+  /** Returns the commands that are allowed and new, and notes them as tried. */
+  private static List<List<String>> untried(
+      List<String> wanted, ReadOnlyCommands allowed, Set<List<String>> tried) {
+    List<List<String>> commands = new ArrayList<>();
+    for (String command : wanted) {
+      allowed.select(command).filter(tried::add).ifPresent(commands::add);
+    }
+    return commands;
+  }
+
   private void ask(List<List<String>> commands) {
-    tried.addAll(commands);
     List<List<String>> here = new ArrayList<>();
     List<List<String>> there = new ArrayList<>();
     for (List<String> command : commands) {
@@ -131,7 +173,7 @@ final class Examination {
             .limit(1)
             .anyMatch(
                 first ->
-                    first.certainty() == Certainty.CERTAIN
+                    first.certainty() != Certainty.LIKELY
                         && !first.diagnosis().symptoms().isEmpty());
   }
 
@@ -140,12 +182,20 @@ final class Examination {
     List<Need> needs = new ArrayList<>();
     report.nextCommands().forEach(next -> needs.add(next.need()));
     report.unexplained().forEach(failure -> needs.addAll(failure.needs()));
-    report.inquiries().stream()
+    needs.removeAll(ofHost(report));
+    return plain(needs);
+  }
+
+  private static List<Need> ofHost(Report report) {
+    return report.inquiries().stream()
         .flatMap(failure -> failure.suspects().stream())
         .filter(suspect -> ELSEWHERE.contains(suspect.where()))
         .map(Suspect::command)
         .filter(need -> !MANAGERS.contains(need.command().split(" ", 2)[0]))
-        .forEach(need -> needs.removeIf(need::equals));
+        .toList();
+  }
+
+  private static List<String> plain(List<Need> needs) {
     return needs.stream()
         .flatMap(need -> List.of(need.command().split("; ", -1)).stream())
         .map(command -> ENTERING.matcher(command).replaceFirst(""))

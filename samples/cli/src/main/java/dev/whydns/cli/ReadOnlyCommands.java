@@ -16,6 +16,7 @@ final class ReadOnlyCommands {
   private static final List<List<String>> ALL =
       """
       getent hosts <name>
+      getent -s dns ahosts <name>
       dig <dotted-name>
       dig <dotted-name> <type>
       dig +search <dotted-name> <type>

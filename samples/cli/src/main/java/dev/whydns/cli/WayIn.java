@@ -7,9 +7,11 @@ import dev.whydns.text.Prose;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * How doctor reaches a shell.
@@ -34,6 +36,33 @@ record WayIn(String command) {
   /** Tells whether the shell is in a pod or container that a tool on this machine manages. */
   boolean isThrough(String tool) {
     return command.startsWith(tool + " ") && PLAIN_EXEC.matcher(command).matches();
+  }
+
+  /** Returns the command that enters the container for good, if Docker or Podman leads there. */
+  Optional<String> entryToContainer() {
+    return engine()
+        .map(
+            engine ->
+                engine + " exec -it " + command.substring(command.lastIndexOf(' ') + 1) + " sh");
+  }
+
+  /** Tells whether the shell is in a container of this very machine, and not of a virtual one. */
+  boolean leadsToOwnContainer(Terminal terminal) {
+    String script =
+        """
+        name=$(%s info --format '{{%s}}' 2>/dev/null </dev/null)
+        [ "$name" != "$(uname -n)" ] || echo own
+        """;
+    return engine()
+        .map(
+            engine ->
+                script.formatted(engine, engine.equals("docker") ? ".Name" : ".Host.Hostname"))
+        .filter(question -> HERE.run(question, terminal).strip().equals("own"))
+        .isPresent();
+  }
+
+  private Optional<String> engine() {
+    return Stream.of("docker", "podman").filter(this::isThrough).findFirst();
   }
 
   /** Feeds a script to the shell, and returns what it printed. */

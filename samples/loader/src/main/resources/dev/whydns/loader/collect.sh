@@ -102,6 +102,9 @@ daemons() {
     /etc/named.rfc1912.zones /etc/systemd/dns-delegate.d/*.dns-delegate /etc/resolvconf.conf /etc/wsl.conf
   ! running nscd || files /etc/nscd.conf
   files /etc/wireguard/*.conf
+  ! running nginx || grep -rlE '^[[:space:]]*resolver[[:space:]]' /etc/nginx 2>/dev/null | while read -r file; do
+    show grep resolver "$file"
+  done
   show_even_failing tailscale status --peers=false
   show getenforce
 }
@@ -109,11 +112,36 @@ daemons() {
 # A container's command and environment are left out.
 list_containers() { show "$1" ps -a '--format=table {{.ID}}\t{{.Image}}\t{{.Status}}\t{{.Ports}}\t{{.Names}}'; }
 
+# Prints the names, networks and DNS settings of the running containers. $2 is how the engine lists further names.
+inspect_containers() {
+  engine=$1 more_names=$2
+  # shellcheck disable=SC2046
+  set -- $(limited "$engine" ps --format '{{.Names}}' 2>/dev/null | sed 's/,.*//; 100q')
+  [ $# = 0 ] || show "$engine" container inspect "$@" '--format=- Id: "{{.Id}}"
+  Name: {{json .Name}}
+  Config: {Hostname: {{json .Config.Hostname}} }
+  HostConfig:{{with .HostConfig}}
+    NetworkMode: {{json .NetworkMode}}
+    Dns: {{json .Dns}}
+    DnsSearch: {{json .DnsSearch}}
+    DnsOptions: {{json .DnsOptions}}
+    ExtraHosts: {{json .ExtraHosts}}
+    Links: {{json .Links}}{{end}}
+  NetworkSettings:
+    Networks:{{range $name, $on := .NetworkSettings.Networks}}
+      {{json $name}}:
+        IPAddress: {{json $on.IPAddress}}
+        GlobalIPv6Address: {{json $on.GlobalIPv6Address}}
+        Aliases: {{json $on.Aliases}}'"$more_names"'{{end}}'
+}
+
 containers() {
   show docker --version
   # Asking an engine that does not run would start it, or set up its storage.
-  ! running conmon || list_containers podman
+  if running conmon; then list_containers podman && inspect_containers podman ''; fi
   running dockerd && list_containers docker || return
+  inspect_containers docker '
+        DNSNames: {{json (index $on "DNSNames")}}'
   limited docker ps -a --format '{{.Label "com.docker.compose.project.working_dir"}}' | sort -u | while read -r folder; do
     [ -z "$folder" ] || (cd "$folder" 2>/dev/null && show docker compose config)
   done
@@ -190,7 +218,7 @@ cluster() {
       command: {.command}
       args: {.args}
       volumeMounts: {.volumeMounts}' -n kube-system
-  show kubectl -n kube-system get endpoints -o yaml
+  show kubectl get endpointslices -A -o yaml || show kubectl -n kube-system get endpoints -o yaml
   show kubectl -n kube-system get configmap coredns coredns-custom node-local-dns kube-proxy \
     kubeadm-config kubelet-config --ignore-not-found -o yaml
   show kubectl -n kube-system logs -l k8s-app=kube-dns --tail=40
@@ -214,6 +242,7 @@ servers() {
     ! running systemd-resolve || limited resolvectl dns | sed 's/^[^:]*://; s/#[^ ]*//g'
     ! running systemd-resolve || sed -n 's/^nameserver//p' /run/systemd/resolve/resolv.conf
     ! running dnsmasq || sed -nE 's,^(nameserver|server=(.*/)?),,p' /etc/dnsmasq.conf /etc/dnsmasq.d/*.conf /run/dnsmasq/resolv.conf
+    ! running nginx || grep -rhE '^[[:space:]]*resolver[[:space:]]' /etc/nginx | sed 's/;.*//; s/:53\b//g' | tr -d '[]'
     ! running unbound || sed -n 's/^[[:space:]]*forward-addr://p' /etc/unbound/unbound.conf /etc/unbound/*.d/*.conf
     ! running named || { output=$(cat /etc/bind/named.conf* /etc/named.conf); named_conf; } | tr '\n}' ' \n' |
       sed -n '/ port /d; s/.*forwarders *{//p' | tr ';' ' '

@@ -23,9 +23,10 @@ settings_of() {
       print substr($0, 1, n) "\"" flags(line, " ") "\"" }' ;;
     'pgrep -a dnsmasq') dnsmasq_flags ;;
     'pgrep -a '*) filter "$flags"' { id = $1; program = $2; $1 = $2 = ""; print id, program, flags($0, " ") }' ;;
+    'grep resolver '*) filter '/^[ \t]*resolver[ \t]/ { sub(/;.*/, ";"); print }' ;;
     'tailscale status'*) filter '/^100[.]/ { print $1, $2 } /^(Tailscale is stopped|Logged out|failed to connect)/' ;;
     journalctl*) filter '!/ (query[[:]|reply |cached |forwarded |DHCP)|dnsmasq-dhcp| IN$/' ;;
-    *' compose config') yaml "/(name|services/[^/]*(/($service)(/.*)?)?|networks/[^/]*(/(name|external|internal|driver))?)" ;;
+    *' compose config') yaml "/(name|services/[^/]*(/($service)(/.*)?)?|networks/[^/]*(/(name|external|internal|driver|ipam/config/(subnet|gateway)))?)" ;;
     *' get pods '*jsonpath=*) filter "$flags"' $1 == "command:" || $1 == "args:" { key = $1; $1 = ""; gsub(/","|[]["]/, " ")
       kept = flags($0, "\",\""); $0 = "      " key " [" (kept == "" ? "" : "\"" kept "\"") "]" } 1' ;;
     *' get configmap '*) yaml "/(apiVersion|kind|items|items/(apiVersion|kind|metadata/name(space)?|data/($config_map)))" ;;

@@ -34,8 +34,11 @@ record Drill(Path script) {
 
   /** Saves a transcript, so that a drill that failed can be checked again without its machine. */
   Path keep(String stage, String transcript) throws IOException {
-    Path folder = Files.createDirectories(Path.of("target", "drills", toString()));
-    return Files.writeString(folder.resolve(stage + ".txt"), transcript);
+    return Files.writeString(transcript(stage), transcript);
+  }
+
+  Path transcript(String stage) throws IOException {
+    return Files.createDirectories(Path.of("target", "drills", toString())).resolve(stage + ".txt");
   }
 
   @Override

@@ -45,7 +45,7 @@ class DrillTest {
 
   @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
   @MethodSource("broken")
-  void causeIsFoundFromTheErrorAndFromCollectUntilItIsMended(Drill drill) throws IOException {
+  void causeIsFoundFromTheErrorAndByDoctorUntilItIsMended(Drill drill) throws IOException {
     try (Machine machine = new Machine(drill)) {
       machine.step("build");
       assertThat(machine.run("look_up").status()).as("the status of the real lookup").isNotZero();
@@ -53,7 +53,7 @@ class DrillTest {
           new Cause(machine.stated("cause"), machine.stated("blames[*]").lines().toList());
       Path asked = drill.keep("asked", askUntilFound(drill, machine, cause));
 
-      assertAll(() -> assertLeads(cause, asked), () -> collectAndMend(drill, machine, cause));
+      assertAll(() -> assertLeads(cause, asked), () -> examineAndMend(drill, machine, cause));
     }
   }
 
@@ -63,7 +63,7 @@ class DrillTest {
     try (Machine machine = new Machine(drill)) {
       machine.step("build; wait_for look_up");
 
-      assertClean(drill.keep("healthy", machine.collect()));
+      assertClean(machine, drill.transcript("healthy"));
     }
   }
 
@@ -85,18 +85,19 @@ class DrillTest {
     return transcript.toString();
   }
 
-  private static void collectAndMend(Drill drill, Machine machine, Cause cause) throws IOException {
-    Path broken = drill.keep("broken", machine.collect());
+  private static void examineAndMend(Drill drill, Machine machine, Cause cause) throws IOException {
+    Path broken = drill.transcript("broken");
+    String printedFirst = machine.doctor(broken);
     Finding first = assertLeads(cause, broken);
+    assertThat(printedFirst).as("%s: what doctor printed first", broken).isEqualTo(cause.id());
     String alsoCited = machine.step("printf %s \"$cites\"");
     assertThat(citedBy(first)).as("%s", broken).anyMatch(line -> line.contains(alsoCited));
 
-    // A fix that is a command reads "what it does: the command".
     for (Fix fix : first.diagnosis().fixes().stream().limit(1).toList()) {
-      machine.write("/srv/advice", fix.title().replaceFirst("^.*?: ", ""));
+      machine.write("/srv/advice", Advice.script(fix, machine));
     }
     machine.step("mend; wait_for look_up");
-    assertClean(drill.keep("mended", machine.collect()));
+    assertClean(machine, drill.transcript("mended"));
   }
 
   private static Report check(String transcript) {
@@ -113,7 +114,8 @@ class DrillTest {
     return report.findings().get(0);
   }
 
-  private static void assertClean(Path kept) throws IOException {
+  private static void assertClean(Machine machine, Path kept) throws IOException {
+    machine.doctor(kept);
     Report report = check(Files.readString(kept));
     assertThat(report.failsAt(Severity.WARNING))
         .withFailMessage("%s: expected no warning, but got %s", kept, summary(report))
