@@ -38,6 +38,7 @@ class ArchitectureTest {
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/shaded/"))
           .importPackages("dev.whydns");
 
   private static final List<String> MODULES = List.of("core", "parsers", "rules");
@@ -64,8 +65,9 @@ class ArchitectureTest {
               "java\\.lang\\.(Boolean\\.getBoolean|Integer\\.getInteger|Long\\.getLong|Math\\.random)\\(.*",
               "java\\.time\\.(Clock\\.|InstantSource\\.|\\w+\\.now\\(|ZoneId\\.systemDefault).*",
               "java\\.util\\.(Date|Calendar|Timer|ServiceLoader|ResourceBundle|Locale\\.getDefault|TimeZone\\.getDefault|Random\\.<init>\\(\\)).*",
-              "org\\.xbill\\.DNS\\.(Lookup|\\w*Resolver\\w*|Address\\.get|ZoneTransferIn|(config|hosts|lookup)\\.).*",
-              "org\\.xbill\\.DNS\\.Master\\.<init>\\(java\\.lang\\.String.*"));
+              // The parsers' jar has dnsjava under another prefix.
+              ".*\\.xbill\\.DNS\\.(Lookup|\\w*Resolver\\w*|Address\\.get|ZoneTransferIn|(config|hosts|lookup)\\.).*",
+              ".*\\.xbill\\.DNS\\.Master\\.<init>\\(java\\.lang\\.String.*"));
 
   private static final ArchRule NO_IO =
       noClasses()
