@@ -280,12 +280,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- Source and Javadoc jars, for the modules that have a public API. -->
+    <!-- With -Djavadoc: source and Javadoc jars, for the modules that have a public API. -->
     <profile>
       <id>library</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>javadoc</name>
         </property>
         <file>
           <exists>src/main/java/module-info.java</exists>
