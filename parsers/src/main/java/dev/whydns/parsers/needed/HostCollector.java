@@ -122,9 +122,11 @@ final class HostCollector {
     Optional<Integer> port =
         Optional.ofNullable(match.group("port"))
             .flatMap(digits -> Numbers.decimal(digits, Endpoint.MAX_PORT));
+    // With an underscore, a word and a number are more often a value of another sort, as
+    // http_status:404.
     boolean counts =
         match.group("opening") != null
-            || (withPort && port.isPresent())
+            || (withPort && port.isPresent() && (bare || !name.text().contains("_")))
             || UNDER_SERVICES.matcher(match.group("host")).find()
             || (bare && match.group("rest") == null);
     if (counts) {

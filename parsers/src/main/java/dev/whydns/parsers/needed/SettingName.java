@@ -22,12 +22,16 @@ final class SettingName {
               + "|headers?|pattern|regex|match|password|secret|token|description|message|link|(?<!host"
               + " )name|id|namespace|path|dir|file|version|replacement|expr) $|^ host ?name $");
 
+  /** Any other host name is as often the one that the program gives itself. */
   private static final Pattern OF_HOST =
       Pattern.compile(
-          "(?:host|host ?name|addr|address(?:es)?| broker"
-              + "|(?:db|database|sql|redis|postgres|mongo|smtp|ldap|bootstrap) server)s? $");
+          "(?:host|addr|address(?:es)?|"
+              + " broker|(?:db|database|sql|redis|postgres|mongo|smtp|ldap|bootstrap|mq|remote|backend)"
+              + " (?:server|host ?name))s? $");
+
   private static final Pattern OF_LOCATION =
-      Pattern.compile(" (?:url|uri|server|endpoint|target|upstream|pass|node|peer|seed)s? $");
+      Pattern.compile(
+          " (?:host ?name|url|uri|server|endpoint|target|upstream|pass|node|peer|seed)s? $");
 
   static final SettingName NONE = new SettingName("");
   static final SettingName HOST = new SettingName("host");

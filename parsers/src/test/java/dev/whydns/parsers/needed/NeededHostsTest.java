@@ -33,6 +33,10 @@ class NeededHostsTest {
           BUCKET_URL         | s3://backups/shop                             | ''
           WEB_SERVER         | gunicorn                                      | ''
           HOSTNAME           | web                                           | ''
+          OPERATOR_HOSTNAME  | gateway                                       | ''
+          DB_HOSTNAME        | db                                            | db
+          SERVICE            | http_status:404                               | ''
+          DB_HOST            | user_db:5432                                  | user_db
           USE_HOST           | true                                          | ''
           WORKER_IMAGE       | postgres:16                                   | ''
           NO_PROXY           | db.data.svc,web:80                            | ''
