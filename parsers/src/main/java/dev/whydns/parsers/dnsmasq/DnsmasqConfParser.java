@@ -21,6 +21,8 @@ import java.util.regex.Pattern;
 final class DnsmasqConfParser {
   private static final Pattern COMMENT = Pattern.compile("(?:^|\\h)#");
 
+  private static final Pattern HOST_NAME = Pattern.compile("(?=.*[A-Za-z])[\\w.-]++");
+
   private DnsmasqConfParser() {}
 
   static Parsed<DnsmasqConf> parse(Source source, FilePath path) {
@@ -69,6 +71,16 @@ final class DnsmasqConfParser {
     }
     if (option.name().equals("port") && !option.value().text().matches("[0-9 ]*+")) {
       return Optional.of("the port is not a number");
+    }
+    String target =
+        option.value().text().replaceFirst("^(?:/[^/]*+)*/", "").split("[#@%]", 2)[0].strip();
+    boolean isAddress = target.isEmpty() || IpAddress.parse(target).isPresent();
+    // A server may be given by name since 2.87.
+    if (option.name().equals("server") && !isAddress && !HOST_NAME.matcher(target).matches()) {
+      return Optional.of("it takes one server, and its port after #");
+    }
+    if (option.name().equals("address") && !isAddress && option.value().text().startsWith("/")) {
+      return Optional.of("it takes one IP address");
     }
     boolean badAddress =
         option.name().equals("listen-address")

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.forwarder;
 
+import dev.whydns.forwarder.AddressGroup;
 import dev.whydns.forwarder.ServerConf;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
@@ -32,6 +33,14 @@ final class UnboundConfParser {
   private static final List<String> ACTIONS =
       List.of(
           "allow allow_snoop allow_setrd allow_cookie deny refuse deny_non_local refuse_non_local"
+              .split(" "));
+
+  /** Settings that decide lookups, and that no other setting resembles. */
+  private static final List<String> KEYWORDS =
+      List.of(
+          ("interface access-control forward-zone forward-addr forward-first forward-tls-upstream"
+                  + " local-zone local-data private-address private-domain domain-insecure"
+                  + " do-not-query-localhost stub-zone stub-addr")
               .split(" "));
 
   private UnboundConfParser() {}
@@ -69,6 +78,15 @@ final class UnboundConfParser {
     if (setting.keyword().matches("(?:forward|stub)-addr")
         && IpAddress.parseScoped(setting.word(1).split("[@#]", 2)[0]).isEmpty()) {
       reason = Prose.quote(setting.word(1)) + " is not an IP address; a port is written after @";
+    } else if (!KEYWORDS.contains(setting.keyword())
+        && Prose.nearest(setting.keyword(), KEYWORDS).isPresent()) {
+      reason =
+          "it has no setting "
+              + Prose.quote(setting.keyword())
+              + Prose.suggestion(setting.keyword(), KEYWORDS);
+    } else if (setting.keyword().equals("access-control")
+        && AddressGroup.network(setting.word(1)).isEmpty()) {
+      reason = Prose.quote(setting.word(1)) + " is not a network";
     } else if (setting.keyword().equals("access-control") && !ACTIONS.contains(setting.word(2))) {
       reason =
           Prose.quote(setting.word(2))

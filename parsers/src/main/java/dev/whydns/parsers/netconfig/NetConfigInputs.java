@@ -44,6 +44,9 @@ public final class NetConfigInputs implements InputFamily {
   private static final Pattern NETPLAN =
       line("network:\\s*+(?:#.*+\\s*+){0,40}(?:version: 2|renderer:|ethernets:|wifis:)");
 
+  private static final List<String> DNS_MODES =
+      List.of("default", "dnsconfd", "dnsmasq", "none", "systemd-resolved", "unbound");
+
   public NetConfigInputs() {}
 
   @Override
@@ -68,8 +71,7 @@ public final class NetConfigInputs implements InputFamily {
                 name.endsWith("NetworkManager.conf")
                     ? Optional.of(NetworkManagerConf.MAIN)
                     : in("/etc/NetworkManager/conf.d").apply(name),
-            (text, path, place, snapshot) ->
-                clean(new NetworkManagerConf(path, UnitSyntax.read(text).assignments()))),
+            (text, path, place, snapshot) -> manager(text, path)),
         new FileFormat(
             "nmconnection",
             path ->
@@ -140,6 +142,28 @@ public final class NetConfigInputs implements InputFamily {
           place.observe(new Activity(Program.NETWORK_MANAGER, true, run.command()));
         });
     return shown.isPresent();
+  }
+
+  private static Parsed<NetworkManagerConf> manager(Source text, FilePath path) {
+    List<Assignment> settings = UnitSyntax.read(text).assignments();
+    List<Problem> problems = new ArrayList<>();
+    for (Assignment setting : settings) {
+      String mode = setting.value().text();
+      if (setting.isIn("main")
+          && setting.key().is("dns")
+          && !mode.isEmpty()
+          && !DNS_MODES.contains(mode)
+          && !Placeholders.isIn(mode)) {
+        problems.add(
+            Problem.warning(
+                setting.value().span(),
+                "NetworkManager has no DNS mode "
+                    + Prose.quote(mode)
+                    + Prose.suggestion(mode, DNS_MODES)
+                    + ", and uses its default"));
+      }
+    }
+    return new Parsed<>(new NetworkManagerConf(path, settings), problems);
   }
 
   private static Parsed<NetworkFile> network(Source text, FilePath path) {

@@ -131,6 +131,10 @@ class FoundFilesTest {
         + " name: .\n"
         + " forward-addr: %s\n"
         + "', 192.0.2.53@853#a.test, 192.0.2.53:853",
+    "dnsmasq.conf, 'server=%s\n', /a.test/192.0.2.53#5353@eth0, 192.0.2.53:53",
+    "dnsmasq.conf, 'server=dns.test\naddress=/a.test/%s\n', '#', 192.0.2.256",
+    "unbound.conf, 'server:\n access-control: %s allow\n', 10.0.0.0/8, 10.0.0.0/33",
+    "unbound.conf, 'server:\n do-ip4: yes\n %s: 0.0.0.0\n', interface, interfaces",
     "resolved.conf, '[Resolve]\nDNS=%s\n', 192.0.2.53 # ours, '192.0.2.53,192.0.2.54'",
     "roles/a/templates/resolv.conf.j2, '{%% for a in b %%}\n"
         + "%s {{ a }}\n"
@@ -193,6 +197,14 @@ class FoundFilesTest {
     repository.file("base/open.yaml", policy.formatted("open", "{}"));
 
     assertThat(failsIfComplete()).isFalse();
+  }
+
+  @Test
+  void unknownDnsModeOfNetworkManagerIsAWarning() throws IOException {
+    assertThat(repository.file("m/NetworkManager.conf", "[main]\ndns=systemd-resolve\n").messages())
+        .singleElement()
+        .asString()
+        .contains("did you mean 'systemd-resolved'");
   }
 
   private boolean failsIfComplete() {
