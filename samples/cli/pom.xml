@@ -45,6 +45,12 @@
       <version>1.7.36</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The manual's snippets are compiled here. -->
+    <dependency>
+      <groupId>dev.whydns</groupId>
+      <artifactId>whydns-junit</artifactId>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>

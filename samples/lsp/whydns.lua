@@ -12,7 +12,7 @@ end
 vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile' }, {
   pattern = {
     'resolv.conf', 'nsswitch.conf', 'hosts', 'resolved.conf', '*/resolved.conf.d/*.conf', 'Corefile',
-    'rules.v[46]', '*.rules', 'iptables', '*.yaml', '*.yml',
+    'rules.v[46]', '*.rules', 'nftables.conf', '*.nft', 'iptables', '*.yaml', '*.yml',
   },
   callback = attach,
 })
