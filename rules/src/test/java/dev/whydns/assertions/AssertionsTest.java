@@ -226,6 +226,14 @@ class AssertionsTest {
   }
 
   @Test
+  void serversThatATemplateHidesHaveNotBeenCounted() {
+    Report report =
+        Checks.check("resolv.conf", "{% for s in servers %}\nnameserver {{ s }}\n{% endfor %}\n");
+
+    failsSaying(() -> assertThat(report).hasNo("resolv-too-many-nameservers"), "it needs");
+  }
+
+  @Test
   void ruleThatLacksAnInputNamesIt() {
     Report report = Checks.check("resolv.conf", "nameserver 127.0.0.1\n");
 

@@ -11,7 +11,9 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.Discard;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.topic.HostTopics;
+import dev.whydns.snapshot.Need;
 import dev.whydns.source.Edit;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.source.Word;
@@ -58,7 +60,9 @@ public final class TooManyNameservers extends Diagnosis {
     for (ResolvFile file : ResolvFile.allShown(context)) {
       List<Located<IpAddress>> lost = lost(file);
       // The branches of a template may each list three.
-      if (!lost.isEmpty() && !file.settings().nameserversUnknown()) {
+      if (file.settings().nameserversUnknown()) {
+        context.unchecked(Need.file(FilePath.RESOLV_CONF));
+      } else if (!lost.isEmpty()) {
         found.add(new TooManyNameservers(file, lost));
       }
     }
