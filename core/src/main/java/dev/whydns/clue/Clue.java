@@ -58,6 +58,8 @@ public record Clue(Topic topic, Word words, int mentions, int wordings) {
     CONNECTION_URL,
     ONLY_AS_ROOT,
     C_ARES,
+    /** The name resolves, but to another address than it should. */
+    WRONG_ANSWER,
     /** The writer runs a resolver. */
     OWN_RESOLVER,
     /** The program was looking for the name of its own machine. */

@@ -65,6 +65,8 @@ class SuspectsTest {
           With hostNetwork: lookup db.prod on 10.96.0.10:53: i/o timeout § overlay-checksum § ethtool -k flannel.1
           Behind gluetun in Docker: curl: (6) Could not resolve host: radarr § vpn-container-dns § cat /etc/resolv.conf
           On Alpine: nc: bad address 'db.prod.svc.cluster.local' § search-domain-interferes § cat /etc/resolv.conf
+          A DNS problem in our pods: we get the wrong IP. § search-domain-answers § cat /etc/resolv.conf
+          My containers can not resolve localhost. § hosts-entry-missing § cat /etc/hosts
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {
@@ -185,6 +187,26 @@ class SuspectsTest {
   void writersLineUnderACommandIsNoPartOfItsOutput() {
     assertThat(check("$ cat /etc/resolv.conf\nAll nodes say\nnameserver 10.0.0.2\n").problems())
         .isEmpty();
+  }
+
+  @Test
+  void timeoutWithNoNameIsKeptBesideAnotherFailure() {
+    Report report =
+        check("sudo: unable to resolve host box\ncurl: (28) Resolving timed out after 3 ms\n");
+
+    assertThat(report.inquiries()).singleElement().matches(it -> it.symptom().span().line() == 2);
+  }
+
+  @Test
+  void nameWithAStrayCommaIsOneFailure() {
+    Report report =
+        check(
+            "getaddrinfo ENOTFOUND a.example.org,\n"
+                + "  code: 'ENOTFOUND',\n"
+                + "  hostname: 'a.example.org,'\n");
+
+    assertThat(report.findings()).hasSize(1);
+    assertThat(report.inquiries()).isEmpty();
   }
 
   @Test

@@ -23,12 +23,22 @@ final class Repeats {
   static void drop(List<PlaceDraft> places) {
     Set<Source> withDetail = new HashSet<>();
     Set<List<Object>> byKnownProgram = new HashSet<>();
+    Set<Source> withTimeout = new HashSet<>();
+    Set<String> withStrayMark = new HashSet<>();
     boolean anyShown = false;
     for (PlaceDraft place : places) {
       for (Symptom symptom : place.all(Symptom.class)) {
         anyShown |= symptom.callsForExplanation();
         if (symptom.isFailure() && !isBare(symptom)) {
           withDetail.add(sourceOf(symptom));
+        }
+        if (symptom instanceof UntracedLookup lookup) {
+          lookup
+              .asked()
+              .ifPresent(name -> withStrayMark.add(name.text().replaceFirst("[,;]$", "")));
+        }
+        if (symptom instanceof SeenLookup seen && seen.result() == Result.TIMED_OUT) {
+          withTimeout.add(sourceOf(seen));
         }
         if (symptom instanceof SeenLookup seen && seen.isFailure() && !isVague(seen)) {
           byKnownProgram.add(List.of(sourceOf(seen), seen.domainName()));
@@ -39,7 +49,15 @@ final class Repeats {
       if (anyShown) {
         place.forget(ToldFailure.class);
       }
-      place.forget(Symptom.class, seen -> isBare(seen) && withDetail.contains(sourceOf(seen)));
+      // A timeout says more than any other ending, even without its name.
+      place.forget(
+          UntracedLookup.class,
+          seen ->
+              isBare(seen)
+                  && (seen.result() == Result.TIMED_OUT ? withTimeout : withDetail)
+                      .contains(sourceOf(seen)));
+      place.forget(
+          SeenLookup.class, seen -> seen.isFailure() && withStrayMark.contains(seen.name()));
       place.forget(
           SeenLookup.class,
           seen ->

@@ -66,7 +66,8 @@ final class Surroundings {
               "(?:other|another|different|custom|non-default|separate) namespaces?"),
           Map.entry(
               Circumstance.DNS_POD_DOWN,
-              "(?:core|kube-?)dns.{0,100}?(?:crash\\w*|pending|not ready|ContainerCreating)"),
+              "(?:core|kube-?)dns.{0,100}?(?:crash\\w*|pending|not ready|ContainerCreating)"
+                  + "|plugin/kubernetes"),
           Map.entry(
               Circumstance.API_UNREACHED,
               "0\\.1:443: (?:\\w++: )?(?:no route to host|i/o timeout|network is unreachable)"),
@@ -92,6 +93,9 @@ final class Surroundings {
               "(?:without|with out) (?:sudo|su|root)|(?:works|fine) (?:\\w++ )?(?:with sudo|as"
                   + " root)|non-?root|unprivileged"),
           Map.entry(Circumstance.C_ARES, "c-?ares|aiodns|pycares|contact(?:ing)? DNS servers"),
+          Map.entry(
+              Circumstance.WRONG_ANSWER,
+              "(?:wrong|different|incorrect|unexpected|old|stale) (?:IPs?|IP address|address)"),
           Map.entry(Circumstance.MDNS, "avahi|mdns|bonjour|zeroconf"),
           Map.entry(
               Circumstance.UPSTREAM,
@@ -128,7 +132,7 @@ final class Surroundings {
           Map.entry(
               Circumstance.AT_BOOT,
               "(?:at|on|upon|during) (?:re)?boot|after (?:a )?reboot|suspend"
-                  + "|(?:server|system|machine) (?:is )?(?:re)?(?:start|boot)(?:s|ed|up)?"),
+                  + "|(?:server|system|machine) (?:is )?(?:re)?(?:start|boot)(?:s|ed)?"),
           Map.entry(Circumstance.MUSL, "alpine|musl|ndots(?!:)|resolve '\\(null\\)'"),
           Map.entry(
               Circumstance.IMAGE_BUILD,

@@ -29,7 +29,7 @@ final class ToldFailures {
   private static final String BROKEN =
       "(?:fail|broken?|breaks|(?:not|n['’]t|stop\\w*|no longer) (?:work|resolv|respond)"
           + "|tim\\w+ ?out|unreachable|not reachable)";
-  private static final String NAME = "[`'\"]?(?<name>[\\w-]++(?:\\.[a-z\\d-]++){1,20}+)";
+  private static final String NAME = "[`'\"]?(?<name>[\\w-]++(?:\\.[a-z\\d-]++){1,20}+|localhost)";
 
   private static final Pattern SAID =
       Pattern.compile(
@@ -61,7 +61,7 @@ final class ToldFailures {
   private static final Pattern SUBJECT =
       Pattern.compile(
           "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)?"
-              + " resolved|lookup|avahi|\\.local\\b|servfail|nxdomain");
+              + " resolved|lookup|/etc/hosts|hosts file|avahi|\\.local\\b|servfail|nxdomain");
 
   private static final Pattern TROUBLE =
       Pattern.compile(

@@ -73,7 +73,7 @@ public final class MalformedName extends Diagnosis {
               "write the region as in us-east-1"),
           new Flaw("\\..+|.*\\.\\..*", "has an empty label", "set the part that is missing"),
           new Flaw(
-              "(?i)(?:your|changeme|replace[-_]?me)(?:[-_.]\\S*|host\\w*|domain\\S*|server\\S*)?"
+              "(?i)(?:your|placeholder|changeme|replace[-_]?me)(?:[-_.]\\S*|host\\w*|domain\\S*|server\\S*)?"
                   + "|(?:.*\\.)?\\w+_here(?:\\..*)?",
               "is the placeholder of an example",
               "put the real host in its place"),

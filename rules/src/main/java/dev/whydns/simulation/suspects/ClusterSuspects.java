@@ -29,6 +29,7 @@ import dev.whydns.kubernetes.Pod;
 import dev.whydns.kubernetes.Service;
 import dev.whydns.net.DomainName;
 import dev.whydns.snapshot.Place;
+import dev.whydns.symptom.SeenLookup.Result;
 import java.util.List;
 import java.util.Optional;
 
@@ -177,7 +178,7 @@ final class ClusterSuspects {
           .shown(ANYWHERE, kubectl + " get pods -A -o custom-columns=" + DNS_COLUMNS);
     }
     lineup
-        .add("dns-lost-api", 14, DENIAL, SERVFAIL)
+        .add("dns-lost-api", scene.result() == Result.SERVFAIL ? 60 : 14, DENIAL, SERVFAIL)
         .that("CoreDNS cannot reach the API server, so it does not know the Services")
         .shown(ANYWHERE, logs());
   }

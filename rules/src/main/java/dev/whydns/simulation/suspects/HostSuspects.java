@@ -217,6 +217,10 @@ final class HostSuspects {
               UNSENT)
           .that("the nameserver is that of a WireGuard tunnel which is down")
           .shownHere("grep -r DNS /etc/wireguard", "ip address");
+      lineup
+          .add("vpn-dns-unused", scene.isNameBeyondDoubt() ? 0 : 50, DENIAL)
+          .that("only the VPN's nameserver holds " + scene.said() + ", and another is asked for it")
+          .shownHere(LINKS, RESOLV_CONF);
     }
     if (scene.platform() == Platform.WSL) {
       lineup

@@ -100,6 +100,18 @@ final class NameSuspects {
     }
   }
 
+  void listForWrongAnswer() {
+    lineup
+        .add("search-domain-answers", scene.isIn(Platform.Kind.CLUSTER) ? 70 : 30)
+        .that("a wildcard under a search domain answers before " + name + " itself is tried")
+        .shownHere(RESOLV_CONF);
+    lineup.add("hosts-entry-stale", 40).that("/etc/hosts has a line for " + name).shownHere(HOSTS);
+    lineup
+        .add("nameserver-differs", 45)
+        .that("the nameserver in use has its own version of the zone, or has cached an old answer")
+        .shownHere("dig " + scene.typed());
+  }
+
   private boolean isSrv() {
     return name.startsWith("_") && name.contains("._");
   }

@@ -47,6 +47,10 @@ public final class Reasoner {
       new ClusterSuspects(scene, lineup).listForPodDown();
       return;
     }
+    if (scene.symptom() instanceof Hearsay && scene.mentions(Circumstance.WRONG_ANSWER)) {
+      new NameSuspects(scene, lineup).listForWrongAnswer();
+      return;
+    }
     new ProgramSuspects(scene, lineup).list();
     if (worksForDig(scene)) {
       new HostSuspects(scene, lineup).listForProgramAlone();
