@@ -67,6 +67,10 @@ class SuspectsTest {
           On Alpine: nc: bad address 'db.prod.svc.cluster.local' § search-domain-interferes § cat /etc/resolv.conf
           A DNS problem in our pods: we get the wrong IP. § search-domain-answers § cat /etc/resolv.conf
           My containers can not resolve localhost. § hosts-entry-missing § cat /etc/hosts
+          UnknownHostException: Unable to resolve host "a.example.org": No address associated with hostname § device-offline § adb shell dumpsys connectivity
+          getaddrinfo(host='log-0.log-headless', err=4): Domain name not found § no-ready-pod § kubectl get endpoints -A
+          [WARNING Hostname]: hostname "master": lookup master on 127.0.0.53:53: server misbehaving § own-name-unlisted § cat /etc/hosts
+          With hostNetwork: could not resolve host etcd-0000:2380 § host-network-dns § kubectl get pods -A -o custom-columns=NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {

@@ -37,7 +37,7 @@ final class Repeats {
               .asked()
               .ifPresent(name -> withStrayMark.add(name.text().replaceFirst("[,;]$", "")));
         }
-        if (symptom instanceof SeenLookup seen && seen.result() == Result.TIMED_OUT) {
+        if (symptom instanceof SeenLookup seen && isUnanswered(seen.result())) {
           withTimeout.add(sourceOf(seen));
         }
         if (symptom instanceof SeenLookup seen && seen.isFailure() && !isVague(seen)) {
@@ -63,6 +63,10 @@ final class Repeats {
           seen ->
               isVague(seen) && byKnownProgram.contains(List.of(sourceOf(seen), seen.domainName())));
     }
+  }
+
+  private static boolean isUnanswered(Result result) {
+    return result == Result.TIMED_OUT || result == Result.PORT_CLOSED;
   }
 
   private static boolean isBare(Symptom symptom) {

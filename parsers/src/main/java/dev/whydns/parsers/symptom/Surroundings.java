@@ -31,14 +31,14 @@ final class Surroundings {
           Map.entry(
               Platform.KUBERNETES,
               "kubectl|kubernetes|k8s|helm|kubeadm|minikube|kube-system|eks|gke|aks|statefulset"
-                  + "|daemonset|CrashLoopBackOff|coredns|kubelet|pods?"),
+                  + "|daemonset|CrashLoopBackOff|coredns|kubelet|hostNetwork|pods?"),
           Map.entry(Platform.PODMAN, "podman|aardvark"),
           Map.entry(
               Platform.DOCKER,
               "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"
                   + "|executor failed running|did not complete successfully|Step \\d++/\\d++"),
           Map.entry(Platform.WSL, "wsl2?"),
-          Map.entry(Platform.ANDROID, "android|termux"),
+          Map.entry(Platform.ANDROID, "android|termux|UnknownHostException: Unable to resolve host"),
           // Prose names desktops for many reasons, so only their resolvers' own words count.
           Map.entry(
               Platform.MACOS, "nodename nor servname|cannot resolve \\S{1,253}+ Unknown host"),
@@ -145,11 +145,11 @@ final class Surroundings {
               "host(?:name)?['\"]?\\s?[:=]\\s?['\"](?:\\w++://|[\\w.-]++(?:/|:\\d))[^\\s'\"]*"),
           Map.entry(
               Circumstance.OWN_NAME,
-              "getLocalHost|sudo: unable|gethostname|getfqdn|local host ?name|own host"
+              "getLocalHost|WARNING Hostname|sudo: unable|gethostname|getfqdn|local host ?name|own host"
                   + " ?name|hostname -[fi]"),
           Map.entry(
               Circumstance.BY_RUNTIME,
-              "Error response from daemon|ErrImagePull|(?:failed|error) (?:to )?pull\\w*(?: and"
+              "Error response from daemon|Error getting v2 registry|ErrImagePull|(?:failed|error) (?:to )?pull\\w*(?: and"
                   + " unpack)? image|failed to resolve (?:reference|source metadata)|pinging"
                   + " container registry|mount\\.\\w++|MountVolume|Unable to connect to the"
                   + " server|cluster unreachable"));

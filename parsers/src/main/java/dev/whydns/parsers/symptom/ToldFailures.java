@@ -65,7 +65,7 @@ final class ToldFailures {
 
   private static final Pattern TROUBLE =
       Pattern.compile(
-          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|\\bblock(?:s|ed|ing)\\b|nxdomain");
+          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|interfer|conflict|incorrect|missing|refus|ignor|unexpected|\\bblock(?:s|ed|ing)\\b|nxdomain");
 
   /** A dotted word that is no part of a URL or a path, and is not plainly a file. */
   private static final Pattern HOST_IN_PROSE =

@@ -90,6 +90,7 @@ final class Wordings {
               "resolve address ",
               ANY_PROGRAM,
               "(?:not|to) resolve address (?:['\"]|of \\w++ server )" + DOTTED),
+          libc("ResolutionFailure]", "a Ruby program", "ResolutionFailure] " + HOST),
           libc("RESOLVE: Cannot", "a VPN client", "RESOLVE: Cannot resolve host address: " + HOST),
           libc("Temporary failure resolving", "apt", "Temporary failure resolving " + QUOTED),
           libc("server host", "mysql", "Unknown (?:MySQL )?server host " + QUOTED),
@@ -215,7 +216,7 @@ final class Wordings {
                   + " '|getaddrinfo(?:\\(\"|: (?=\\S++ \\d++:)))"
                   + HOST),
           Pattern.compile(
-              "(?:to resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)" + HOST),
+              "(?:(?:to|not) resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)" + HOST),
           Pattern.compile("(?:Bad hostname|from host name) " + QUOTED),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.

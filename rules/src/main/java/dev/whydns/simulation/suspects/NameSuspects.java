@@ -75,6 +75,7 @@ final class NameSuspects {
                       .shownHere(RESOLV_CONF));
     }
     if (scene.mentions(ANNOUNCED_NAME)
+        && scene.name().isPresent()
         && !scene.wasTyped()
         && scene.shape() != NameShape.PUBLIC
         && scene.shape() != NameShape.CLUSTER) {
@@ -254,7 +255,7 @@ final class NameSuspects {
 
   private void publicName() {
     String elsewhere = "dig @1.1.1.1 " + scene.typed() + (isSrv() ? " SRV" : "");
-    boolean exists = scene.isNameBeyondDoubt();
+    boolean exists = scene.isNameBeyondDoubt() || scene.isAnsweredElsewhere();
     // A pod or container that gives no reason has more often lost its way out.
     double share = scene.result() == Result.FAILED && !scene.isIn(Platform.Kind.MACHINE) ? 0.7 : 1;
     lineup

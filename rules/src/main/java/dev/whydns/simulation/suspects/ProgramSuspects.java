@@ -84,6 +84,13 @@ final class ProgramSuspects {
           .that("the program's own resolver, c-ares, fails where the C library would not")
           .shownHere("getent hosts " + scene.typed());
     }
+    // Android says that a name has no address whenever it cannot ask.
+    if (scene.platform() == Platform.ANDROID && scene.isAskedBy("a Java program")) {
+      lineup
+          .add("device-offline", 90)
+          .that("the device is offline, or the app lacks the INTERNET permission")
+          .shown("on the computer that it is attached to", "adb shell dumpsys connectivity");
+    }
     if (scene.mentions(GARBLED_REPLY)) {
       lineup
           .add("reply-unreadable", 150)

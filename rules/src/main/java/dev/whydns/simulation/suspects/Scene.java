@@ -326,13 +326,18 @@ final class Scene {
     // No container has systemd-resolved's stub, and a shown resolv.conf outweighs the prose.
     boolean onMachine =
         knowsResolvConf() || server().filter(HostSuspects::isStub).isPresent() || isTool();
-    if (NameShape.isOfPod(name.orElse(DomainName.ROOT))) {
+    if (NameShape.isOfPod(name.orElse(DomainName.ROOT)) || (!onMachine && isOfStatefulSet())) {
       return guess(cluster(), symptom.span(), "the name");
     }
     return mentioned(onMachine ? Set.of(Platform.Kind.MACHINE) : Set.of(Platform.Kind.values()))
         .filter(clue -> clue.topic() != Platform.MACHINE)
         .map(clue -> guess((Platform) clue.topic(), clue.words().span(), quoted(clue)))
         .orElse(new Setting(Platform.MACHINE, Optional.empty()));
+  }
+
+  private boolean isOfStatefulSet() {
+    return said().matches("(?!ip-)[\\w-]+-\\d++\\..+")
+        && name.filter(NameShape::mayBeServiceInNamespace).isPresent();
   }
 
   private boolean isTool() {
