@@ -214,6 +214,16 @@ class SuspectsTest {
   }
 
   @Test
+  void queryAimedAtAServerSaysNothingOfResolvConf() {
+    assertThat(
+            suspects(
+                "$ dig @127.0.0.1 -p 5335 example.org\n"
+                    + ";; communications error to 127.0.0.1#5335: connection refused\n"))
+        .startsWith("local-server-down")
+        .doesNotContain("no-nameserver");
+  }
+
+  @Test
   void timeoutSaysNothingAboutTheName() {
     assertThat(suspects(DENIED.replace("no such host", "i/o timeout")))
         .contains("policy-blocks-dns")

@@ -38,7 +38,8 @@ final class Surroundings {
               "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"
                   + "|executor failed running|did not complete successfully|Step \\d++/\\d++"),
           Map.entry(Platform.WSL, "wsl2?"),
-          Map.entry(Platform.ANDROID, "android|termux|UnknownHostException: Unable to resolve host"),
+          Map.entry(
+              Platform.ANDROID, "android|termux|UnknownHostException: Unable to resolve host"),
           // Prose names desktops for many reasons, so only their resolvers' own words count.
           Map.entry(
               Platform.MACOS, "nodename nor servname|cannot resolve \\S{1,253}+ Unknown host"),
@@ -145,14 +146,14 @@ final class Surroundings {
               "host(?:name)?['\"]?\\s?[:=]\\s?['\"](?:\\w++://|[\\w.-]++(?:/|:\\d))[^\\s'\"]*"),
           Map.entry(
               Circumstance.OWN_NAME,
-              "getLocalHost|WARNING Hostname|sudo: unable|gethostname|getfqdn|local host ?name|own host"
-                  + " ?name|hostname -[fi]"),
+              "getLocalHost|WARNING Hostname|sudo: unable|gethostname|getfqdn|local host ?name|own"
+                  + " host ?name|hostname -[fi]"),
           Map.entry(
               Circumstance.BY_RUNTIME,
-              "Error response from daemon|Error getting v2 registry|ErrImagePull|(?:failed|error) (?:to )?pull\\w*(?: and"
-                  + " unpack)? image|failed to resolve (?:reference|source metadata)|pinging"
-                  + " container registry|mount\\.\\w++|MountVolume|Unable to connect to the"
-                  + " server|cluster unreachable"));
+              "Error response from daemon|Error getting v2 registry|ErrImagePull|(?:failed|error)"
+                  + " (?:to )?pull\\w*(?: and unpack)? image|failed to resolve (?:reference|source"
+                  + " metadata)|pinging container registry|mount\\.\\w++|MountVolume|Unable to"
+                  + " connect to the server|cluster unreachable"));
 
   private static final String SETTING_BEFORE = "(?:[=@]|://|: |- )['\"]?(";
 

@@ -216,7 +216,8 @@ final class Wordings {
                   + " '|getaddrinfo(?:\\(\"|: (?=\\S++ \\d++:)))"
                   + HOST),
           Pattern.compile(
-              "(?:(?:to|not) resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)" + HOST),
+              "(?:(?:to|not) resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)"
+                  + HOST),
           Pattern.compile("(?:Bad hostname|from host name) " + QUOTED),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.

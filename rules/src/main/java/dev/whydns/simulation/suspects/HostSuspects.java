@@ -60,7 +60,9 @@ final class HostSuspects {
   }
 
   void list() {
-    files();
+    if (!(scene.symptom() instanceof SeenLookup seen && seen.serverChosen())) {
+      files();
+    }
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
     }
@@ -191,7 +193,7 @@ final class HostSuspects {
     lineup
         .add("nameserver-fails", 45, SERVFAIL)
         .that(remote + " cannot reach its own upstream, or fails this kind of query")
-        .shownHere(query);
+        .shownHere(query, query + " +cd");
     lineup
         .add("nameserver-overloaded", scene.mentions(NOW_AND_THEN) ? 70 : 0, SERVFAIL, REFUSAL)
         .that(remote + " limits the rate of queries, or cannot keep up with it")
