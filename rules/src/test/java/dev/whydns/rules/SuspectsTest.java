@@ -34,7 +34,7 @@ class SuspectsTest {
           lookup db on 172.30.0.10:53: i/o timeout § dns-pods-down § oc -n openshift-dns get pods -o wide
           lookup example.org on 10.96.0.10:53: server misbehaving § dns-upstream-fails § kubectl -n kube-system logs -l k8s-app=kube-dns --tail=50
           lookup db on 127.0.0.11:53: server misbehaving § container-down § docker ps -a
-          lookup db on 10.89.0.1:53: no such host § other-network § podman network inspect $(podman network ls -q)
+          lookup db on 10.89.0.1:53: no such host § other-network § podman inspect $(podman ps -q)
           lookup example.org on [::1]:53: i/o timeout § no-nameserver § cat /etc/resolv.conf
           lookup example.org on 127.0.0.53:53: server misbehaving § resolved-upstream § resolvectl status
           lookup example.org on 8.8.4.4:53: i/o timeout § udp-lost § dig @8.8.4.4 example.org +tcp
