@@ -65,9 +65,12 @@ record Input(Source source, Optional<String> kind, boolean named) {
     return Optional.of(wide ? "looks like UTF-16; save it as UTF-8" : "is binary, not text");
   }
 
-  /** Tells whether this is what kustomize built. */
+  /**
+   * Tells whether this is what kustomize built of an overlay, and not of some part of a cluster.
+   */
   boolean isOverlay() {
-    return source.parent().isPresent() && path().fileName().matches("(?i)kustomization.*");
+    return source.parent().isPresent()
+        && path().toString().matches("(?i).*/overlays/.*/kustomization[^/]*");
   }
 
   boolean isBlank() {

@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
  * Finds the values that a repository gives to the variables of a template, as Ansible ranks them.
  */
 final class AnsibleVariables {
-  private static final Pattern OF_ROLE = Pattern.compile(".*/(?:defaults|vars)/.*\\.ya?ml");
+
   private static final Pattern OF_ROLE_ALWAYS =
       Pattern.compile(".*/(?:defaults|vars)/main(?:/.*)?\\.ya?ml");
-  private static final Pattern OF_INVENTORY = Pattern.compile(".*/(?:group|host)_vars/.*");
+
   private static final Pattern OF_TESTS = Pattern.compile(".*/(?:molecule|tests?)/.*");
   private static final Pattern YAML = Pattern.compile(".*\\.ya?ml");
 
@@ -37,16 +37,21 @@ final class AnsibleVariables {
     String top = role.contains("/roles/") ? role.substring(0, role.indexOf("/roles/") + 1) : role;
     this.tasks = files(name -> name.startsWith(role + "tasks/") && YAML.matcher(name).matches());
     this.playbooks =
-        files(name -> name.matches(Pattern.quote(top) + "(?:playbooks/)?[^/]*\\.ya?ml"));
+        files(
+            Pattern.compile(Pattern.quote(top) + "(?:playbooks/)?[^/]*\\.ya?ml")
+                .asMatchPredicate());
     this.ranks =
         List.of(
             files(
                 name -> name.startsWith(role + "vars/") && OF_ROLE_ALWAYS.matcher(name).matches()),
-            files(name -> OF_INVENTORY.matcher(name).matches()),
+            files(name -> name.contains("/group_vars/") || name.contains("/host_vars/")),
             files(
                 name ->
                     name.startsWith(role + "defaults/") && OF_ROLE_ALWAYS.matcher(name).matches()),
-            files(name -> OF_ROLE.matcher(name).matches()));
+            files(
+                name ->
+                    (name.contains("/defaults/") || name.contains("/vars/"))
+                        && YAML.matcher(name).matches()));
   }
 
   private List<FilePath> files(Predicate<String> test) {
@@ -103,8 +108,9 @@ final class AnsibleVariables {
 
   private List<YamlNode> mentioning(String name, List<FilePath> paths) {
     List<YamlNode> documents = new ArrayList<>();
+    String key = name + ":";
     for (Source text : files.read(paths)) {
-      if (text.text().contains(name + ":")) {
+      if (text.text().contains(key)) {
         documents.addAll(files.parse(text));
       }
     }

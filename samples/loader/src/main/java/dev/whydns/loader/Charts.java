@@ -15,7 +15,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Renders each Helm chart of a tree with its own values, and the dependencies that it holds. */
-record Charts(YamlFiles files, Scratch scratch, Renderings renderings, Optional<String> namespace) {
+record Charts(
+    Folder folder,
+    YamlFiles files,
+    Scratch scratch,
+    Renderings renderings,
+    Optional<String> namespace) {
   private static final Pattern TEMPLATE = Pattern.compile("(?m)^# Source: [^/]++/(.++)");
   private static final Pattern RELEASE_NAME =
       Pattern.compile("[a-z0-9](?:[a-z0-9-]{0,50}[a-z0-9])?");
@@ -78,7 +83,7 @@ record Charts(YamlFiles files, Scratch scratch, Renderings renderings, Optional<
     for (FilePath file : own) {
       // helm fetches what a schema refers to.
       if (!file.fileName().matches("values.schema.json|requirements.(?:yaml|lock)")) {
-        scratch.copy(file);
+        scratch.copy(folder, file);
       }
     }
     Map<String, String> settings = new LinkedHashMap<>();

@@ -33,9 +33,14 @@ final class Folder implements FileTree {
   private final Path given;
   private final Path real;
   private final FilePath mountPoint;
+
+  /** The folder that {@code given} names. It is this one, or one within it. */
+  private final Path named;
+
   private final Consumer<String> progress;
   private final BiConsumer<Source, Path> onRead;
   private final Map<Path, String> unsaved;
+  private final Limits limits;
   private final Texts texts;
   private final Map<FilePath, Optional<Entry>> entries = new HashMap<>();
 
@@ -46,6 +51,7 @@ final class Folder implements FileTree {
 
   private Folder(
       Path given,
+      Path named,
       Path real,
       Limits limits,
       Consumer<String> progress,
@@ -54,6 +60,8 @@ final class Folder implements FileTree {
     this.unsaved = unsaved;
     this.given = given;
     this.real = real;
+    this.named = named;
+    this.limits = limits;
     // A machine's /etc keeps its place, so that its files keep their meaning.
     this.mountPoint = real.endsWith("etc") ? ETC : TOP;
     this.progress = progress;
@@ -73,12 +81,34 @@ final class Folder implements FileTree {
     if (!Files.isReadable(path)) {
       throw new AccessDeniedException(path.toString());
     }
-    return new Folder(shownAs, path.toRealPath(), limits, progress, unsaved, onRead);
+    Path real = path.toRealPath();
+    return new Folder(shownAs, real, real, limits, progress, unsaved, onRead);
+  }
+
+  /**
+   * Returns the git checkout that this folder is in, or else the whole file system. A copy of a
+   * folder has nothing around it.
+   */
+  Folder surroundings() throws IOException {
+    Path top = real;
+    while (place().equals(real) && top.getParent() != null && !Files.exists(top.resolve(".git"))) {
+      top = top.getParent();
+    }
+    return new Folder(given, real, top, limits, progress, unsaved, onRead);
+  }
+
+  /** Returns the path here of a path of the folder whose surroundings these are. */
+  FilePath pathOf(Folder inner, FilePath path) {
+    return mountPoint.resolve(
+        "./" + real.relativize(inner.real) + "/" + inner.below(path).orElse(""));
   }
 
   @Override
   public String nameOf(FilePath path) {
     String inside = below(path).orElse("");
+    if (!named.equals(real)) {
+      return given.resolve(named.relativize(real.resolve(inside))).normalize().toString();
+    }
     String top = given.toString();
     return inside.isEmpty()
         ? top

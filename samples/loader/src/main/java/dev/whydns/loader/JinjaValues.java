@@ -48,6 +48,7 @@ final class JinjaValues {
   private final Function<String, Optional<String>> renderer;
   private final Set<Span> used = new LinkedHashSet<>();
   private final Set<String> resolving = new HashSet<>();
+  private final Map<String, List<YamlNode>> written = new LinkedHashMap<>();
   private final Map<String, Result> resolved = new LinkedHashMap<>();
   private String expression = "";
   private boolean failed;
@@ -115,7 +116,7 @@ final class JinjaValues {
     if (name.matches("True|False|None|none")) {
       return name.endsWith("one") ? null : Boolean.valueOf(name);
     }
-    List<YamlNode> candidates = variables.apply(name);
+    List<YamlNode> candidates = written.computeIfAbsent(name, variables);
     if (candidates.isEmpty() && !FACT.matcher(name).matches() && hasDefault(name)) {
       open = true;
       return null;

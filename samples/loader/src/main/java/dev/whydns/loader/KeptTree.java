@@ -32,10 +32,12 @@ final class KeptTree implements FileTree {
   }
 
   /** Renders the charts and kustomizations, whose output then stands for their files. */
-  void render(Scratch scratch, Optional<String> namespace) throws IOException {
-    try (scratch) {
-      new Charts(files, scratch, renderings, namespace).renderAll();
-      new Overlays(files, scratch, renderings).buildAll();
+  void render(Folder folder, ProgramRunner runner, Optional<String> namespace) throws IOException {
+    try (Scratch scratch = new Scratch(runner)) {
+      new Charts(folder, files, scratch, renderings, namespace).renderAll();
+    }
+    try (Scratch scratch = new Scratch(runner)) {
+      new Overlays(folder, files, scratch, renderings).buildAll();
     }
   }
 

@@ -192,7 +192,7 @@ public final class Loader {
                     .isPresent(),
             limits);
     if (runner.isPresent()) {
-      kept.render(new Scratch(folder, runner.get()), namespace);
+      kept.render(folder, runner.get(), namespace);
     }
     return builder.add(kept);
   }

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Builds each kustomization of a tree that no other includes. */
 final class Overlays {
@@ -30,27 +31,38 @@ final class Overlays {
   private static final Pattern NAME =
       Pattern.compile("(?m)^metadata:\\n(?:  .*+\\n)*?  name: (.++)");
 
-  private final YamlFiles files;
+  private final YamlFiles own;
   private final Scratch scratch;
   private final Renderings renderings;
-  private final Map<FilePath, Kustomization> all = new TreeMap<>();
+  private final Map<FilePath, Optional<Kustomization>> all = new HashMap<>();
 
-  Overlays(YamlFiles files, Scratch scratch, Renderings renderings) {
+  /** The paths in the folder that was given, by their paths in {@link #folder}. */
+  private final Map<FilePath, FilePath> given = new TreeMap<>();
+
+  private Folder folder;
+  private YamlFiles files;
+
+  Overlays(Folder folder, YamlFiles files, Scratch scratch, Renderings renderings) {
+    this.folder = folder;
+    this.own = files;
     this.files = files;
     this.scratch = scratch;
     this.renderings = renderings;
   }
 
-  void buildAll() {
-    Set<FilePath> included = new HashSet<>();
-    for (FilePath path :
-        files.matching(
-            name -> Kustomization.NAMES.contains(name.substring(name.lastIndexOf('/') + 1)))) {
-      files.document(path).ifPresent(root -> all.put(path, new Kustomization(path, root, files)));
+  void buildAll() throws IOException {
+    own.matching(name -> true).forEach(path -> given.put(path, path));
+    List<Kustomization> found = kustomizations();
+    if (found.stream()
+        .flatMap(one -> one.leftOut.stream())
+        .anyMatch(path -> path.text().contains("../"))) {
+      widen();
+      found = kustomizations();
     }
-    all.values().forEach(kustomization -> included.addAll(kustomization.included));
-    Map<String, Set<String>> namespaces = all.isEmpty() ? Map.of() : deployedNamespaces();
-    for (Kustomization top : all.values()) {
+    Set<FilePath> included = new HashSet<>();
+    found.forEach(kustomization -> included.addAll(kustomization.included));
+    Map<String, Set<String>> namespaces = found.isEmpty() ? Map.of() : deployedNamespaces();
+    for (Kustomization top : found) {
       if (!included.contains(top.path) && !top.isComponent()) {
         place(top, namespaces);
         build(top);
@@ -58,19 +70,41 @@ final class Overlays {
     }
   }
 
+  /** An overlay that is checked by itself has its base outside the folder that was given. */
+  private void widen() throws IOException {
+    Folder inner = folder;
+    folder = inner.surroundings();
+    files = own.within(folder);
+    all.clear();
+    given.clear();
+    own.matching(name -> true).forEach(path -> given.put(folder.pathOf(inner, path), path));
+  }
+
+  private List<Kustomization> kustomizations() {
+    return given.keySet().stream()
+        .filter(path -> Kustomization.NAMES.contains(path.fileName()))
+        .flatMap(path -> at(path).stream())
+        .toList();
+  }
+
+  private Optional<Kustomization> at(FilePath path) {
+    return all.computeIfAbsent(
+        path, key -> files.document(path).map(root -> new Kustomization(path, root, files)));
+  }
+
   /** Returns the namespaces that Flux and Argo CD put each folder's objects in. */
   private Map<String, Set<String>> deployedNamespaces() {
     Map<String, Set<String>> namespaces = new HashMap<>();
-    for (Source text : files.read(files.matching(name -> name.matches(".*\\.ya?ml")))) {
+    for (Source text : own.read(own.matching(name -> name.matches(".*\\.ya?ml")))) {
       if (text.text().contains("targetNamespace:") || text.text().contains("destination:")) {
-        for (YamlNode document : files.parse(text)) {
+        for (YamlNode document : own.parse(text)) {
           YamlNode spec = document.get("spec");
-          String folder = spec.get("path").text() + spec.get("source", "path").text();
+          String path = spec.get("path").text() + spec.get("source", "path").text();
           String namespace =
               spec.get("targetNamespace").text() + spec.get("destination", "namespace").text();
-          if (!folder.isEmpty()) {
+          if (!path.isEmpty()) {
             namespaces
-                .computeIfAbsent(FilePath.of(folder).toString(), key -> new HashSet<>())
+                .computeIfAbsent(FilePath.of(path).toString(), key -> new HashSet<>())
                 .add(namespace);
           }
         }
@@ -100,9 +134,7 @@ final class Overlays {
     List<Kustomization> closure = new ArrayList<>(List.of(top));
     for (int i = 0; i < closure.size(); i++) {
       for (FilePath path : closure.get(i).included) {
-        Optional.ofNullable(all.get(path))
-            .filter(part -> !closure.contains(part))
-            .ifPresent(closure::add);
+        at(path).filter(part -> !closure.contains(part)).ifPresent(closure::add);
       }
     }
     return closure;
@@ -124,7 +156,7 @@ final class Overlays {
       }
       consumed.addAll(changes);
       for (FilePath file : consumed) {
-        scratch.copy(file);
+        scratch.copy(folder, file);
       }
       for (Kustomization part : closure) {
         scratch.write(part.path, part.settings);
@@ -136,7 +168,10 @@ final class Overlays {
                   "build",
                   "--load-restrictor=LoadRestrictionsNone",
                   Scratch.argument(top.path.folder())));
-      renderings.add(top.path, traced(output, top, changes), consumed);
+      renderings.add(
+          given.getOrDefault(top.path, top.path),
+          traced(output, top, changes),
+          consumed.stream().flatMap(path -> Stream.ofNullable(given.get(path))).toList());
     } catch (IOException failure) {
       renderings.remark(
           top.root.span().wholeLine(),

@@ -20,12 +20,11 @@ import org.apache.commons.io.file.PathUtils;
  * can be changed without touching the repository.
  */
 final class Scratch implements Closeable {
-  private final Folder folder;
+
   private final ProgramRunner runner;
   private final Path top;
 
-  Scratch(Folder folder, ProgramRunner runner) throws IOException {
-    this.folder = folder;
+  Scratch(ProgramRunner runner) throws IOException {
     this.runner = runner;
     this.top = Files.createTempDirectory("whydns-render");
   }
@@ -35,7 +34,7 @@ final class Scratch implements Closeable {
     return "./tree" + path;
   }
 
-  void copy(FilePath file) throws IOException {
+  void copy(Folder folder, FilePath file) throws IOException {
     Files.copy(
         folder.onDisk(file),
         prepared(file),

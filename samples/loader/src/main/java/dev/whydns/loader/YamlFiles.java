@@ -45,6 +45,11 @@ final class YamlFiles {
     return all.stream().filter(path -> test.test(path.toString())).toList();
   }
 
+  /** Returns the files of a larger tree, which is never walked. */
+  YamlFiles within(FileTree larger) {
+    return new YamlFiles(larger, path -> false, limits);
+  }
+
   boolean isFile(FilePath path) {
     return is(path, FileTree.Kind.FILE) && !excluded.test(path);
   }

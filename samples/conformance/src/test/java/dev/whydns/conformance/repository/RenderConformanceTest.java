@@ -58,6 +58,10 @@ class RenderConformanceTest {
     assertThat(run.out())
         .contains("chart/values.yaml:3:6", "a/dns.yaml:10:7", "kustomize could not build")
         .doesNotContain("differs from", "were checked in part");
+    assertThat(check(top.resolve("a")).out())
+        .as("an overlay by itself")
+        .contains("container-loopback-nameserver", "a/dns.yaml:10:7", top + "/base/pod.yaml")
+        .doesNotContain("left out");
   }
 
   @Test
@@ -123,9 +127,13 @@ class RenderConformanceTest {
   }
 
   private Execution check() {
+    return check(top);
+  }
+
+  private Execution check(Path folder) {
     List<String> command =
         new ArrayList<>(List.of("env", "LC_ALL=C", "PATH=" + Programs.renderers()));
-    command.addAll(Sandbox.java(Main.class, "check", "--render", top.toString()));
+    command.addAll(Sandbox.java(Main.class, "check", "--render", folder.toString()));
     return Execution.of(Duration.ofMinutes(2), "", command);
   }
 
