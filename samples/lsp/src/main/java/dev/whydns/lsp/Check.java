@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** One check of files that belong together. */
 final class Check {
@@ -32,8 +34,19 @@ final class Check {
   private final Map<String, Source> sources = new HashMap<>();
   private final Supplier<List<View>> views;
   private final Supplier<Neighbours> neighbours;
+  private final List<OpenFile> given;
 
-  private Check(Checker checker, Snapshot snapshot, Map<Source, String> known) {
+  /** The check that read the disk, from which later ones take the files that are not edited. */
+  private final Check read;
+
+  private Check(
+      Checker checker,
+      Snapshot snapshot,
+      Map<Source, String> known,
+      List<OpenFile> given,
+      @Nullable Check read) {
+    this.given = given;
+    this.read = read == null ? this : read;
     this.checker = checker;
     this.report = checker.check(snapshot);
     this.uris = known;
@@ -49,7 +62,8 @@ final class Check {
 
   static Check alone(OpenFile file) {
     Source source = Source.of(file.path().map(Path::toString).orElse(file.uri()), file.text());
-    return new Check(WhyDns.checker(), WhyDns.read(source), Map.of(source, file.uri()));
+    return new Check(
+        WhyDns.checker(), WhyDns.read(source), Map.of(source, file.uri()), List.of(file), null);
   }
 
   /** Reads a folder from the disk, with the editor's texts in place of its files. */
@@ -71,41 +85,52 @@ final class Check {
           .fileOf(source)
           .ifPresent(path -> uris.put(source, spelt.getOrDefault(path, path.toUri().toString())));
     }
-    Check check = new Check(project.checker(), snapshot, uris);
+    Check check = new Check(project.checker(), snapshot, uris, open, null);
     // The first key that is typed is not to wait for the index.
     Neighbours unused = check.neighbours.get();
     return check;
   }
 
-  /**
-   * Checks one file of this check again, with its neighbours and the editor's texts. Nothing comes
-   * from the disk.
-   */
+  /** Checks one file again with its neighbours, as the editor has them. */
   Optional<Document> quick(OpenFile edited, List<OpenFile> open) {
-    Optional<Source> old = sourceOf(edited);
-    Optional<Rereading> inputs = report.snapshot().shared(Rereading.class).stream().findFirst();
-    if (old.isEmpty() || inputs.isEmpty()) {
-      return Optional.empty();
-    }
+    return read.sourceOf(edited)
+        .flatMap(old -> read.with(open, read.neighbours.get().farFrom(old, edited.text())))
+        .filter(check -> check.shows(edited))
+        .flatMap(check -> check.document(edited));
+  }
+
+  /**
+   * Checks all files again without the disk, unless an edit may change what is read: one of a
+   * template, or of a file that was not ours.
+   */
+  Optional<Check> retyped(List<OpenFile> open) {
+    List<OpenFile> edited = open.stream().filter(file -> !read.given.contains(file)).toList();
+    return edited.stream().allMatch(file -> read.sourceOf(file).isPresent())
+        ? read.with(open, Set.of()).filter(check -> edited.stream().allMatch(check::shows))
+        : Optional.empty();
+  }
+
+  private Optional<Check> with(List<OpenFile> open, Set<Source> without) {
     Map<Source, Source> typed = new HashMap<>();
     Map<Source, String> known = new HashMap<>(uris);
     for (OpenFile file : open) {
-      sourceOf(file)
-          .ifPresent(
-              source -> {
-                Source now = Source.of(source.name(), file.text());
-                typed.put(source, now);
-                known.put(now, file.uri());
-              });
+      Source old = sourceOf(file).orElse(null);
+      if (old != null && !shows(file)) {
+        Source now = Source.of(old.name(), file.text());
+        typed.put(old, now);
+        known.put(now, file.uri());
+      }
     }
-    Set<Source> far = neighbours.get().farFrom(old.get(), edited.text());
-    Snapshot slice =
-        inputs
-            .get()
-            .with(source -> far.contains(source) ? NOTHING : typed.getOrDefault(source, source));
-    return new Check(checker, slice, known)
-        .document(edited)
-        .filter(document -> document.source().text().equals(edited.text()));
+    UnaryOperator<Source> swap =
+        old -> typed.getOrDefault(old, without.contains(old) ? NOTHING : old);
+    return report.snapshot().shared(Rereading.class).stream()
+        .findFirst()
+        .map(inputs -> new Check(checker, inputs.with(swap), known, open, this));
+  }
+
+  /** Tells whether this check was of the text that a file has now. */
+  boolean shows(OpenFile file) {
+    return sourceOf(file).filter(source -> source.text().equals(file.text())).isPresent();
   }
 
   Optional<Document> document(OpenFile file) {

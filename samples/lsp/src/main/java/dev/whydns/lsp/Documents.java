@@ -66,7 +66,7 @@ final class Documents implements TextDocumentService {
 
   @Override
   public void didSave(DidSaveTextDocumentParams params) {
-    publisher.change(workspace::noteChange);
+    publisher.change(workspace::noteChangeOnDisk);
   }
 
   @Override

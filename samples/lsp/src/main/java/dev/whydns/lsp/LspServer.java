@@ -153,7 +153,7 @@ public final class LspServer implements LanguageServer, WorkspaceService {
   @Override
   public void didChangeWatchedFiles(DidChangeWatchedFilesParams params) {
     if (!params.getChanges().stream().allMatch(event -> event.getUri().contains("/.git/"))) {
-      publisher.change(workspace::noteChange);
+      publisher.change(workspace::noteChangeOnDisk);
     }
   }
 

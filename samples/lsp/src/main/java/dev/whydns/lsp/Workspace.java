@@ -29,6 +29,7 @@ final class Workspace {
   /** The checks of whole folders, as things stood after so many changes. */
   record Survey(
       int changes,
+      int diskChanges,
       List<Path> folders,
       Map<Path, Check> checks,
       Set<Path> projects,
@@ -39,8 +40,9 @@ final class Workspace {
   private final Map<String, Optional<Document>> current = new HashMap<>();
   private final Set<String> complained = new HashSet<>();
   private final List<String> complaints = new ArrayList<>();
-  private Survey last = new Survey(0, List.of(), Map.of(), Set.of(), List.of());
+  private Survey last = new Survey(0, 0, List.of(), Map.of(), Set.of(), List.of());
   private int changes;
+  private int diskChanges;
 
   void addFolder(String uri) {
     pathOf(uri).ifPresent(folders::add);
@@ -49,17 +51,22 @@ final class Workspace {
   void edit(String uri, String text) {
     OpenFile file = new OpenFile(uri, pathOf(uri), text);
     boolean opening = open.put(uri, file) == null;
-    if (!opening || surveyed(file).filter(it -> it.source().text().equals(text)).isEmpty()) {
+    if (!opening || last.checks().values().stream().noneMatch(check -> check.shows(file))) {
       noteChange();
     }
   }
 
   void close(String uri) {
     open.remove(uri);
+    noteChangeOnDisk();
+  }
+
+  void noteChangeOnDisk() {
+    diskChanges++;
     noteChange();
   }
 
-  void noteChange() {
+  private void noteChange() {
     changes++;
     current.clear();
   }
@@ -82,17 +89,25 @@ final class Workspace {
   /** Returns the work of checking each folder that has an open file. Any thread may do it. */
   Supplier<Survey> survey() {
     int seen = changes;
+    int seenOnDisk = diskChanges;
+    Map<Path, Check> kept = last.diskChanges() == diskChanges ? last.checks() : Map.of();
     List<OpenFile> files = List.copyOf(open.values());
     List<Path> wanted =
         folders.stream().filter(it -> files.stream().anyMatch(file -> file.isIn(it))).toList();
     return () -> {
       Survey survey =
-          new Survey(seen, wanted, new LinkedHashMap<>(), new HashSet<>(), new ArrayList<>());
+          new Survey(
+              seen, seenOnDisk, wanted, new LinkedHashMap<>(), new HashSet<>(), new ArrayList<>());
       for (Path folder : wanted) {
         Project project = projectAround(folder, survey.complaints());
         project.file().ifPresent(file -> survey.projects().add(folder));
-        attempt(() -> Check.of(folder, project, files), survey.complaints())
-            .ifPresent(check -> survey.checks().put(folder, check));
+        List<OpenFile> own = files.stream().filter(file -> file.isIn(folder)).toList();
+        Supplier<Check> work =
+            () ->
+                Optional.ofNullable(kept.get(folder))
+                    .flatMap(earlier -> earlier.retyped(own))
+                    .orElseGet(() -> Check.of(folder, project, own));
+        attempt(work, survey.complaints()).ifPresent(check -> survey.checks().put(folder, check));
       }
       return survey;
     };

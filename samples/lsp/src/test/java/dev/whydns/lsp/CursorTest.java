@@ -59,18 +59,23 @@ class CursorTest {
   }
 
   private Document type(String name, String marked) {
+    return workspace.document(edit(name, marked)).orElseThrow();
+  }
+
+  private String edit(String name, String marked) {
     String before = marked.substring(0, marked.indexOf('^'));
     int line = (int) before.chars().filter(c -> c == '\n').count();
     cursor = new Position(line, before.length() - before.lastIndexOf('\n') - 1);
     String uri = folder.resolve(name).toUri().toString();
     workspace.edit(uri, marked.replace("^", ""));
-    return workspace.document(uri).orElseThrow();
+    return uri;
   }
 
   private Document open(String name, String marked) throws IOException {
     write(name, marked.replace("^", ""));
     workspace.addFolder(folder.toUri().toString());
-    String uri = type(name, marked).uri();
+    workspace.noteChangeOnDisk();
+    String uri = edit(name, marked);
     workspace.adopt(workspace.survey().get());
     return workspace.document(uri).orElseThrow();
   }
@@ -150,6 +155,33 @@ class CursorTest {
         .singleElement()
         .asString()
         .contains("orders.shpo.svc");
+  }
+
+  @Test
+  void pauseReadsTheDiskOnlyIfThatChanged() throws IOException {
+    write("db.yaml", DB);
+    String uri = open("web.yaml", WEB.formatted("web", "^localhost")).uri();
+    Files.delete(folder.resolve("db.yaml"));
+
+    type("web.yaml", WEB.formatted("web", "^orders"));
+    workspace.adopt(workspace.survey().get());
+    assertThat(definitions(workspace.document(uri).orElseThrow())).containsExactly("db.yaml:3");
+
+    workspace.noteChangeOnDisk();
+    workspace.adopt(workspace.survey().get());
+    assertThat(definitions(workspace.document(uri).orElseThrow())).isEmpty();
+  }
+
+  @Test
+  void editedVariablesAreRenderedAgain() throws IOException {
+    write("roles/dns/templates/resolv.conf.j2", "nameserver {{ server }}\n");
+    String uri = open("roles/dns/defaults/main.yml", "server: ^192.0.2.1\n").uri();
+
+    workspace.edit(uri, "server: 192.0.2.1:53\n");
+    workspace.adopt(workspace.survey().get());
+
+    assertThat(Diagnostics.of(workspace.document(uri).orElseThrow()))
+        .anyMatch(found -> found.getMessage().contains("192.0.2.1:53"));
   }
 
   @Test
