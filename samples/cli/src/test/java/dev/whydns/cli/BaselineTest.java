@@ -87,6 +87,8 @@ class BaselineTest {
     Files.writeString(top.resolve(".whydns.yaml"), "baseline: accepted\n");
 
     assertThat(check("--format=baseline").out()).isEqualTo(first).contains("shop/web");
+    accept("");
+    assertThat(check("--format=baseline").out()).as("redirected to that file").isEqualTo(first);
   }
 
   private void pod(String name, String setting) throws IOException {

@@ -152,7 +152,11 @@ public final class Project {
           checker = checker.withSeverity(rule.key().text(), severity(rule.value()));
         }
       }
-      case "baseline" -> checker = checker.withBaseline(Baseline.parse(beside(value).text()));
+      case "baseline" -> {
+        // The shell empties the file before it is written again.
+        String text = beside(value).text();
+        checker = checker.withBaseline(text.isEmpty() ? Baseline.empty() : Baseline.parse(text));
+      }
       case "fail-on" -> failOn = severity(value);
       case "fail-on-unread" -> stateIf(value, SnapshotBuilder::failOnUnread);
       case "complete" -> stateIf(value, SnapshotBuilder::complete);
