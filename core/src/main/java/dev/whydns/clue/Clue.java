@@ -50,6 +50,16 @@ public record Clue(Topic topic, Word words, int mentions, int wordings) {
     NO_NAMESERVER,
     /** Go could not parse the reply. */
     GARBLED_REPLY,
+    /** BusyBox, by name or by the way in which its nslookup prints the server. */
+    BUSYBOX,
+    /** A CI job, which runners start on a network of its own. */
+    CI_JOB,
+    /** The text speaks of the hosts file. */
+    HOSTS_FILE,
+    /** The kernel would not send the query, which is how a local packet filter drops it. */
+    SEND_FORBIDDEN,
+    /** A virtual machine or system container, whose queries pass through its host. */
+    VIRTUAL_MACHINE,
     /** A setting called host holds a URL or a path. */
     URL_AS_HOST,
     /** A setting called host holds a name, which is all of the words. */

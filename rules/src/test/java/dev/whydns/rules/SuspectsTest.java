@@ -71,6 +71,13 @@ class SuspectsTest {
           getaddrinfo(host='log-0.log-headless', err=4): Domain name not found § no-ready-pod § kubectl get endpoints -A
           [WARNING Hostname]: hostname "master": lookup master on 127.0.0.53:53: server misbehaving § own-name-unlisted § cat /etc/hosts
           With hostNetwork: could not resolve host etcd-0000:2380 § host-network-dns § kubectl get pods -A -o custom-columns=NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy
+          Error: getaddrinfo ENOTFOUND proxy.shop.com § proxy-stale § printenv http_proxy https_proxy HTTPS_PROXY
+          lookup github.com on 10.0.0.2:53: write udp 10.0.0.5:4011->10.0.0.2:53: write: operation not permitted § nftables-drops § nft list ruleset
+          In my LXD guest, with ufw on the host, apt says: Temporary failure resolving 'deb.debian.org' § forwarding-blocked § iptables-save
+          No API for lamp.local: Error resolving it: [Errno -2] Name or service not known § mdns-name § cat /etc/nsswitch.conf
+          On Android: error sending request for url (https://api.shop.com/): dns error: failed to lookup address information: No address associated with hostname § device-offline § adb shell dumpsys connectivity
+          The runner's container says: curl: (6) Could not resolve host: forge § other-network § docker network inspect $(docker network ls -q)
+          It is in /etc/hosts, but in the container: Error: getaddrinfo ENOTFOUND git.shop.com § known-to-host-only § getent hosts git.shop.com
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {
@@ -221,6 +228,31 @@ class SuspectsTest {
                     + ";; communications error to 127.0.0.1#5335: connection refused\n"))
         .startsWith("local-server-down")
         .doesNotContain("no-nameserver");
+  }
+
+  @Test
+  void busyBoxDoesNotCompleteADottedName() {
+    String lookup =
+        """
+        / # nslookup web.shop.svc
+        Server:    10.96.0.10
+        Address:   10.96.0.10:53
+
+        ** server can't find web.shop.svc: NXDOMAIN
+        """;
+    assertThat(suspects(lookup)).startsWith("nslookup-does-not-search");
+  }
+
+  @Test
+  void nameComesFromTheLogLineAbove() {
+    String log =
+        """
+        ```
+        WARN Error connecting to lamp.local:9092
+        java.nio.channels.UnresolvedAddressException
+        ```
+        """;
+    assertThat(suspects(log)).startsWith("mdns-name");
   }
 
   @Test

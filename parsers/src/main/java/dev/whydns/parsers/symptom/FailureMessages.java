@@ -196,9 +196,11 @@ final class FailureMessages {
       }
     }
     for (int above = number - 1; above >= Math.max(0, number - COMMAND_ABOVE); above--) {
-      Matcher command = Wordings.COMMAND_ABOVE.matcher(cut(lines.get(above)).text());
-      if (command.find()) {
-        return AskedName.of(cut(lines.get(above)), command);
+      for (Pattern pattern : List.of(Wordings.COMMAND_ABOVE, Wordings.TARGET_ABOVE)) {
+        Matcher target = pattern.matcher(cut(lines.get(above)).text());
+        if (target.find()) {
+          return AskedName.of(cut(lines.get(above)), target);
+        }
       }
     }
     return Optional.empty();

@@ -117,19 +117,29 @@ final class Surroundings {
               Circumstance.OUT_OF_FILES,
               "too many open files|EMFILE|getaddrinfo EBUSY|device or resource busy"
                   + "|new connection: \\[Errno 9[89]"),
+          Map.entry(
+              Circumstance.SEND_FORBIDDEN,
+              "(?:write|sendto|sendmsg|sendmmsg): operation not permitted"),
+          Map.entry(
+              Circumstance.VIRTUAL_MACHINE,
+              "multipass|lx[cd]|incus|libvirt|virsh|qemu|firecracker|nspawn|waydroid"),
+          Map.entry(Circumstance.BUSYBOX, "busybox|Address:\\h++[\\d.]++:53"),
+          Map.entry(Circumstance.CI_JOB, "runners?|workflow|pipelines?|ci job"),
+          Map.entry(Circumstance.HOSTS_FILE, "etc/hosts|hosts file"),
           Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
           Map.entry(
               Circumstance.VPN,
-              "\\w*vpn|globalprotect|openconnect|zscaler|wireguard|tailscale|anyconnect|gluetun"),
+              "\\w*vpn|globalprotect|openconnect|zscaler|wireguard|tailscale|netbird|zerotier|mullvad|anyconnect|gluetun"),
           Map.entry(
               Circumstance.PROXY,
-              "https?_proxy|(?:corporate|company|behind (?:an?|the|our)) (?:http"
+              // npm says "you are behind a proxy" of every failure.
+              "https?_proxy|(?:corporate|company|(?<!cases you are )behind (?:an?|the|our)) (?:http"
                   + " )?(?:proxy|firewall)"),
           Map.entry(
               Circumstance.NOW_AND_THEN,
               "intermittent(?:ly)?|sometimes|occasional(?:ly)?|random(?:ly)?|sporadic(?:ally)?"
                   + "|flak[ey]\\w*|from time to time|after a (?:while|few)|under (?:heavy )?load"
-                  + "|transient|\\d++ threads|concurren\\w*"),
+                  + "|transient|off and on|\\d++ ?[rq]ps|\\d++ threads|concurren\\w*"),
           Map.entry(
               Circumstance.AT_BOOT,
               "(?:at|on|upon|during) (?:re)?boot|after (?:a )?reboot|suspend"

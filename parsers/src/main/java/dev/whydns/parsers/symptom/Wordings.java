@@ -219,6 +219,8 @@ final class Wordings {
               "(?:(?:to|not) resolve host|t resolve hostname):? (?=[\\w-]*+[.-]|\\w++-|[\\w-]++$)"
                   + HOST),
           Pattern.compile("(?:Bad hostname|from host name) " + QUOTED),
+          Pattern.compile("\\b(?:for|to) " + DOTTED + ": (?:Error|Failed|Unable|Could not) "),
+          Pattern.compile("Domain\\(\"" + HOST + "\"\\)"),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.
           Pattern.compile(
@@ -234,6 +236,14 @@ final class Wordings {
           "\\b(?:ping|nslookup|dig|curl|wget) (?:-\\w++ (?:\\d++"
               + " )?){0,4}+(?:https?://)?(?=[\\w-]++\\.[a-z])"
               + HOST);
+
+  /** A log says whom it tried to reach, and puts the exception on the next line. */
+  static final Pattern TARGET_ABOVE =
+      Pattern.compile(
+          "(?i)(?:error|fail\\w*+|unable|cannot|not) (?:\\w++ )?connect(?:ing)? to (?:\\w++"
+              + " )?(?=[a-z])"
+              + HOST
+              + ":\\d");
 
   /** Node.js prints the error's fields on the lines below it. */
   static final Pattern FIELD_BELOW = Pattern.compile("\\bhostname\"?: " + QUOTED);

@@ -1,5 +1,7 @@
 package dev.whydns.simulation.suspects;
 
+import static dev.whydns.clue.Clue.Circumstance.CI_JOB;
+import static dev.whydns.clue.Clue.Circumstance.HOSTS_FILE;
 import static dev.whydns.clue.Clue.Circumstance.HOST_NETWORK;
 import static dev.whydns.clue.Clue.Circumstance.IMAGE_BUILD;
 import static dev.whydns.clue.Clue.Circumstance.MUSL;
@@ -42,6 +44,14 @@ final class ContainerSuspects {
     if (peer || scene.shape() == NameShape.UNSHOWN) {
       peers(peer ? 1 : 0.5);
     }
+    if (scene.name().isPresent()
+        && !scene.isNameBeyondDoubt()
+        && (peer || scene.mentions(HOSTS_FILE))) {
+      lineup
+          .add("known-to-host-only", 15 * scene.ifMentioned(HOSTS_FILE, 4), PASSED_ON)
+          .that(scene.said() + " resolves on the host alone, by its hosts file or search domain")
+          .shown(HOST, "getent hosts " + scene.typed());
+    }
     if (scene.platform() == Platform.PODMAN) {
       lineup
           .add("engine-dns-down", 32)
@@ -74,7 +84,9 @@ final class ContainerSuspects {
     lineup
         .add(
             "other-network",
-            (networksShown ? 0 : noPeers ? 90 : 42) * share * scene.ifMentioned(HOST_NETWORK, 2),
+            (networksShown ? 0 : noPeers || scene.mentions(CI_JOB) ? 90 : 42)
+                * share
+                * scene.ifMentioned(HOST_NETWORK, 2),
             PASSED_ON)
         .that(
             "the program is not on the network of %s, but on the default bridge, another or the host"
@@ -96,12 +108,6 @@ final class ContainerSuspects {
           .add("asked-during-build", 40 * share, PASSED_ON)
           .that("the lookup is made while the image is built, when no other service can be seen")
           .shown("in the project's folder", "cat Dockerfile");
-    }
-    if (scene.name().isPresent()) {
-      lineup
-          .add("known-to-host-only", 15, PASSED_ON)
-          .that(name + " resolves on the host alone, by its hosts file or search domain")
-          .shown(HOST, "getent hosts " + scene.typed());
     }
   }
 

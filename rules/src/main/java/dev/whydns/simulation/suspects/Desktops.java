@@ -28,6 +28,9 @@ final class Desktops {
 
   /** Returns the command for a platform, or nothing if it looks into a part that only Linux has. */
   static Optional<String> command(String linux, Platform platform) {
+    if (platform == Platform.ANDROID && linux.matches("(?:resolvectl|journalctl).*")) {
+      return Optional.empty();
+    }
     if (!isOne(platform)) {
       return Optional.of(linux);
     }

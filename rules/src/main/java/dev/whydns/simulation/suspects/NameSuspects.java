@@ -2,11 +2,11 @@ package dev.whydns.simulation.suspects;
 
 import static dev.whydns.clue.Clue.Circumstance.AD_BLOCKER;
 import static dev.whydns.clue.Clue.Circumstance.ANNOUNCED_NAME;
+import static dev.whydns.clue.Clue.Circumstance.CI_JOB;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.MDNS;
 import static dev.whydns.clue.Clue.Circumstance.OWN_NAME;
 import static dev.whydns.clue.Clue.Circumstance.PROXY;
-import static dev.whydns.clue.Clue.Circumstance.PROXY_NAME;
 import static dev.whydns.clue.Clue.Circumstance.URL_AS_HOST;
 import static dev.whydns.clue.Clue.Circumstance.VPN;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
@@ -187,7 +187,7 @@ final class NameSuspects {
     lineup
         .add(
             "container-name-elsewhere",
-            scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) ? 80 : 25,
+            scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) || scene.mentions(CI_JOB) ? 80 : 25,
             DENIAL,
             SERVFAIL)
         .that(name + " is a container's name, which resolves only on its network and while it runs")
@@ -245,7 +245,10 @@ final class NameSuspects {
   private void multicast() {
     lineup
         .add("mdns-name", 70 * scene.ifMentioned(MDNS, 2), DENIAL, SERVFAIL, SILENCE)
-        .that(".local is left to multicast DNS: this program does not use it, or stops there")
+        .that(
+            scene.isIn(Platform.Kind.MACHINE)
+                ? ".local is left to multicast DNS: this program does not use it, or stops there"
+                : ".local needs multicast DNS, which few images have and no bridge passes on")
         .shownHere("cat /etc/nsswitch.conf");
     lineup
         .add("mdns-silent", scene.isIn(Platform.Kind.MACHINE) ? 30 : 0, DENIAL, SILENCE)
@@ -283,9 +286,7 @@ final class NameSuspects {
     lineup
         .add(
             "proxy-not-used",
-            scene.wasTyped() || scene.mentions(PROXY_NAME)
-                ? 0
-                : usual * scene.ifMentioned(PROXY, 8),
+            scene.wasTyped() || scene.isProxy() ? 0 : usual * scene.ifMentioned(PROXY, 8),
             DENIAL,
             SERVFAIL,
             SILENCE)

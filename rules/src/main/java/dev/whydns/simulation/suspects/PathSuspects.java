@@ -2,6 +2,8 @@ package dev.whydns.simulation.suspects;
 
 import static dev.whydns.clue.Clue.Circumstance.FIREWALL;
 import static dev.whydns.clue.Clue.Circumstance.OFFLINE;
+import static dev.whydns.clue.Clue.Circumstance.SEND_FORBIDDEN;
+import static dev.whydns.clue.Clue.Circumstance.VIRTUAL_MACHINE;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
 import static dev.whydns.simulation.suspects.FailureKind.SERVFAIL;
 import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
@@ -37,7 +39,7 @@ final class PathSuspects {
   void list(Optional<IpAddress> target, FailureKind loss) {
     String whom = target.map(IpAddress::toString).orElse("the nameserver");
     boolean v6 = target.filter(IpAddress::isV6).isPresent();
-    boolean guest = !v6 && looksLikeGuest();
+    boolean guest = !v6 && (routes.isEmpty() ? scene.mentions(VIRTUAL_MACHINE) : looksLikeGuest());
     routing(whom, v6 ? "ip -6" : "ip", loss);
     firewalls(v6, guest ? 0.5 : 1, loss);
     if (guest) {
@@ -77,7 +79,8 @@ final class PathSuspects {
   }
 
   private void firewalls(boolean v6, double factor, FailureKind loss) {
-    double usual = factor * share * scene.ifMentioned(FIREWALL, 2.5);
+    double usual =
+        factor * share * scene.ifMentioned(FIREWALL, 2.5) * scene.ifMentioned(SEND_FORBIDDEN, 10);
     lineup
         .add("nftables-drops", 15 * usual, loss, SILENCE, UNSENT, CLOSED_PORT)
         .that("an nftables rule, as firewalld writes them, stops the query or its reply")

@@ -1,11 +1,12 @@
 package dev.whydns.simulation.suspects;
 
+import static dev.whydns.clue.Clue.Circumstance.BUSYBOX;
 import static dev.whydns.clue.Clue.Circumstance.C_ARES;
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
+import static dev.whydns.clue.Clue.Circumstance.IPV6;
 import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 import static dev.whydns.clue.Clue.Circumstance.ONLY_AS_ROOT;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
-import static dev.whydns.clue.Clue.Circumstance.PROXY_NAME;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
 import static dev.whydns.clue.Clue.Circumstance.USER_IN_URL;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
@@ -54,11 +55,15 @@ final class ProgramSuspects {
           .that("the program's resolver has been given no nameserver")
           .shownHere(NameSuspects.RESOLV_CONF);
     }
-    if (scene.mentions(PROXY_NAME)) {
+    if (scene.isProxy()) {
       lineup
           .add("proxy-stale", 150)
           .that(scene.said() + " is set as the proxy: an example, or left from another network")
-          .shownHere("printenv http_proxy https_proxy HTTPS_PROXY", "git config --get http.proxy");
+          .shownHere(
+              "printenv http_proxy https_proxy HTTPS_PROXY",
+              scene.isAskedBy("a Node.js program")
+                  ? "npm config list"
+                  : "git config --get http.proxy");
     }
     if (scene.clue(USER_IN_URL).filter(user -> user.words().is(scene.said())).isPresent()) {
       lineup
@@ -85,11 +90,28 @@ final class ProgramSuspects {
           .shownHere("getent hosts " + scene.typed());
     }
     // Android says that a name has no address whenever it cannot ask.
-    if (scene.platform() == Platform.ANDROID && scene.isAskedBy("a Java program")) {
+    if (scene.platform() == Platform.ANDROID && scene.namedServer().isEmpty()) {
       lineup
           .add("device-offline", 90)
           .that("the device is offline, or the app lacks the INTERNET permission")
           .shown("on the computer that it is attached to", "adb shell dumpsys connectivity");
+    }
+    if (scene.mentions(BUSYBOX)
+        && scene.isAskedBy("nslookup")
+        && scene.isIn(Platform.Kind.CLUSTER)
+        && ClusterSuspects.mayBeService(scene)
+        && scene.said().matches("[\\w-]++\\.[\\w-]++(?:\\.svc)?")) {
+      lineup
+          .add("nslookup-does-not-search", 120, DENIAL)
+          .that("BusyBox's nslookup, unlike other programs, does not complete a name with a dot")
+          .shownHere(
+              "nslookup " + scene.typed().replaceFirst("\\.svc$", "") + ".svc.cluster.local");
+    }
+    if (scene.mentions(IPV6) && scene.name().isPresent() && !scene.isNameBeyondDoubt()) {
+      lineup
+          .add("other-family-only", 40, DENIAL)
+          .that(scene.said() + " has only an IPv6 address, and the program asks for IPv4")
+          .shownHere("dig " + scene.typed() + " AAAA");
     }
     if (scene.mentions(GARBLED_REPLY)) {
       lineup

@@ -107,6 +107,13 @@ final class Scene {
     return labels.subList(Math.max(0, labels.size() - 2), labels.size());
   }
 
+  /** Tells whether the name that fails is that of an HTTP proxy. */
+  boolean isProxy() {
+    return mentions(Circumstance.PROXY_NAME)
+        || (!wasTyped()
+            && said().matches("(?:web|http|www)?-?proxy\\d*+\\.(?!golang\\.|default\\b).+"));
+  }
+
   boolean isAskedBy(String program) {
     return symptom instanceof SeenLookup seen
         ? seen.program().equals(program)
