@@ -5,6 +5,8 @@ import dev.whydns.source.Source;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -254,8 +256,10 @@ public final class Benchmarks {
   }
 
   private static String ratio(double value) {
-    return value < 0.5
-        ? String.format(Locale.ROOT, "1/%.1f", 1 / value).replace(".0", "")
-        : String.format(Locale.ROOT, "%.1f", value).replace(".0", "");
+    DecimalFormat figure =
+        new DecimalFormat(
+            value < 1 && value >= 0.5 ? "0.##" : "0.#",
+            DecimalFormatSymbols.getInstance(Locale.ROOT));
+    return value < 0.5 ? "1/" + figure.format(1 / value) : figure.format(value);
   }
 }
