@@ -82,7 +82,7 @@ public final class NextCommand {
 
   private static void credit(
       Report report, Map<Need, NextCommand> commands, Need need, String question, double worth) {
-    Need fitted = ShownPlatform.in(report.snapshot()).map(shown -> shown.fit(need)).orElse(need);
+    Need fitted = ShownPlatform.fit(report.snapshot(), need);
     NextCommand command = commands.computeIfAbsent(fitted, NextCommand::new);
     command.worth =
         command.settles.add(question) ? command.worth + worth : Math.max(command.worth, worth);

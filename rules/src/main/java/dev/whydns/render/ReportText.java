@@ -1,5 +1,7 @@
 package dev.whydns.render;
 
+import dev.whydns.snapshot.Need;
+import dev.whydns.kubernetes.ShownPlatform;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Certainty;
@@ -110,10 +112,14 @@ final class ReportText {
               + (report.isVerified(fix) ? " (verified)" : ""));
     }
     for (Assumption assumption : diagnosis.assumptions()) {
-      out.remark("assuming", assumption.statement() + " (see: " + assumption.settledBy() + ")");
+      out.remark("assuming", assumption.statement() + " (see: " + fitted(assumption.settledBy()) + ")");
     }
-    diagnosis.needs().forEach(need -> out.remark("to confirm", need.command()));
+    diagnosis.needs().forEach(need -> out.remark("to confirm", fitted(need)));
     out.line("");
+  }
+
+  private String fitted(Need need) {
+    return ShownPlatform.fit(report.snapshot(), need).command();
   }
 
   /**

@@ -179,4 +179,21 @@ class CheckCommandTest {
     assertThat(status).isEqualTo(Main.REFUSED);
     assertThat(err.toString(UTF_8)).contains("could not be written");
   }
+
+  @Test
+  void commandsUnderAFindingFitThePlatform() {
+    String paste =
+        """
+        $ oc -n shop get networkpolicy closed -o yaml
+        apiVersion: networking.k8s.io/v1
+        kind: NetworkPolicy
+        metadata: {name: closed, namespace: shop}
+        spec: {podSelector: {}, policyTypes: [Egress]}
+        $ oc -n shop exec web -- cat /etc/resolv.conf
+        search shop.svc.cluster.local svc.cluster.local cluster.local
+        nameserver 172.30.0.10
+        """;
+
+    assertThat(Run.piping(paste, "check", "-").out()).contains("(see: oc ").doesNotContain("kubectl");
+  }
 }
