@@ -19,7 +19,9 @@ public record ShownPlatform(Platform platform, Span span) {
     return in(snapshot).map(ShownPlatform::platform).orElse(Platform.KUBERNETES);
   }
 
-  /** Rewords a command that is written for kubeadm's clusters, so that it works on the one shown. */
+  /**
+   * Rewords a command that is written for kubeadm's clusters, so that it works on the one shown.
+   */
   public static Need fit(Snapshot snapshot, Need need) {
     return in(snapshot).map(shown -> shown.fit(need)).orElse(need);
   }

@@ -1,7 +1,5 @@
 package dev.whydns.render;
 
-import dev.whydns.snapshot.Need;
-import dev.whydns.kubernetes.ShownPlatform;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multimaps;
 import dev.whydns.diagnosis.Certainty;
@@ -14,8 +12,10 @@ import dev.whydns.diagnosis.Inquiry;
 import dev.whydns.diagnosis.NextCommand;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Suspect;
+import dev.whydns.kubernetes.ShownPlatform;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.InputReading;
+import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Severity;
@@ -112,7 +112,8 @@ final class ReportText {
               + (report.isVerified(fix) ? " (verified)" : ""));
     }
     for (Assumption assumption : diagnosis.assumptions()) {
-      out.remark("assuming", assumption.statement() + " (see: " + fitted(assumption.settledBy()) + ")");
+      out.remark(
+          "assuming", assumption.statement() + " (see: " + fitted(assumption.settledBy()) + ")");
     }
     diagnosis.needs().forEach(need -> out.remark("to confirm", fitted(need)));
     out.line("");

@@ -194,6 +194,8 @@ class CheckCommandTest {
         nameserver 172.30.0.10
         """;
 
-    assertThat(Run.piping(paste, "check", "-").out()).contains("(see: oc ").doesNotContain("kubectl");
+    assertThat(Run.piping(paste, "check", "-").out())
+        .contains("(see: oc ")
+        .doesNotContain("kubectl");
   }
 }

@@ -36,11 +36,15 @@ class DocsTest {
       import dev.whydns.snapshot.*;
       import dev.whydns.source.*;
       import dev.whydns.trace.*;
+      import dev.whydns.view.*;
+      import dev.whydns.view.datapath.*;
+      import dev.whydns.view.kernel.*;
       import java.nio.file.*;
       import java.util.*;
       import java.util.stream.*;
       %s
-      class Given { Snapshot snapshot, before, after; Report report; Source source; String text; Rule rule; }
+      class Given { Snapshot snapshot, before, after; Report report; Source source; String text; Rule rule;
+        Context context; List<Diagnosis> found; DomainName zone; Cidr approved; }
       class Snippet extends Given { void run() throws Exception {
       %s
       } }
