@@ -29,6 +29,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.TYPE)
 @ExtendWith(DnsConfigExtension.class)
+@SuppressWarnings("exports") // Only JUnit makes the extension.
 public @interface DnsConfig {
   /** Files, folders and archives, from the working folder. The first decides the project file. */
   String[] value();
