@@ -50,6 +50,12 @@ public record Clue(Topic topic, Word words, int mentions, int wordings) {
     NO_NAMESERVER,
     /** Go could not parse the reply. */
     GARBLED_REPLY,
+    /** Istio, which can send a pod's queries to its sidecar. */
+    MESH,
+    /** Postfix, whose daemons read a copy of resolv.conf in their chroot. */
+    POSTFIX,
+    /** The text says that the machine is a Mac, which the resolver's words need not show. */
+    ON_A_MAC,
     /** BusyBox, by name or by the way in which its nslookup prints the server. */
     BUSYBOX,
     /** A CI job, which runners start on a network of its own. */

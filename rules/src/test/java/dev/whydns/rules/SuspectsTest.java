@@ -78,6 +78,8 @@ class SuspectsTest {
           On Android: error sending request for url (https://api.shop.com/): dns error: failed to lookup address information: No address associated with hostname § device-offline § adb shell dumpsys connectivity
           The runner's container says: curl: (6) Could not resolve host: forge § other-network § docker network inspect $(docker network ls -q)
           It is in /etc/hosts, but in the container: Error: getaddrinfo ENOTFOUND git.shop.com § known-to-host-only § getent hosts git.shop.com
+          status=deferred (Host or domain name not found. Name service error for name=gmail.com type=MX: Host not found, try again) § chroot-copy-stale § cat /var/spool/postfix/etc/resolv.conf
+          On macOS with the VPN up: dial tcp: lookup vault.shop.com on 192.168.0.1:53: no such host § go-skips-scoped-resolvers § scutil --dns
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {
@@ -253,6 +255,14 @@ class SuspectsTest {
         ```
         """;
     assertThat(suspects(log)).startsWith("mdns-name");
+  }
+
+  @Test
+  void meshMayTakeTheQuery() {
+    assertThat(
+            suspects(
+                "With Istio, my init container says: curl: (6) Could not resolve host: github.com"))
+        .contains("sidecar-takes-dns");
   }
 
   @Test

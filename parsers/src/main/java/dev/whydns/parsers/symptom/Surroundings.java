@@ -31,7 +31,8 @@ final class Surroundings {
           Map.entry(
               Platform.KUBERNETES,
               "kubectl|kubernetes|k8s|helm|kubeadm|minikube|kube-system|eks|gke|aks|statefulset"
-                  + "|daemonset|CrashLoopBackOff|coredns|kubelet|hostNetwork|pods?"),
+                  + "|daemonset|CrashLoopBackOff|coredns|kubelet|hostNetwork|pods?"
+                  + "|istio\\w*|linkerd|init ?containers?"),
           Map.entry(Platform.PODMAN, "podman|aardvark"),
           Map.entry(
               Platform.DOCKER,
@@ -126,6 +127,9 @@ final class Surroundings {
           Map.entry(Circumstance.BUSYBOX, "busybox|Address:\\h++[\\d.]++:53"),
           Map.entry(Circumstance.CI_JOB, "runners?|workflow|pipelines?|ci job"),
           Map.entry(Circumstance.HOSTS_FILE, "etc/hosts|hosts file"),
+          Map.entry(Circumstance.MESH, "istio|DNS_CAPTURE"),
+          Map.entry(Circumstance.POSTFIX, "Name service error for name"),
+          Map.entry(Circumstance.ON_A_MAC, "mac ?os|os ?x|darwin|my mac"),
           Map.entry(Circumstance.GARBLED_REPLY, "cannot unmarshal DNS"),
           Map.entry(
               Circumstance.VPN,
@@ -163,7 +167,7 @@ final class Surroundings {
               "Error response from daemon|Error getting v2 registry|ErrImagePull|(?:failed|error)"
                   + " (?:to )?pull\\w*(?: and unpack)? image|failed to resolve (?:reference|source"
                   + " metadata)|pinging container registry|mount\\.\\w++|MountVolume|Unable to"
-                  + " connect to the server|cluster unreachable"));
+                  + " connect to the server|cluster unreachable|initialize logging driver"));
 
   private static final String SETTING_BEFORE = "(?:[=@]|://|: |- )['\"]?(";
 

@@ -221,6 +221,7 @@ final class Wordings {
           Pattern.compile("(?:Bad hostname|from host name) " + QUOTED),
           Pattern.compile("\\b(?:for|to) " + DOTTED + ": (?:Error|Failed|Unable|Could not) "),
           Pattern.compile("Domain\\(\"" + HOST + "\"\\)"),
+          Pattern.compile("host/service " + HOST + "/"),
           Pattern.compile("tcp connect \\(" + HOST + ":\\d++\\)"),
           // Many programs print the name and then the C library's own words.
           Pattern.compile(

@@ -22,7 +22,8 @@ final class Desktops {
           new Row("dig (\\S+)", "$0", "nslookup $1"),
           new Row("dig (\\S+) ([A-Z]+)", "$0", "nslookup -type=$2 $1"),
           new Row("dig .+", "$0", ""),
-          new Row("(?:hostname|docker|git|nginx).*", "$0", "$0"));
+          new Row("(?:hostname|docker|git|nginx|npm).*", "$0", "$0"),
+          new Row("scutil.*", "$0", ""));
 
   private Desktops() {}
 

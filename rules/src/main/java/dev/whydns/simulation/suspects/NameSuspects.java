@@ -187,7 +187,9 @@ final class NameSuspects {
     lineup
         .add(
             "container-name-elsewhere",
-            scene.wasTyped() ? 5 : name.matches(SERVICE_NAME) || scene.mentions(CI_JOB) ? 80 : 25,
+            scene.wasTyped() || scene.isAskedBy("ssh")
+                ? 5
+                : name.matches(SERVICE_NAME) || scene.mentions(CI_JOB) ? 80 : 25,
             DENIAL,
             SERVFAIL)
         .that(name + " is a container's name, which resolves only on its network and while it runs")

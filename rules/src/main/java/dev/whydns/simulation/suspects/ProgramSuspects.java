@@ -4,11 +4,15 @@ import static dev.whydns.clue.Clue.Circumstance.BUSYBOX;
 import static dev.whydns.clue.Clue.Circumstance.C_ARES;
 import static dev.whydns.clue.Clue.Circumstance.GARBLED_REPLY;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
+import static dev.whydns.clue.Clue.Circumstance.MESH;
 import static dev.whydns.clue.Clue.Circumstance.NO_NAMESERVER;
 import static dev.whydns.clue.Clue.Circumstance.ONLY_AS_ROOT;
+import static dev.whydns.clue.Clue.Circumstance.ON_A_MAC;
 import static dev.whydns.clue.Clue.Circumstance.OUT_OF_FILES;
+import static dev.whydns.clue.Clue.Circumstance.POSTFIX;
 import static dev.whydns.clue.Clue.Circumstance.SANDBOX;
 import static dev.whydns.clue.Clue.Circumstance.USER_IN_URL;
+import static dev.whydns.clue.Clue.Circumstance.VPN;
 import static dev.whydns.simulation.suspects.FailureKind.CLOSED_PORT;
 import static dev.whydns.simulation.suspects.FailureKind.DENIAL;
 import static dev.whydns.simulation.suspects.FailureKind.REFUSAL;
@@ -95,6 +99,30 @@ final class ProgramSuspects {
           .add("device-offline", 90)
           .that("the device is offline, or the app lacks the INTERNET permission")
           .shown("on the computer that it is attached to", "adb shell dumpsys connectivity");
+    }
+    if (scene.mentions(MESH) && scene.isIn(Platform.Kind.CLUSTER)) {
+      lineup
+          .add("sidecar-takes-dns", 50, CLOSED_PORT, SILENCE)
+          .that("Istio redirects queries to its sidecar, which is not running yet or any more")
+          .shown(
+              ClusterSuspects.ANYWHERE,
+              scene.platform().tool() + " -n istio-system get configmap istio -o yaml");
+    }
+    if (scene.mentions(POSTFIX)) {
+      lineup
+          .add("chroot-copy-stale", 50, CLOSED_PORT, SILENCE, UNSENT)
+          .that("Postfix reads a copy of resolv.conf in its chroot, which is missing or old")
+          .shownHere("cat /var/spool/postfix/etc/resolv.conf");
+    }
+    if (scene.mentions(ON_A_MAC)
+        && scene.mentions(VPN)
+        && scene.isAskedBy("a Go program")
+        && scene.isIn(Platform.Kind.MACHINE)
+        && !scene.isNameBeyondDoubt()) {
+      lineup
+          .add("go-skips-scoped-resolvers", 120, DENIAL)
+          .that("the program, built without cgo before Go 1.20, skips a Mac's per-domain resolvers")
+          .shownHere("scutil --dns");
     }
     if (scene.mentions(BUSYBOX)
         && scene.isAskedBy("nslookup")
