@@ -157,9 +157,9 @@ public interface Match {
    *
    * @param strict whether it must lead out of the interface on which the packet came
    * @param withMark whether routing rules see the packet's mark
-   * @param byLink whether an IPv6 lookup asks for a route by that interface, as ip6tables does
+   * @param ofIptables whether it is {@code rpfilter}, whose IPv6 lookup differs from that of nftables
    */
-  record RouteBack(boolean strict, boolean withMark, boolean byLink) implements Match {}
+  record RouteBack(boolean strict, boolean withMark, boolean ofIptables) implements Match {}
 
   /** {@code --icmpv6-type} or {@code icmpv6 type}. */
   record IcmpType(int type) implements Match {}

@@ -101,9 +101,9 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     } else if (match instanceof Match.ReversePath) {
       return hasRouteBack(new Match.RouteBack(true, false, true), flight);
     } else if (match instanceof Match.RouteBack back) {
-      // In this IPv6 lookup, some kernels take a throw route for the lack of one.
+      // In fib's IPv6 lookup, some kernels take a throw route for the lack of one.
       End source = flight.header().source();
-      boolean thrown = source.isV6() && machine.routes().hasThrowFor(source.addresses());
+      boolean thrown = !back.ofIptables() && source.isV6() && machine.routes().hasThrowFor(source.addresses());
       return hasRouteBack(back, flight).and(thrown ? Truth.MAYBE : Truth.YES);
     } else if (match instanceof Match.PacketType type) {
       boolean multicast = flight.header().destination().isMulticast();
@@ -166,7 +166,7 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
       return Truth.YES;
     }
     RouteLookup lookup = RouteLookup.back(flight, wanted.withMark(), Link.LOOPBACK).withoutPorts();
-    if (wanted.byLink() && source.isV6()) {
+    if (wanted.ofIptables() && wanted.strict() && source.isV6()) {
       lookup = lookup.boundTo(crossing.in());
     }
     return router.lookUp(Leg.REPLY, lookup).values().stream()

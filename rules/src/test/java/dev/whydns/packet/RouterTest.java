@@ -246,6 +246,15 @@ class RouterTest {
     assertThat(trace.verdict()).isEqualTo(verdict);
   }
 
+  @Test
+  void connectionThatChangesItsLinkIsUndecided() {
+    String marks =
+        "table ip t { chain c { type route hook output priority 0; ct state established meta mark set 1; }; }";
+
+    assertThat(trace(HOST, MAIN + TUNNEL, "from all fwmark 0x1 lookup 7", marks, Packet.tcp(Endpoint.dns(IpAddress.of("10.9.0.1")))).verdict())
+        .isEqualTo(Verdict.UNDECIDED);
+  }
+
   private static PacketTrace trace(
       Machine machine, String routes, String rule, String nftables, Packet packet) {
     String rules = "0:\tfrom all lookup local\n100:\t" + rule + "\n32766:\tfrom all lookup main\n";

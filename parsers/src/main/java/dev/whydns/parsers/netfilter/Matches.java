@@ -148,7 +148,7 @@ final class Matches {
     Match found =
         module.has("loose") || module.has("validmark")
             ? new Match.RouteBack(
-                !module.has("loose"), module.has("validmark"), !module.has("loose"))
+                !module.has("loose"), module.has("validmark"), true)
             : new Match.ReversePath();
     return module.has("invert") ? new Match.Not(found) : found;
   }
