@@ -26,6 +26,8 @@ import java.util.stream.Stream;
 public final class FirewallManagerInputs implements InputFamily {
   private static final Pattern ZONE = Pattern.compile("([\\w-]++)(?: \\([a-z, ]++\\))?+\\s*+");
   private static final Pattern SETTING = Pattern.compile("\\s++([a-z -]++):.*+");
+  private static final Pattern OUTGOING = Pattern.compile(" (ALLOW|LIMIT|DENY|REJECT) OUT\\b");
+  private static final Pattern PORTS = Pattern.compile("(?:^| )(\\d[\\d,:]*+)(?:/udp|/tcp| |$)");
   private static final Pattern DENIAL = Pattern.compile(" (?:DENY|REJECT)\\b");
 
   @Override
@@ -39,7 +41,7 @@ public final class FirewallManagerInputs implements InputFamily {
           .forEach(place::forget);
       place.changed();
     } else if (invocation.runs("ufw")) {
-      readUfw(invocation.output(), place);
+      readUfw(invocation.output(), invocation.isWhole(), place);
     } else if (!invocation.args().contains("--permanent")) {
       readZones(invocation.output(), place);
     }
@@ -83,7 +85,7 @@ public final class FirewallManagerInputs implements InputFamily {
     return settings;
   }
 
-  private static void readUfw(Source output, PlaceDraft place) {
+  private static void readUfw(Source output, boolean whole, PlaceDraft place) {
     Optional<Span> summary = Optional.empty();
     List<Span> denials = new ArrayList<>();
     for (Span line : output.lines()) {
@@ -93,6 +95,27 @@ public final class FirewallManagerInputs implements InputFamily {
         denials.add(line.trim());
       }
     }
-    summary.ifPresent(line -> place.observe(new UfwStatus(line, denials)));
+    summary.ifPresent(line -> place.observe(new UfwStatus(line, denials, whole ? stopOfQueries(output, line) : Optional.empty())));
+  }
+
+  /** The first outgoing rule that may cover UDP port 53 decides, and else the default. */
+  private static Optional<Span> stopOfQueries(Source output, Span defaults) {
+    for (Span line : output.lines()) {
+      Matcher rule = OUTGOING.matcher(line.text());
+      if (!rule.find()) {
+        continue;
+      }
+      String to = line.text().substring(0, rule.start()).replaceFirst("^\\[ *\\d+]", "").strip();
+      if (!to.contains("(v6)") && mayCoverDns(to)) {
+        boolean stops = rule.group(1).matches("DENY|REJECT") && to.matches("53(?:/udp)?");
+        return stops ? Optional.of(line.trim()) : Optional.empty();
+      }
+    }
+    return Optional.of(defaults).filter(line -> line.text().matches(".*(?:deny|reject) \\(outgoing\\).*"));
+  }
+
+  private static boolean mayCoverDns(String to) {
+    Matcher ports = PORTS.matcher(to);
+    return !ports.find() || (!to.contains("/tcp") && ports.group(1).matches("(?:.*,)?53(?:,.*)?|.*:.*"));
   }
 }

@@ -9,6 +9,7 @@ import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
+import dev.whydns.source.Span;
 import dev.whydns.view.datapath.Datapath;
 import dev.whydns.view.datapath.LoggedDrop;
 import dev.whydns.view.kernel.Ending;
@@ -49,7 +50,7 @@ public final class PacketDropped extends Diagnosis {
     }
     for (Place node : context.snapshot().places()) {
       if (!traced.contains(node)) {
-        fromLog(datapath, node).ifPresent(found::add);
+        fromLog(datapath, node).or(() -> fromUfw(datapath, node)).ifPresent(found::add);
       }
     }
     return found;
@@ -85,6 +86,23 @@ public final class PacketDropped extends Diagnosis {
       }
     }
     return Optional.empty();
+  }
+
+  /** The status leaves out ufw's before.rules, so it counts only beside a lost lookup. */
+  private static Optional<PacketDropped> fromUfw(Datapath datapath, Place node) {
+    Optional<Span> line = datapath.ufwStopsQueriesOf(node);
+    if (line.isEmpty() || datapath.lostLookups(node::equals).isEmpty()) {
+      return Optional.empty();
+    }
+    Draft draft =
+        error("ufw on " + node.name() + " stops outgoing queries")
+            .at(node)
+            .about("ufw")
+            .citing(line.get(), "this applies to UDP port 53")
+            .explaining(datapath.lostLookups(node::equals))
+            .toBeConfirmedBy(new Need("iptables-save"))
+            .fix(Fix.of("allow it in ufw: ufw prepend allow out 53").loweringSecurity());
+    return Optional.of(new PacketDropped(draft, false));
   }
 
   private static Draft describe(Loss loss, FirewallStop stop) {

@@ -12,6 +12,7 @@ import dev.whydns.kernel.NetworkDevice;
 import dev.whydns.kernel.Sysctl;
 import dev.whydns.kernel.TableOverflow;
 import dev.whydns.kernel.TrackedFlow;
+import dev.whydns.kernel.UfwStatus;
 import dev.whydns.kernel.WireGuardPeers;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.machine.RouteTable;
@@ -36,7 +37,7 @@ public final class DatapathTopics {
   public static final Topic REPLY_SIZES = Topic.of(NetworkDevice.class, LargeReply.class);
   public static final Topic LISTED_IPTABLES = Topic.of(LoadedRules.class);
   public static final Topic RULES_FILES = Topic.of(RulesFile.class);
-  public static final Topic DROPS = FIREWALL.or(Topic.of(BlockedPacket.class));
+  public static final Topic DROPS = FIREWALL.or(Topic.of(BlockedPacket.class, UfwStatus.class));
   public static final Topic MASQUERADE = FIREWALL.or(Topic.of(LogEntry.UpstreamFailure.class));
   public static final Topic TCP =
       FIREWALL.or(Topic.of(IpvsTable.class)).or(lookups(SeenLookup::tcp));

@@ -146,6 +146,13 @@ public final class Datapath {
     return lines;
   }
 
+  /** Returns the line of {@code ufw status} that stops a node's own queries, if no rules are shown. */
+  public Optional<Span> ufwStopsQueriesOf(Place node) {
+    return node.latest(UfwStatus.class)
+        .flatMap(UfwStatus::stopsQueries)
+        .filter(line -> kernelOf(node).iptables().isEmpty() && kernelOf(node).nftables().isEmpty());
+  }
+
   /** Returns one setting of a zone or policy of firewalld, and the lines that say whom it holds. */
   public List<Evidence> firewalldSettings(Place node, String zone, String setting) {
     List<Evidence> lines = new ArrayList<>();

@@ -19,6 +19,7 @@ import dev.whydns.parsers.nftables.NftablesParser;
 import dev.whydns.parsers.shell.Glob;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
+import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -220,6 +221,7 @@ public final class NftablesInputs implements InputFamily {
             place.observe(new NftablesFile(file.path, snapshot.accept(result)));
           } else if (isMain(file)
               || file.text.text().contains("flush ruleset")
+              || result.problems().stream().anyMatch(NftablesInputs::isStrayCharacter)
               || (result.value().tables().isEmpty() && finds(TABLE, file.text))) {
             snapshot.accept(result);
           } else {
@@ -228,6 +230,11 @@ public final class NftablesInputs implements InputFamily {
                 "this is only a part of a ruleset; supply the file that includes it");
           }
         });
+  }
+
+  /** No file that includes this one could make nft accept such a character. */
+  private static boolean isStrayCharacter(Problem problem) {
+    return problem.span().text().matches("[\r\ufeff\u00a0]");
   }
 
   private static boolean isMain(Unread file) {
