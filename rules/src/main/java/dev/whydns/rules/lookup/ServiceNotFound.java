@@ -12,7 +12,9 @@ import dev.whydns.text.Prose;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.names.KnownNames;
 import dev.whydns.view.names.NameFault;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A lookup fails for, or a manifest needs, a Service that its namespace does not have. */
@@ -36,13 +38,19 @@ public final class ServiceNotFound extends Diagnosis {
             NameFault.Kind.NO_SERVICE,
             "create the Service, or use the name of one that exists",
             (draft, fault) -> new ServiceNotFound(draft));
+    Map<List<Object>, Draft> byLookup = new LinkedHashMap<>();
     for (Sighting failure : NameFaults.otherDenials(context)) {
       Optional<Wanted> wanted = wantedBy(failure, known);
       Optional<Evidence> list = wanted.flatMap(it -> known.listWithout(it.namespace, it.service));
       if (list.isPresent() && known.nearMiss(failure.seen().domainName()).isEmpty()) {
-        found.add(new ServiceNotFound(describe(failure, wanted.get(), list.get(), known)));
+        byLookup
+            .computeIfAbsent(
+                List.of(failure.place(), failure.seen().name()),
+                first -> describe(failure, wanted.get(), list.get(), known))
+            .explaining(failure.seen().evidence());
       }
     }
+    byLookup.values().forEach(draft -> found.add(new ServiceNotFound(draft)));
     return found;
   }
 
@@ -69,7 +77,6 @@ public final class ServiceNotFound extends Diagnosis {
         .about(failure.seen().name())
         .citing(known.settingOf(failure.seen().name()))
         .citing(List.of(failure.seen().evidence(), list))
-        .explaining(failure.seen().evidence())
         .fix(
             alike.isEmpty()
                 ? "create the Service, or use the name of one that exists"

@@ -1,5 +1,6 @@
 package dev.whydns.rules.packet;
 
+import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
@@ -42,7 +43,7 @@ public final class ServiceNotTranslated extends Diagnosis {
       found.add(new ServiceNotTranslated(describe(loss, service), service));
     }
     for (Loss loss : Loss.find(flows, Ending.NO_ENDPOINTS)) {
-      if (!clusterShowsOutage(ClusterView.of(context.view()))) {
+      if (!clusterShowsOutage(ClusterView.of(context.view())) && loss.traces().stream().noneMatch(trace -> trace.has(NoEndpoints.class))) {
         found.add(new ServiceNotTranslated(describeEmpty(loss), loss.transit().asked().address()));
       }
     }
@@ -61,8 +62,9 @@ public final class ServiceNotTranslated extends Diagnosis {
   }
 
   private static Draft describeEmpty(Loss loss) {
-    String message = "kube-proxy on %s knows no endpoint of the service, so it rejects %s";
-    return loss.draft(message.formatted(loss.node(), loss.queries()))
+    String message = "kube-proxy on %s knows no endpoint of the service, so it %s %s";
+    boolean drops = loss.way().stop().filter(stop -> !stop.rejects()).isPresent();
+    return loss.draft(message.formatted(loss.node(), drops ? "drops" : "rejects", loss.queries()))
         .fix("see that the service's pods are ready: kubectl get pods,endpointslices -A");
   }
 

@@ -18,6 +18,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.kernel.Ending;
+import dev.whydns.view.kernel.FirewallStop;
 import dev.whydns.view.kernel.Transit;
 import dev.whydns.view.kernel.UnseenRules;
 import dev.whydns.view.kernel.Way;
@@ -90,13 +91,16 @@ public final class PacketLayer implements Layer {
     if (way.ending() == Ending.NO_ENDPOINTS) {
       boolean clusterKnowsWhy =
           Itinerary.backendsOf(walk.snapshot(), server, deadEnd.isTcp())
-              .flatMap(Backends::lack)
+              .flatMap(backends -> backends.lack().or(() -> backends.lackFor(sender)))
               .filter(lack -> lack.doubt().isEmpty())
               .isPresent();
-      return clusterKnowsWhy ? Optional.empty() : Optional.of(Reply.of(Reply.Kind.UNREACHABLE));
+      if (clusterKnowsWhy) {
+        return Optional.empty();
+      }
     }
     boolean told =
         FAIL_AT_ONCE.contains(way.ending())
+            || (way.ending() == Ending.NO_ENDPOINTS && way.stop().map(FirewallStop::rejects).orElse(true))
             || (way.ending() == Ending.DROPPED
                 && way.stop().filter(stop -> stop.rejects() && !stop.isReply()).isPresent());
     return Optional.of(Reply.of(told ? Reply.Kind.UNREACHABLE : Reply.Kind.SILENCE));

@@ -257,12 +257,11 @@ final class ClusterSuspects {
             SILENCE,
             UNSENT)
         .that("the node's firewall, kube-proxy or overlay loses packets on the way to the DNS pods")
-        .shown(
-            NODE,
-            "iptables-save",
-            "nft list ruleset",
-            "ip route",
-            "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
+        .shown(NODE, "iptables-save", "nft list ruleset", "ip route");
+    lineup
+        .add("node-does-not-forward", 22 * share, SILENCE)
+        .that("the node does not forward, or its bridge passes replies on untranslated")
+        .shown(NODE, "sysctl net.ipv4.ip_forward net.bridge.bridge-nf-call-iptables");
     lineup
         .add(
             "policy-blocks-dns",
@@ -272,9 +271,13 @@ final class ClusterSuspects {
         .that("a network policy does not let the pod reach port 53 of the DNS pods")
         .shown(ANYWHERE, kubectl + " get networkpolicy -A -o yaml");
     lineup
-        .add("dns-service-broken", 20 * share, CLOSED_PORT, SILENCE)
-        .that("the DNS Service has no endpoints, or another address than the pod is given")
-        .shown(ANYWHERE, inDnsNamespace + "get svc,endpoints");
+        .add("dns-service-broken", (podsShown ? 45 : 20) * share, CLOSED_PORT, SILENCE)
+        .that("the DNS Service has no endpoints, or another address or port than it should")
+        .shown(ANYWHERE, inDnsNamespace + (podsShown ? "get svc,endpoints,pods " + dnsPods + " -o yaml" : "get svc,endpoints"));
+    lineup
+        .add("corefile-mismatch", podsShown ? 16 * share : 0, DENIAL, CLOSED_PORT, SILENCE)
+        .that("the Corefile is for another domain or port than pods ask")
+        .shown(ANYWHERE, corefile());
     lineup
         .add(
             "pod-nameserver-wrong",
@@ -288,7 +291,7 @@ final class ClusterSuspects {
     // Flannel's checksums go wrong for a node's own queries to a Service, and not for a pod's.
     boolean fromNode =
         scene.mentions(HOST_NETWORK)
-            || (scene.wasTyped() && scene.place().kind() == Place.Kind.NODE);
+            || (scene.wasTyped() && scene.place().kind() == Place.Kind.NODE && scene.search().stream().noneMatch(domain -> domain.labels().contains("svc")));
     lineup
         .add(
             "overlay-checksum",

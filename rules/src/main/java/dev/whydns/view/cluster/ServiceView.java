@@ -55,6 +55,18 @@ public final class ServiceView {
     return dnsBackends().lack();
   }
 
+  /** Returns why a headless Service's name has no records, if that is certain. */
+  public Optional<NoEndpoints> unpublished() {
+    if (!service.headless() || service.ports().isEmpty() || !endpoints().isEmpty()) {
+      return Optional.empty();
+    }
+    Port port = service.ports().get(0);
+    return new Backends(snapshot, service, port.number(), port.transport())
+        .lack()
+        .filter(lack -> lack.doubt().isEmpty())
+        .filter(lack -> lack.reason() != NoEndpoints.Reason.TARGET_PORT_UNMATCHED);
+  }
+
   private Backends dnsBackends() {
     return new Backends(snapshot, service, Endpoint.DNS_PORT, Port.Transport.UDP);
   }
