@@ -139,7 +139,7 @@ pod() {
   object "kind: Pod, metadata: {namespace: $1, name: $2, labels: {k8s-app: $3}},
     spec: {nodeName: $4, ${7-} ${containers:-containers: [{name: main, image: 'debian:12'\}]}},
     status: {$status, conditions: [{type: Ready, status: '$condition'}],
-    containerStatuses: [{name: main, ready: $ready, restartCount: 0, image: '', imageID: ''}]}"
+    containerStatuses: [{name: main, ready: $ready, restartCount: 0, state: {running: {}}, image: '', imageID: ''}]}"
 }
 
 # dns_pod NAME APP NODE ADDRESS STATE

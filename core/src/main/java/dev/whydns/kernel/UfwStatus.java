@@ -10,9 +10,11 @@ import java.util.Optional;
  *
  * @param summary the line of the default policies, or else that of the status
  * @param denials the rules that deny or reject something
- * @param stopsQueries the rule or default that stops the machine's own queries over UDP, if one does
+ * @param stopsQueries the rule or default that stops the machine's own queries over UDP, if one
+ *     does
  */
-public record UfwStatus(Span summary, List<Span> denials, Optional<Span> stopsQueries) implements Observation {
+public record UfwStatus(Span summary, List<Span> denials, Optional<Span> stopsQueries)
+    implements Observation {
   public UfwStatus {
     denials = List.copyOf(denials);
   }

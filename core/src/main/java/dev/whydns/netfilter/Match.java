@@ -157,7 +157,8 @@ public interface Match {
    *
    * @param strict whether it must lead out of the interface on which the packet came
    * @param withMark whether routing rules see the packet's mark
-   * @param ofIptables whether it is {@code rpfilter}, whose IPv6 lookup differs from that of nftables
+   * @param ofIptables whether it is {@code rpfilter}, whose IPv6 lookup differs from that of
+   *     nftables
    */
   record RouteBack(boolean strict, boolean withMark, boolean ofIptables) implements Match {}
 

@@ -103,7 +103,8 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     } else if (match instanceof Match.RouteBack back) {
       // In fib's IPv6 lookup, some kernels take a throw route for the lack of one.
       End source = flight.header().source();
-      boolean thrown = !back.ofIptables() && source.isV6() && machine.routes().hasThrowFor(source.addresses());
+      boolean thrown =
+          !back.ofIptables() && source.isV6() && machine.routes().hasThrowFor(source.addresses());
       return hasRouteBack(back, flight).and(thrown ? Truth.MAYBE : Truth.YES);
     } else if (match instanceof Match.PacketType type) {
       boolean multicast = flight.header().destination().isMulticast();

@@ -141,7 +141,12 @@ final class Exchange {
     }
     Arrival arrival = new Arrival(header, local, local ? Link.NONE : flight.out());
     // Whether that is still one connection depends on masquerading here, and on the far network.
-    if (stage.arrived.filter(first -> first.left.isKnown() && arrival.left.isKnown() && !first.left.equals(arrival.left)).isPresent()) {
+    if (stage
+        .arrived
+        .filter(
+            first ->
+                first.left.isKnown() && arrival.left.isKnown() && !first.left.equals(arrival.left))
+        .isPresent()) {
       return halt(stage, Fate.UNKNOWN, leg, "it leaves by another link than the SYN did");
     }
     return Spread.of(

@@ -249,9 +249,17 @@ class RouterTest {
   @Test
   void connectionThatChangesItsLinkIsUndecided() {
     String marks =
-        "table ip t { chain c { type route hook output priority 0; ct state established meta mark set 1; }; }";
+        "table ip t { chain c { type route hook output priority 0; ct state established meta mark"
+            + " set 1; }; }";
 
-    assertThat(trace(HOST, MAIN + TUNNEL, "from all fwmark 0x1 lookup 7", marks, Packet.tcp(Endpoint.dns(IpAddress.of("10.9.0.1")))).verdict())
+    assertThat(
+            trace(
+                    HOST,
+                    MAIN + TUNNEL,
+                    "from all fwmark 0x1 lookup 7",
+                    marks,
+                    Packet.tcp(Endpoint.dns(IpAddress.of("10.9.0.1"))))
+                .verdict())
         .isEqualTo(Verdict.UNDECIDED);
   }
 

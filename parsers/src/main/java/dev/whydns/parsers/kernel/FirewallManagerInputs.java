@@ -95,7 +95,11 @@ public final class FirewallManagerInputs implements InputFamily {
         denials.add(line.trim());
       }
     }
-    summary.ifPresent(line -> place.observe(new UfwStatus(line, denials, whole ? stopOfQueries(output, line) : Optional.empty())));
+    summary.ifPresent(
+        line ->
+            place.observe(
+                new UfwStatus(
+                    line, denials, whole ? stopOfQueries(output, line) : Optional.empty())));
   }
 
   /** The first outgoing rule that may cover UDP port 53 decides, and else the default. */
@@ -111,11 +115,13 @@ public final class FirewallManagerInputs implements InputFamily {
         return stops ? Optional.of(line.trim()) : Optional.empty();
       }
     }
-    return Optional.of(defaults).filter(line -> line.text().matches(".*(?:deny|reject) \\(outgoing\\).*"));
+    return Optional.of(defaults)
+        .filter(line -> line.text().matches(".*(?:deny|reject) \\(outgoing\\).*"));
   }
 
   private static boolean mayCoverDns(String to) {
     Matcher ports = PORTS.matcher(to);
-    return !ports.find() || (!to.contains("/tcp") && ports.group(1).matches("(?:.*,)?53(?:,.*)?|.*:.*"));
+    return !ports.find()
+        || (!to.contains("/tcp") && ports.group(1).matches("(?:.*,)?53(?:,.*)?|.*:.*"));
   }
 }

@@ -147,8 +147,7 @@ final class Matches {
   private static Match reversePath(Extension module) {
     Match found =
         module.has("loose") || module.has("validmark")
-            ? new Match.RouteBack(
-                !module.has("loose"), module.has("validmark"), true)
+            ? new Match.RouteBack(!module.has("loose"), module.has("validmark"), true)
             : new Match.ReversePath();
     return module.has("invert") ? new Match.Not(found) : found;
   }

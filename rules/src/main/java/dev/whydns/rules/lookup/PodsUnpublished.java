@@ -3,22 +3,24 @@ package dev.whydns.rules.lookup;
 import dev.whydns.cluster.ApiObject;
 import dev.whydns.cluster.NoEndpoints;
 import dev.whydns.diagnosis.Context;
+import dev.whydns.diagnosis.Diagnosis;
+import dev.whydns.diagnosis.Rule;
+import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Evidence;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.Sightings;
 import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.cluster.ServiceView;
-import dev.whydns.diagnosis.Diagnosis;
-import dev.whydns.diagnosis.Rule;
-import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.view.names.NameFault;
 import java.util.List;
 
 /** A name that is needed or denied stands for pods, and its Service publishes none under it. */
 public final class PodsUnpublished extends Diagnosis {
   static final Rule RULE =
-      ClusterTopics.NEEDED_NAMES.or(Topic.SEEN_LOOKUPS).rule("name-pods-unpublished", PodsUnpublished::find);
+      ClusterTopics.NEEDED_NAMES
+          .or(Topic.SEEN_LOOKUPS)
+          .rule("name-pods-unpublished", PodsUnpublished::find);
 
   private static final String ADVICE =
       "have the Service select ready pods, each with the Service's name for its subdomain";
@@ -30,13 +32,21 @@ public final class PodsUnpublished extends Diagnosis {
   private static List<PodsUnpublished> find(Context context) {
     List<PodsUnpublished> found =
         NameFaults.describeAll(
-            context, NameFault.Kind.UNPUBLISHED, ADVICE, (draft, fault) -> new PodsUnpublished(draft));
+            context,
+            NameFault.Kind.UNPUBLISHED,
+            ADVICE,
+            (draft, fault) -> new PodsUnpublished(draft));
     Sightings denials = NameFaults.otherDenials(context);
     for (ServiceView service : ClusterView.of(context.view()).services()) {
       List<Evidence> failures =
-          denials.stream().filter(it -> asksFor(it, service.object())).map(it -> it.seen().evidence()).toList();
+          denials.stream()
+              .filter(it -> asksFor(it, service.object()))
+              .map(it -> it.seen().evidence())
+              .toList();
       if (!failures.isEmpty()) {
-        service.unpublished().ifPresent(lack -> found.add(new PodsUnpublished(describe(lack, failures))));
+        service
+            .unpublished()
+            .ifPresent(lack -> found.add(new PodsUnpublished(describe(lack, failures))));
       }
     }
     return found;
@@ -47,7 +57,8 @@ public final class PodsUnpublished extends Diagnosis {
     String qualified = service.name() + "." + service.namespace();
     return name.equals(qualified)
         || (name + ".").startsWith(qualified + ".svc.")
-        || (name.equals(service.name()) && lookup.place().name().startsWith(service.namespace() + "/"));
+        || (name.equals(service.name())
+            && lookup.place().name().startsWith(service.namespace() + "/"));
   }
 
   private static Draft describe(NoEndpoints lack, List<Evidence> failures) {

@@ -43,7 +43,8 @@ public final class ServiceNotTranslated extends Diagnosis {
       found.add(new ServiceNotTranslated(describe(loss, service), service));
     }
     for (Loss loss : Loss.find(flows, Ending.NO_ENDPOINTS)) {
-      if (!clusterShowsOutage(ClusterView.of(context.view())) && loss.traces().stream().noneMatch(trace -> trace.has(NoEndpoints.class))) {
+      if (!clusterShowsOutage(ClusterView.of(context.view()))
+          && loss.traces().stream().noneMatch(trace -> trace.has(NoEndpoints.class))) {
         found.add(new ServiceNotTranslated(describeEmpty(loss), loss.transit().asked().address()));
       }
     }

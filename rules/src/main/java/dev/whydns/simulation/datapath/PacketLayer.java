@@ -10,7 +10,6 @@ import dev.whydns.simulation.Note;
 import dev.whydns.simulation.Question;
 import dev.whydns.simulation.Reply;
 import dev.whydns.simulation.Walk;
-import dev.whydns.simulation.kubernetes.Backends;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
@@ -100,7 +99,8 @@ public final class PacketLayer implements Layer {
     }
     boolean told =
         FAIL_AT_ONCE.contains(way.ending())
-            || (way.ending() == Ending.NO_ENDPOINTS && way.stop().map(FirewallStop::rejects).orElse(true))
+            || (way.ending() == Ending.NO_ENDPOINTS
+                && way.stop().map(FirewallStop::rejects).orElse(true))
             || (way.ending() == Ending.DROPPED
                 && way.stop().filter(stop -> stop.rejects() && !stop.isReply()).isPresent());
     return Optional.of(Reply.of(told ? Reply.Kind.UNREACHABLE : Reply.Kind.SILENCE));

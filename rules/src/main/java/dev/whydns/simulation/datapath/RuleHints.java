@@ -31,7 +31,8 @@ final class RuleHints {
   private static final String SERVICES_CHAIN = "KUBE-SERVICES";
 
   /** Where kube-proxy rejects a service that has no endpoints, with iptables and with nftables. */
-  static final Set<String> NO_ENDPOINT_CHAINS = Set.of(SERVICES_CHAIN, "reject-chain", "service-endpoints-check");
+  static final Set<String> NO_ENDPOINT_CHAINS =
+      Set.of(SERVICES_CHAIN, "reject-chain", "service-endpoints-check");
 
   private static final int UDP = 17;
   private static final Pattern DNS_PORT = Pattern.compile("[ :,](?:53|domain)\\b");

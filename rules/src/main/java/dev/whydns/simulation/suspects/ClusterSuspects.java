@@ -273,7 +273,12 @@ final class ClusterSuspects {
     lineup
         .add("dns-service-broken", (podsShown ? 45 : 20) * share, CLOSED_PORT, SILENCE)
         .that("the DNS Service has no endpoints, or another address or port than it should")
-        .shown(ANYWHERE, inDnsNamespace + (podsShown ? "get svc,endpoints,pods " + dnsPods + " -o yaml" : "get svc,endpoints"));
+        .shown(
+            ANYWHERE,
+            inDnsNamespace
+                + (podsShown
+                    ? "get svc,endpoints,pods " + dnsPods + " -o yaml"
+                    : "get svc,endpoints"));
     lineup
         .add("corefile-mismatch", podsShown ? 16 * share : 0, DENIAL, CLOSED_PORT, SILENCE)
         .that("the Corefile is for another domain or port than pods ask")
@@ -291,7 +296,9 @@ final class ClusterSuspects {
     // Flannel's checksums go wrong for a node's own queries to a Service, and not for a pod's.
     boolean fromNode =
         scene.mentions(HOST_NETWORK)
-            || (scene.wasTyped() && scene.place().kind() == Place.Kind.NODE && scene.search().stream().noneMatch(domain -> domain.labels().contains("svc")));
+            || (scene.wasTyped()
+                && scene.place().kind() == Place.Kind.NODE
+                && scene.search().stream().noneMatch(domain -> domain.labels().contains("svc")));
     lineup
         .add(
             "overlay-checksum",

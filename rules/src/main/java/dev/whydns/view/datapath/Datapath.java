@@ -146,7 +146,9 @@ public final class Datapath {
     return lines;
   }
 
-  /** Returns the line of {@code ufw status} that stops a node's own queries, if no rules are shown. */
+  /**
+   * Returns the line of {@code ufw status} that stops a node's own queries, if no rules are shown.
+   */
   public Optional<Span> ufwStopsQueriesOf(Place node) {
     return node.latest(UfwStatus.class)
         .flatMap(UfwStatus::stopsQueries)

@@ -36,11 +36,11 @@ class DrillTest {
   }
 
   static List<Drill> broken() throws IOException {
-    return Drill.in("broken", 5);
+    return Drill.in("broken", 3);
   }
 
   static List<Drill> healthy() throws IOException {
-    return Drill.in("healthy", 2);
+    return Drill.in("healthy", 1);
   }
 
   @ParameterizedTest(name = "{0}", allowZeroInvocations = true)
@@ -74,9 +74,13 @@ class DrillTest {
     Report report = check(transcript.toString());
     int rounds = 0;
     for (; rounds < MOST_ROUNDS && !cause.leads(report); rounds++) {
-      for (NextCommand next : report.nextCommands()) {
-        boolean onTheHost = ON_THE_HOST.matcher(next.toString()).find();
-        transcript.append(machine.type(next.need().command(), !onTheHost));
+      // Whoever sees the error starts at that prompt.
+      for (boolean onTheHost : List.of(false, true)) {
+        for (NextCommand next : report.nextCommands()) {
+          if (ON_THE_HOST.matcher(next.toString()).find() == onTheHost) {
+            transcript.append(machine.type(next.need().command(), !onTheHost));
+          }
+        }
       }
       report = check(transcript.toString());
     }

@@ -37,6 +37,10 @@ final class Machine implements AutoCloseable {
   private final BufferedReader replies;
 
   Machine(Drill drill) throws IOException {
+    this(drill, 0);
+  }
+
+  Machine(Drill drill, int moreMinutes) throws IOException {
     shell =
         new ProcessBuilder(
                 Drill.FOLDER.resolve("start").toString(),
@@ -46,7 +50,8 @@ final class Machine implements AutoCloseable {
             .start();
     requests = shell.outputWriter(UTF_8);
     replies = shell.inputReader(UTF_8);
-    CompletableFuture.delayedExecutor(MOST_MINUTES, TimeUnit.MINUTES).execute(this::close);
+    CompletableFuture.delayedExecutor(MOST_MINUTES + moreMinutes, TimeUnit.MINUTES)
+        .execute(this::close);
   }
 
   /** Runs a step of the drill, which must succeed, and returns what it printed. */

@@ -132,13 +132,20 @@ final class MixedComparison {
       Query query = outward(generator.query(), node);
       Observation real = lab.send(query).withoutPolicies(shown.listings);
       PacketTrace trace = listed.trace(query.packet());
-      if (trace.outcomes().stream().flatMap(it -> it.stop().stream()).anyMatch(stop -> stop.toString().contains("by another link than the SYN"))) {
+      if (trace.outcomes().stream()
+          .flatMap(it -> it.stop().stream())
+          .anyMatch(stop -> stop.toString().contains("by another link than the SYN"))) {
         Stream.of("trials", "undecided").forEach(tally::add);
         continue;
       }
       // Ways that end alike are merged, and then only one of them shows its rules.
-      boolean merged = open && trace.outcomes().stream().flatMap(it -> it.steps().stream()).anyMatch(step -> step.kind() == PacketStep.Kind.UNDECIDED);
-      boolean agrees = real.isForetoldBy(trace, !ties && !merged) || (open && real.isAllowedBy(trace));
+      boolean merged =
+          open
+              && trace.outcomes().stream()
+                  .flatMap(it -> it.steps().stream())
+                  .anyMatch(step -> step.kind() == PacketStep.Kind.UNDECIDED);
+      boolean agrees =
+          real.isForetoldBy(trace, !ties && !merged) || (open && real.isAllowedBy(trace));
       PacketTrace ofFile = written.trace(query.packet());
       if (!agrees || !(real.isForetoldBy(ofFile, false) || (open && real.isAllowedBy(ofFile)))) {
         System.out.printf(

@@ -1,0 +1,4 @@
+# A cluster whose kube-proxy writes iptables rules.
+. /srv/cluster.sh
+
+build() { cluster iptables; }

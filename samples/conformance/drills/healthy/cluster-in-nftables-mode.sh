@@ -1,0 +1,4 @@
+# A cluster whose kube-proxy writes nftables rules.
+. /srv/cluster.sh
+
+build() { cluster nftables; }
