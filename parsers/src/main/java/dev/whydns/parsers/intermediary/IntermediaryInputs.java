@@ -15,7 +15,6 @@ import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
-import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.symptom.RefusedResolvConf;
 import java.util.ArrayList;
@@ -30,6 +29,7 @@ import java.util.regex.Pattern;
 public final class IntermediaryInputs implements InputFamily {
   private static final FilePath NSCD_CONF = FilePath.of("/etc/nscd.conf");
   private static final FilePath WSL_CONF = FilePath.of("/etc/wsl.conf");
+  private static final FilePath TUNNELS = FilePath.of("/etc/wireguard");
   private static final Pattern NSCD_LINE =
       Pattern.compile("(?m)^[ \\t]*+([a-z-]++)[ \\t]++hosts[ \\t]++(\\w++)");
   private static final Pattern NSCD_STATISTIC =
@@ -39,9 +39,6 @@ public final class IntermediaryInputs implements InputFamily {
       Pattern.compile("(?m)^[ \\t]*+(?:\\[(\\w++)\\]|(\\w++)[ \\t]*+=[ \\t]*+\"?(\\w++))");
   private static final Pattern TUNNEL_DNS =
       Pattern.compile("(?im)^[ \\t]*+DNS[ \\t]*+=([^#\\r\\n]*+)");
-
-  private static final Pattern GREPPED_DNS =
-      Pattern.compile("(?m)^/etc/wireguard/([\\w-]++)\\.conf:DNS *+=([^#\\r\\n]*+)");
 
   /** grep may have put a file's name and a line's number in front. */
   private static final Pattern NGINX_RESOLVER =
@@ -109,9 +106,6 @@ public final class IntermediaryInputs implements InputFamily {
     if (invocation.runs("tailscale") && invocation.args().contains("status")) {
       return readTailscale(invocation.output(), invocation.place());
     }
-    if (invocation.runs("grep") && invocation.args().contains("/etc/wireguard")) {
-      return readTunnels(invocation.output(), invocation.place());
-    }
     if (invocation.runs("nginx", "grep", "dig", "host", "nslookup")) {
       return readText(invocation.output(), invocation.place(), snapshot)
           || invocation.argv().equals(List.of("nginx", "-T"));
@@ -141,15 +135,6 @@ public final class IntermediaryInputs implements InputFamily {
     return true;
   }
 
-  private static boolean readTunnels(Source grep, PlaceDraft place) {
-    for (Matcher line = GREPPED_DNS.matcher(grep.text()); line.find(); ) {
-      Span servers = word(grep, line, 2).span();
-      List<Entry> entries = servers.split(", \t").stream().map(it -> new Entry("DNS", it)).toList();
-      place.observe(new ProgramSettings(Owner.WG_QUICK, line.group(1), entries, servers));
-    }
-    return true;
-  }
-
   private static boolean readTailscale(Source text, PlaceDraft place) {
     Matcher state = TAILSCALE_STATE.matcher(text.text());
     if (!state.find()) {
@@ -168,6 +153,7 @@ public final class IntermediaryInputs implements InputFamily {
     if (refused) {
       place.observe(new RefusedResolvConf(word(text, refusal, 0).span()));
     }
+
     return (text.text().contains("resolver") && readNginx(text, place)) || refused;
   }
 
@@ -183,11 +169,13 @@ public final class IntermediaryInputs implements InputFamily {
   public void finish(SnapshotDraft snapshot) {
     for (PlaceDraft place : snapshot.places()) {
       for (FileState.Present file : place.files()) {
-        if (file.parsed().orElse(null) instanceof WireGuardPeers tunnel) {
+        // A grep may have left too little of the file to know it by its text.
+        if (file.parsed().orElse(null) instanceof WireGuardPeers
+            || file.path().folder().equals(TUNNELS)) {
+          String device = file.path().fileName().replaceFirst("\\.conf$", "");
           List<Entry> servers = listed(file.source(), TUNNEL_DNS, "DNS");
           place.observe(
-              new ProgramSettings(
-                  Owner.WG_QUICK, tunnel.device(), servers, file.source().span(0, 0)));
+              new ProgramSettings(Owner.WG_QUICK, device, servers, file.source().span(0, 0)));
         }
       }
     }

@@ -14,12 +14,14 @@ import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
+import dev.whydns.source.Version;
 import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
 import dev.whydns.view.server.Upstream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -56,6 +58,9 @@ record EmbeddedDns(Place place) implements DnsServer {
       walk.note(place, "it forwards to the nameservers of Docker's host, which are not shown");
       return Reply.of(Reply.Kind.UPSTREAM);
     }
+    // Docker 20.10 takes only an authoritative server's word that there is no such name.
+    boolean doubtsDenials = isRelease(version -> !version.isAtLeast(23, 0, 0));
+    Reply last = Reply.of(Reply.Kind.SERVFAIL);
     for (Outlet outlet : Iterables.limit(outlets.get(), MOST_SERVERS)) {
       Optional<IpAddress> address = IpAddress.parseScoped(outlet.server.text());
       if (address.isEmpty()) {
@@ -63,11 +68,23 @@ record EmbeddedDns(Place place) implements DnsServer {
       }
       Evidence why = new Evidence(outlet.server.span(), "Docker forwards to this server");
       Reply reply = walk.send(outlet.from, Upstream.of(Endpoint.dns(address.get()), why), question);
-      if (!reply.isLost() && !reply.is(Reply.Kind.SERVFAIL) && !reply.is(Reply.Kind.REFUSED)) {
-        return reply;
+      boolean failed =
+          reply.isLost() || reply.is(Reply.Kind.SERVFAIL) || reply.is(Reply.Kind.REFUSED);
+      last = failed ? Reply.of(Reply.Kind.SERVFAIL) : reply;
+      if (!failed && !(doubtsDenials && reply.isNxdomain() && !reply.authoritative())) {
+        break;
       }
     }
-    return Reply.of(Reply.Kind.SERVFAIL);
+    return last;
+  }
+
+  private boolean isRelease(Predicate<Version> test) {
+    return place
+        .node()
+        .flatMap(node -> node.latest(ContainerRuntime.class))
+        .map(ContainerRuntime::version)
+        .filter(test)
+        .isPresent();
   }
 
   /** Returns the servers that Docker chose when the container started, if its file tells. */
@@ -104,10 +121,7 @@ record EmbeddedDns(Place place) implements DnsServer {
       return Optional.empty();
     }
     Place node = place.node().orElseThrow();
-    boolean always =
-        node.latest(ContainerRuntime.class)
-            .filter(it -> it.version().isAtLeast(28, 0, 0))
-            .isPresent();
+    boolean always = isRelease(version -> version.isAtLeast(28, 0, 0));
     List<Outlet> outlets = new ArrayList<>();
     for (Word server : ContainerResolver.read(host).servers()) {
       boolean loopback =

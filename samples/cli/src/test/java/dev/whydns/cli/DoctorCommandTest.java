@@ -107,6 +107,19 @@ class DoctorCommandTest {
   }
 
   @Test
+  void hostIsCollectedWithoutLookupsAndComesFirst() throws IOException {
+    String host = "root@node:~# cat /etc/resolv.conf\nnameserver 10.0.0.9\n";
+    String via = replying(FILES, host);
+    Path saved = folder.resolve("saved.txt");
+
+    Run.of("doctor", "db.corp.test", "--via", via, "--host-via", via, "--save", saved.toString());
+
+    assertThat(Files.readString(folder.resolve("script0"))).endsWith("\nmain db.corp.test\n");
+    assertThat(Files.readString(folder.resolve("script1"))).endsWith("\nmain\n");
+    assertThat(saved).hasContent(host + FILES);
+  }
+
+  @Test
   void withoutNamesNothingIsLookedUp() throws IOException {
     Run run = Run.of("doctor", "--via", replying(FILES + TIMED_OUT));
 

@@ -47,6 +47,7 @@ class CollectConformanceTest {
       echo '127.0.0.1 localhost sandbox' >/etc/hosts
       ip link add eth0 type veth peer name far
       ip addr add 10.0.0.7/24 dev eth0
+      ip link set far up
       ip link set eth0 up
       ip route add default via 10.0.0.1
       """;
