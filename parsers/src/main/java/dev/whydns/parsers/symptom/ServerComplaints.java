@@ -90,6 +90,13 @@ final class ServerComplaints {
               "strips the private address from the answer for ${zone}",
               "allow the domain with rebind-domain-ok"),
           new Remark(
+              "BIND",
+              " denied for ",
+              "answer address (\\S++) denied for " + ZONE,
+              ERROR,
+              "fails the answer for ${zone}, because it filters the address $1",
+              "list the domain under except-from in deny-answer-addresses"),
+          new Remark(
               "aardvark-dns",
               "failed to bind udp",
               "failed to bind udp listener on (\\S{1,60}:53): .{0,40}?Address already in use",

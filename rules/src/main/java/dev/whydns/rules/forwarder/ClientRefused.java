@@ -16,20 +16,13 @@ import java.util.List;
 /** {@code forwarder-refuses-client}: a server does not admit a client that is set to use it. */
 public final class ClientRefused extends Diagnosis {
   static final Rule RULE =
-      ServerTopics.FORWARDER
-          .or(Topic.SEEN_LOOKUPS)
-          .rule("forwarder-refuses-client", ClientRefused::find);
+      ServerTopics.FORWARDER.rule("forwarder-refuses-client", ClientRefused::find);
 
   private ClientRefused(Withholding found) {
     super(found.draft().about(found.step().address().orElseThrow()).fix(fix(found)));
   }
 
   private static List<ClientRefused> find(Context context) {
-    for (Sighting sighting : context.view().sightings()) {
-      if (sighting.seen().isFailure()) {
-        Servers.of(context.view()).unseenForwarder(sighting.trace()).ifPresent(context::unchecked);
-      }
-    }
     return Withholding.in(context.view(), Withheld.Cause.CLIENT, Withheld.Cause.ADDRESS)
         .filter(Withholding::breaksItsClients)
         .map(ClientRefused::new)

@@ -120,14 +120,19 @@ record Withholding(Withheld step, List<Evidence> lines, List<Trace> traces, List
         .orElse(name.labelCount() > 2 ? name.parent() : name);
   }
 
+  /** Returns the server's own words for the failures. */
+  List<Evidence> logged() {
+    List<Sighting> failures = failures();
+    return server().place().all(ServerComplaint.class).stream()
+        .filter(complaint -> failures.stream().anyMatch(it -> complaint.accountsFor(it.seen())))
+        .map(ServerComplaint::evidence)
+        .toList();
+  }
+
   /** Starts the diagnosis, with the server's own word for it if its log is shown. */
   Diagnosis.Draft draft() {
     List<Sighting> failures = failures();
-    List<Evidence> logged =
-        server().place().all(ServerComplaint.class).stream()
-            .filter(complaint -> failures.stream().anyMatch(it -> complaint.accountsFor(it.seen())))
-            .map(ServerComplaint::evidence)
-            .toList();
+List<Evidence> logged = logged();
     Diagnosis.Draft draft = Diagnosis.error(step.describe()).at(server().place()).citing(lines);
     failures.forEach(it -> draft.explaining(it.seen().evidence()));
     draft.citing(logged).assuming(traces.get(0).assumptions());

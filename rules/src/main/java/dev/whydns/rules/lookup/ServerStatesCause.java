@@ -1,5 +1,7 @@
 package dev.whydns.rules.lookup;
 
+import dev.whydns.view.PlaceView;
+import dev.whydns.view.programs.Servers;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
@@ -23,15 +25,24 @@ public final class ServerStatesCause extends Diagnosis {
 
   /** With their traces, it is reported as the consequence of a finding that blames the setting. */
   private static ServerStatesCause of(
-      Place place, ServerComplaint complaint, List<Sighting> failures) {
+      PlaceView here, ServerComplaint complaint, List<Sighting> failures) {
     Draft draft =
         Diagnosis.draft(failures.isEmpty() ? Severity.WARNING : Severity.ERROR, complaint.meaning())
-            .at(place)
+            .at(here.place())
             .about(complaint.meaning())
             .citing(List.of(complaint.evidence()))
             .fix(complaint.remedy());
-    failures.forEach(
-        failure -> draft.explaining(failure.seen().evidence()).breaking(failure.trace()));
+    failures.forEach(failure -> draft.explaining(failure.seen().evidence()));
+    // A lookup that was aimed at some server may have gone past the one that complains.
+    failures.stream()
+        .filter(failure -> !failure.seen().serverChosen())
+        .forEach(failure -> draft.breaking(failure.trace()));
+    // The settings of a local server show the line to change.
+    failures.stream()
+        .flatMap(failure -> Servers.of(here.view()).unseenForwarder(failure.trace()).stream())
+        .filter(need -> !need.equals(Servers.SOCKETS))
+        .distinct()
+        .forEach(draft::toBeConfirmedBy);
     return new ServerStatesCause(draft);
   }
 
@@ -45,7 +56,7 @@ public final class ServerStatesCause extends Diagnosis {
         // A healthy server turns some queries away, so beside other lookups that is no news.
         boolean aboutOthers = complaint.zone().isPresent() && lookups.iterator().hasNext();
         if (!failures.isEmpty() || !aboutOthers) {
-          found.add(of(place, complaint, failures));
+          found.add(of(context.view().at(place), complaint, failures));
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.forwarder;
 
+import dev.whydns.symptom.ServerComplaint;
 import dev.whydns.forwarder.AddressList;
 import dev.whydns.forwarder.AnswerFilter;
 import dev.whydns.forwarder.ForwardZone;
@@ -69,7 +70,7 @@ record Screening(Visit visit, Question question) {
         NameGroup.fitting(name, visit.settings().forwardZones(), ForwardZone::names).get(0);
     String top = name.isRoot() ? "" : name.labels().get(name.labelCount() - 1);
     boolean servedPrivately =
-        upstream.isAnswer() || (!zone.names().equals(NameGroup.ALL) && !zone.servers().isEmpty());
+        upstream.isAnswer() || isLoggedAsBogus() || (!zone.names().equals(NameGroup.ALL) && !zone.servers().isEmpty());
     if (UNDELEGATED.contains(top) && servedPrivately) {
       visit.withhold(
           Withheld.Cause.VALIDATION,
@@ -89,6 +90,12 @@ record Screening(Visit visit, Question question) {
         "rejects the answer for " + name + " if it fails DNSSEC validation",
         setting);
     return false;
+  }
+
+  private boolean isLoggedAsBogus() {
+    return visit.place().all(ServerComplaint.class).stream()
+        .filter(complaint -> complaint.zone().filter(question.name()::isIn).isPresent())
+        .anyMatch(complaint -> complaint.meaning().contains("DNSSEC"));
   }
 
   private Reply apply(AnswerFilter filter, Reply reply) {

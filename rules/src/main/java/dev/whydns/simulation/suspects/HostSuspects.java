@@ -1,5 +1,7 @@
 package dev.whydns.simulation.suspects;
 
+import dev.whydns.simulation.forwarder.ForwarderLayer;
+import dev.whydns.snapshot.Need;
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
@@ -66,6 +68,7 @@ final class HostSuspects {
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
     }
+    scene.trace().flatMap(trace -> ForwarderLayer.unseenAt(scene.here().view(), trace)).ifPresent(this::localSettings);
     PathSuspects path = new PathSuspects(scene, lineup, share);
     if (server.filter(IpAddress::isSelf).isPresent()) {
       scene.upstream().ifPresent(upstream -> path.list(Optional.of(upstream), SERVFAIL));
@@ -131,6 +134,13 @@ final class HostSuspects {
 
   private boolean isResolvConf(Inode inode) {
     return inode.path().equals(FilePath.RESOLV_CONF);
+  }
+
+  private void localSettings(Need shownBy) {
+    lineup
+        .add("local-server-settings", 80)
+        .that("the DNS server on this machine refuses the client, filters the answer, or keeps the name local")
+        .shownHere(shownBy.command());
   }
 
   private void localServer() {
