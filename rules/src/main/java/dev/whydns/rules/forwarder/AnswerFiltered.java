@@ -22,14 +22,18 @@ public final class AnswerFiltered extends Diagnosis {
     super(draft);
   }
 
-  /** Where the upstream's answer is not known, only an empty answer or the log points to the filter. */
+  /**
+   * Where the upstream's answer is not known, only an empty answer or the log points to the filter.
+   */
   private static List<AnswerFiltered> find(Context context) {
     return Withholding.in(context.view(), Withheld.Cause.FILTER)
         .filter(
             it ->
                 it.step().isCertain()
                     ? !it.failures().isEmpty()
-                    : it.isSeenAs(SeenLookup.Result.NO_DATA) || it.logged().stream().anyMatch(line -> line.span().text().contains(" denied for ")))
+                    : it.isSeenAs(SeenLookup.Result.NO_DATA)
+                        || it.logged().stream()
+                            .anyMatch(line -> line.span().text().contains(" denied for ")))
         .map(AnswerFiltered::describe)
         .toList();
   }
@@ -37,7 +41,9 @@ public final class AnswerFiltered extends Diagnosis {
   private static AnswerFiltered describe(Withholding found) {
     Draft draft = found.draft().about(found.domain());
     for (Query asked : found.traces().get(0).upstreamQueries()) {
-      if (!found.step().isCertain() && found.logged().isEmpty() && asked.name().equals(found.step().name())) {
+      if (!found.step().isCertain()
+          && found.logged().isEmpty()
+          && asked.name().equals(found.step().name())) {
         String name = Printable.shellWord(asked.name().toString());
         draft.toBeConfirmedBy(new Need("dig @" + asked.server().address() + " " + name));
       }

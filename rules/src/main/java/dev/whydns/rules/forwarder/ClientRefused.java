@@ -7,9 +7,6 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.ForwarderEdits;
 import dev.whydns.rules.topic.ServerTopics;
-import dev.whydns.rules.topic.Topic;
-import dev.whydns.view.Sighting;
-import dev.whydns.view.programs.Servers;
 import dev.whydns.view.step.Withheld;
 import java.util.List;
 

@@ -132,7 +132,7 @@ record Withholding(Withheld step, List<Evidence> lines, List<Trace> traces, List
   /** Starts the diagnosis, with the server's own word for it if its log is shown. */
   Diagnosis.Draft draft() {
     List<Sighting> failures = failures();
-List<Evidence> logged = logged();
+    List<Evidence> logged = logged();
     Diagnosis.Draft draft = Diagnosis.error(step.describe()).at(server().place()).citing(lines);
     failures.forEach(it -> draft.explaining(it.seen().evidence()));
     draft.citing(logged).assuming(traces.get(0).assumptions());

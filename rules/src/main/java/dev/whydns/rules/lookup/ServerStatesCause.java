@@ -1,7 +1,5 @@
 package dev.whydns.rules.lookup;
 
-import dev.whydns.view.PlaceView;
-import dev.whydns.view.programs.Servers;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
@@ -9,8 +7,10 @@ import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Severity;
 import dev.whydns.symptom.ServerComplaint;
+import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.Sightings;
+import dev.whydns.view.programs.Servers;
 import java.util.ArrayList;
 import java.util.List;
 

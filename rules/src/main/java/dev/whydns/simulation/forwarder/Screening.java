@@ -1,6 +1,5 @@
 package dev.whydns.simulation.forwarder;
 
-import dev.whydns.symptom.ServerComplaint;
 import dev.whydns.forwarder.AddressList;
 import dev.whydns.forwarder.AnswerFilter;
 import dev.whydns.forwarder.ForwardZone;
@@ -14,6 +13,7 @@ import dev.whydns.simulation.Reply;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Span;
+import dev.whydns.symptom.ServerComplaint;
 import dev.whydns.view.step.Withheld;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,7 +70,9 @@ record Screening(Visit visit, Question question) {
         NameGroup.fitting(name, visit.settings().forwardZones(), ForwardZone::names).get(0);
     String top = name.isRoot() ? "" : name.labels().get(name.labelCount() - 1);
     boolean servedPrivately =
-        upstream.isAnswer() || isLoggedAsBogus() || (!zone.names().equals(NameGroup.ALL) && !zone.servers().isEmpty());
+        upstream.isAnswer()
+            || isLoggedAsBogus()
+            || (!zone.names().equals(NameGroup.ALL) && !zone.servers().isEmpty());
     if (UNDELEGATED.contains(top) && servedPrivately) {
       visit.withhold(
           Withheld.Cause.VALIDATION,

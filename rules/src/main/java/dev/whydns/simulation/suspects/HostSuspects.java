@@ -1,7 +1,5 @@
 package dev.whydns.simulation.suspects;
 
-import dev.whydns.simulation.forwarder.ForwarderLayer;
-import dev.whydns.snapshot.Need;
 import static dev.whydns.clue.Clue.Circumstance.AT_BOOT;
 import static dev.whydns.clue.Clue.Circumstance.DNSSEC;
 import static dev.whydns.clue.Clue.Circumstance.IPV6;
@@ -22,6 +20,8 @@ import dev.whydns.machine.Activity;
 import dev.whydns.machine.Inode;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.simulation.forwarder.ForwarderLayer;
+import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Program;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
@@ -68,7 +68,10 @@ final class HostSuspects {
     if (server.map(IpAddress::isSelf).orElse(true)) {
       localServer();
     }
-    scene.trace().flatMap(trace -> ForwarderLayer.unseenAt(scene.here().view(), trace)).ifPresent(this::localSettings);
+    scene
+        .trace()
+        .flatMap(trace -> ForwarderLayer.unseenAt(scene.here().view(), trace))
+        .ifPresent(this::localSettings);
     PathSuspects path = new PathSuspects(scene, lineup, share);
     if (server.filter(IpAddress::isSelf).isPresent()) {
       scene.upstream().ifPresent(upstream -> path.list(Optional.of(upstream), SERVFAIL));
@@ -139,7 +142,9 @@ final class HostSuspects {
   private void localSettings(Need shownBy) {
     lineup
         .add("local-server-settings", 80)
-        .that("the DNS server on this machine refuses the client, filters the answer, or keeps the name local")
+        .that(
+            "the DNS server on this machine refuses the client, filters the answer, or keeps the"
+                + " name local")
         .shownHere(shownBy.command());
   }
 
