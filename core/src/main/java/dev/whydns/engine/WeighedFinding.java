@@ -26,7 +26,8 @@ record WeighedFinding(
   static WeighedFinding of(DiagnosisId id, Diagnosis diagnosis, Snapshot part) {
     Optional<String> environment = Environment.nameOf(part);
     Certainty certainty = certaintyOf(diagnosis);
-    boolean capped = certainty == Certainty.LIKELY && diagnosis.symptoms().isEmpty();
+    boolean capped =
+        certainty == Certainty.LIKELY && diagnosis.symptoms().isEmpty() && !diagnosis.isSlip();
     Severity severity =
         capped && diagnosis.severity() == Severity.ERROR ? Severity.WARNING : diagnosis.severity();
     return new WeighedFinding(id, diagnosis, environment, severity, certainty, Optional.empty());

@@ -50,9 +50,12 @@ final class NameFaults {
                 fault.neededBy().size() == 1 ? "needs" : "need",
                 name,
                 fault.cause());
+    Severity severity = fault.failures().isEmpty() ? fault.severity() : Severity.ERROR;
     Draft draft =
-        Diagnosis.draft(fault.failures().isEmpty() ? fault.severity() : Severity.ERROR, message)
-            .about(name);
+        fault.kind() == NameFault.Kind.SLIP
+            ? Diagnosis.error(message).asSlip()
+            : Diagnosis.draft(severity, message);
+    draft.about(name);
     fault.place().ifPresent(draft::at);
     fault.written().forEach(word -> draft.citing(word.span(), "the name is set here"));
     fault.doubt().ifPresent(draft::toBeConfirmedBy);
