@@ -33,8 +33,10 @@ record OpenDnsPort() implements Rule {
     List<Diagnosis> found = new ArrayList<>();
     for (Kernel kernel : Datapath.of(context.view()).kernels()) {
       Transit udp = kernel.followToItself(STRANGER, Endpoint.DNS_PORT);
-      udp.unseen().forEach(rules -> rules.need().ifPresent(context::unchecked));
       for (Transit query : List.of(udp, udp.overOtherProtocol())) {
+        if (!query.stops()) {
+          query.unseen().forEach(rules -> rules.need().ifPresent(context::unchecked));
+        }
         query
             .surely(Ending.ARRIVES)
             .flatMap(Way::acceptedBy)
