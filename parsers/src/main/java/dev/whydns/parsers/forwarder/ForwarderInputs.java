@@ -10,11 +10,18 @@ import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
+import dev.whydns.source.Parsed;
+import dev.whydns.source.Problem;
+import dev.whydns.source.Source;
+import dev.whydns.source.Span;
+import dev.whydns.source.Word;
 import dev.whydns.text.Prose;
+import dev.whydns.text.StrayCharacters;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The files of unbound and BIND. */
 public final class ForwarderInputs implements InputFamily {
@@ -46,7 +53,8 @@ public final class ForwarderInputs implements InputFamily {
                         && UNBOUND_FOLDER.matcher(path.folder().toString()).matches()),
             text -> UNBOUND.matcher(text.text()).find(),
             name -> Optional.of(usualPath(name, unbound, FilePath.of(unbound + ".d"))),
-            (text, path, place, snapshot) -> UnboundConfParser.parse(text, path)),
+            (text, path, place, snapshot) ->
+                namingStrays(UnboundConfParser.parse(text, path), text)),
         new FileFormat(
             bind.fileName(),
             path ->
@@ -54,7 +62,8 @@ public final class ForwarderInputs implements InputFamily {
                     || BIND_INCLUDES.contains(path.fileName()),
             text -> BIND.matcher(text.text()).find(),
             name -> Optional.of(usualPath(name, bind, bind.folder())),
-            (text, path, place, snapshot) -> NamedConfParser.parse(text, path)));
+            (text, path, place, snapshot) ->
+                namingStrays(NamedConfParser.parse(text, path), text)));
   }
 
   @Override
@@ -83,6 +92,30 @@ public final class ForwarderInputs implements InputFamily {
             "whydns does not model %s's setting %s".formatted(server.software(), what));
       }
     }
+  }
+
+  /**
+   * Both programs take an invisible character for a part of a word, and so cannot load the file.
+   */
+  private static Parsed<ServerConf> namingStrays(Parsed<ServerConf> parsed, Source text) {
+    Stream<Span> words =
+        parsed.value().statements().stream()
+            .flatMap(ServerConf.Statement::flattened)
+            .flatMap(statement -> statement.words().stream())
+            .map(Word::span)
+            .filter(word -> !word.text().startsWith("\"") && !word.text().startsWith("'"));
+    Optional<Span> stray =
+        Stream.concat(Stream.of(text.span(0, Math.min(1, text.text().length()))), words)
+            .filter(word -> !StrayCharacters.without(word.text()).equals(word.text()))
+            .findFirst();
+    if (stray.isEmpty()) {
+      return parsed;
+    }
+    String what = StrayCharacters.in(stray.get().text()).orElse("an invisible character");
+    String message = "%s cannot load this file: it takes %s for a part of a word";
+    return new Parsed<>(
+        parsed.value(),
+        List.of(Problem.error(stray.get(), message.formatted(parsed.value().software(), what))));
   }
 
   private static FilePath usualPath(String name, FilePath main, FilePath others) {
