@@ -80,6 +80,7 @@ class SuspectsTest {
           It is in /etc/hosts, but in the container: Error: getaddrinfo ENOTFOUND git.shop.com § known-to-host-only § getent hosts git.shop.com
           status=deferred (Host or domain name not found. Name service error for name=gmail.com type=MX: Host not found, try again) § chroot-copy-stale § cat /var/spool/postfix/etc/resolv.conf
           On macOS with the VPN up: dial tcp: lookup vault.shop.com on 192.168.0.1:53: no such host § go-skips-scoped-resolvers § scutil --dns
+          lookup db.shop.svc. on 10.96.0.10:53: no such host § cluster-domain-empty § cat /etc/resolv.conf
           mount.nfs: Failed to resolve server nfs.prod.svc.cluster.local: Name or service not known § outside-the-cluster § cat /etc/resolv.conf
           """)
   void firstSuspectFitsTheEndingAndThePlatform(String line, String id, String command) {
@@ -263,6 +264,26 @@ class SuspectsTest {
             suspects(
                 "With Istio, my init container says: curl: (6) Could not resolve host: github.com"))
         .contains("sidecar-takes-dns");
+  }
+
+  @Test
+  void stepsToFollowShowNoEmptyFile() {
+    String post =
+        """
+        # DNS fails after the VPN is closed
+
+        ## Steps
+
+        $ cat /etc/resolv.conf
+        $ ls -l /etc/resolv.conf
+        """;
+    assertThat(suspects(post)).startsWith("vpn-takes-dns");
+  }
+
+  @Test
+  void wellKnownHostMayHaveAnOutage() {
+    assertThat(suspects("java.net.UnknownHostException: github.com: Name or service not known"))
+        .contains("record-withdrawn");
   }
 
   @Test

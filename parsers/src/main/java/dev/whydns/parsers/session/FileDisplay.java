@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -28,6 +29,9 @@ final class FileDisplay {
       Pattern.compile(
           "^(?:cat|head|tail|grep): |: (No such file or directory|Permission denied|Is a"
               + " directory|Too many levels of symbolic links)\\s*+$");
+  private static final Pattern TITLE = Pattern.compile("# .{1,300}+\\r?\\n\\r?\\n");
+  private static final Pattern HEADING_OR_FENCE = Pattern.compile("(?m)^(?:#++ |```)");
+  private static final int LONGEST_POST = 20_000;
   private static final int DEFAULT_LINES = 10;
 
   private FileDisplay() {}
@@ -103,7 +107,11 @@ final class FileDisplay {
     }
     Plumbing plumbing = plumbingOf(step, content.size());
     boolean unproved =
-        content.isEmpty() && (!lines.isEmpty() || plumbing.errorsHidden() || !output.wouldShow(""));
+        content.isEmpty()
+            && (!lines.isEmpty()
+                || plumbing.errorsHidden()
+                || !output.wouldShow("")
+                || isListedInProse(step));
     if (!unproved && !plumbing.rewritten()) {
       byFile(step, files, content)
           .forEach(
@@ -112,6 +120,20 @@ final class FileDisplay {
                       name, FileScreen.undecorate(step, Outputs.join(output, own, plumbing))));
     }
     return true;
+  }
+
+  /** Under a heading, a report lists steps behind a bare prompt and leaves out what they print. */
+  private static boolean isListedInProse(PlayedCommand step) {
+    Span line = step.span().original().wholeLine();
+    String whole = line.source().text();
+    if (!line.text().startsWith("$ ")
+        || line.start() > LONGEST_POST
+        || !TITLE.matcher(whole).lookingAt()) {
+      return false;
+    }
+    List<MatchResult> above =
+        HEADING_OR_FENCE.matcher(whole).region(0, line.start()).results().toList();
+    return above.size() > 1 && above.get(above.size() - 1).group().startsWith("#");
   }
 
   private static Plumbing plumbingOf(PlayedCommand step, int lineCount) {

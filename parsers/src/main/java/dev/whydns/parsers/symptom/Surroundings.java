@@ -36,8 +36,9 @@ final class Surroundings {
           Map.entry(Platform.PODMAN, "podman|aardvark"),
           Map.entry(
               Platform.DOCKER,
-              "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)"
-                  + "|executor failed running|did not complete successfully|Step \\d++/\\d++"),
+              "docker(?![./]\\w|0)|dockerfile|compose|portainer|(?<!\\.)containers?(?![./]\\w)|(?-i:RUN)"
+                  + " (?:apt|apk|pip|npm|yum|dnf|curl|wget)|executor failed running|did not"
+                  + " complete successfully|Step \\d++/\\d++"),
           Map.entry(Platform.WSL, "wsl2?"),
           Map.entry(
               Platform.ANDROID, "android|termux|UnknownHostException: Unable to resolve host"),

@@ -60,12 +60,12 @@ final class ToldFailures {
   /** Under a title the text is somebody's report, so a line with a word of each kind is enough. */
   private static final Pattern SUBJECT =
       Pattern.compile(
-          "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)?"
-              + " resolved|lookup|/etc/hosts|hosts file|avahi|\\.local\\b|servfail|nxdomain");
+          "(?i)dns\\b|resolution|resolv(?:ing|er\\b|e?\\.conf)|be(?:ing)? resolved|lookup|domain"
+              + " names|name ?servers?|/etc/hosts|hosts file|avahi|\\.local\\b|servfail|nxdomain");
 
   private static final Pattern TROUBLE =
       Pattern.compile(
-          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|interfer|conflict|incorrect|missing|refus|ignor|unexpected|\\bblock(?:s|ed|ing)\\b|nxdomain");
+          "(?i)fail|error|broke|\\b(?:can)?not\\b|n['’]t|unable|time.{0,2}out|problem|wrong|\\blos[it]|never|stale|unreadable|\\bremains?\\b|interfer|conflict|incorrect|missing|refus|ignor|unexpected|\\bblock(?:s|ed|ing)\\b|nxdomain");
 
   /** A dotted word that is no part of a URL or a path, and is not plainly a file. */
   private static final Pattern HOST_IN_PROSE =

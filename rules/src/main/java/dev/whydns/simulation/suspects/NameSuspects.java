@@ -16,6 +16,7 @@ import static dev.whydns.simulation.suspects.FailureKind.SILENCE;
 
 import dev.whydns.clue.NameShape;
 import dev.whydns.clue.Platform;
+import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Prose;
 
@@ -86,6 +87,12 @@ final class NameSuspects {
                   + name
                   + " to its clients, and only its own network knows that")
           .shown("on the server", "hostname");
+    }
+    if (scene.symptom() instanceof SeenLookup seen && seen.name().endsWith(".svc.")) {
+      lineup
+          .add("cluster-domain-empty", 200, DENIAL)
+          .that(seen.name() + " ends where the cluster's domain belongs, so no search list applies")
+          .shownHere(RESOLV_CONF);
     }
     if (name.matches("(?!_|.*-shard-).+\\.mongodb\\.net")) {
       lineup
@@ -261,6 +268,10 @@ final class NameSuspects {
   private void publicName() {
     String elsewhere = "dig @1.1.1.1 " + scene.typed() + (isSrv() ? " SRV" : "");
     boolean exists = scene.isNameBeyondDoubt() || scene.isAnsweredElsewhere();
+    boolean mayBeWithdrawn =
+        NameShape.WELL_KNOWN.contains(name)
+            && !scene.isAnsweredElsewhere()
+            && scene.result() == Result.NOT_FOUND;
     // A pod or container that gives no reason has more often lost its way out.
     double share = scene.result() == Result.FAILED && !scene.isIn(Platform.Kind.MACHINE) ? 0.7 : 1;
     lineup
@@ -269,6 +280,10 @@ final class NameSuspects {
             name.matches(CLOUD)
                 ? name + " is a cloud resource that is gone, in another region, or private"
                 : name + " does not exist in public DNS: it is misspelt, retired or private")
+        .shown("on any machine", elsewhere);
+    lineup
+        .add("record-withdrawn", mayBeWithdrawn ? 20 : 0)
+        .that("the DNS of " + name + " itself has an outage, and denies it to everybody")
         .shown("on any machine", elsewhere);
     lineup
         .add(
