@@ -1,6 +1,9 @@
 package dev.whydns.parsers.cluster;
 
 import dev.whydns.kubernetes.KubeletSettings;
+import dev.whydns.kubernetes.Listing;
+import dev.whydns.kubernetes.Metadata;
+import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.PlaceDraft;
@@ -38,11 +41,15 @@ public final class KubernetesInputs implements InputFamily {
             name -> Optional.empty(),
             (text, path, place, snapshot) -> {
               Parsed<List<YamlNode>> documents = YamlParser.parse(text, snapshot.limits());
-              read(
-                  Deployments.expand(documents.value(), place, snapshot),
-                  ManifestNamespace.of(snapshot),
-                  place,
-                  snapshot);
+              List<Resource> resources =
+                  read(
+                      Deployments.expand(documents.value(), place, snapshot),
+                      ManifestNamespace.of(snapshot),
+                      place,
+                      snapshot);
+              if (documents.problems().isEmpty() && documents.value().size() == 1) {
+                noteSavedListing(documents.value().get(0), resources, snapshot);
+              }
               documents.problems().stream()
                   .filter(YamlParser::losesText)
                   .forEach(problem -> snapshot.passOver(problem.span(), problem.message()));
@@ -51,6 +58,25 @@ public final class KubernetesInputs implements InputFamily {
               }
               return new Parsed<>(MANIFEST, documents.problems());
             }));
+  }
+
+  /** kubectl prints live policies of several namespaces in one List only when it is given -A. */
+  private static void noteSavedListing(
+      YamlNode root, List<Resource> items, SnapshotDraft snapshot) {
+    if (!root.get("kind").text().equals("List")
+        || root.get("metadata").key("resourceVersion").isEmpty()) {
+      return;
+    }
+    List<Metadata> policies =
+        items.stream()
+            .filter(item -> item.kind().equals(NetworkPolicy.KIND))
+            .filter(item -> item.node().get("metadata", "uid").isPresent())
+            .map(Resource::metadata)
+            .toList();
+    if (policies.stream().map(Metadata::namespace).distinct().count() > 1) {
+      Listing all = new Listing(NetworkPolicy.KIND, Optional.empty(), root.get("kind").span());
+      ClusterDraft.of(snapshot).listed(all, items.stream().map(Resource::metadata).toList());
+    }
   }
 
   @Override
