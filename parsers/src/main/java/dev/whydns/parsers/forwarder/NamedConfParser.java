@@ -57,17 +57,29 @@ final class NamedConfParser {
     if (!parser.rest.isEmpty()) {
       parser.fail(parser.rest.element(), "this '}' closes nothing");
     }
+    if (partial) {
+      // What is left out or unknown can upset the syntax, but a literal name is wrong anyway.
+      parser.problems.clear();
+    }
+    boolean literalOnly = partial;
     statements.stream()
         .flatMap(Statement::flattened)
         .filter(statement -> statement.keyword().equals("forwarders"))
         .flatMap(list -> list.body().stream())
         .filter(server -> !server.words().isEmpty() && server.included().isEmpty())
         .filter(server -> IpAddress.parseScoped(server.keyword()).isEmpty())
+        .filter(server -> !literalOnly || isLiteralName(server.words().get(0)))
         .forEach(server -> parser.fail(server.words().get(0), "a forwarder must be an IP address"));
     boolean incomplete = partial || !parser.problems.isEmpty();
     return new Parsed<>(
         new ServerConf(Software.BIND, path, statements, incomplete, source.span(0, 0)),
-        partial ? List.of() : parser.problems);
+        parser.problems);
+  }
+
+  private static boolean isLiteralName(Word word) {
+    return word.text().matches("[\\w-]++(?:\\.[\\w-]++)++\\.?")
+        && !Placeholders.isIn(word.text())
+        && !Placeholders.isIn(word.span().wholeLine().text());
   }
 
   private List<Statement> statements(int depth) {

@@ -135,6 +135,11 @@ class FoundFilesTest {
     "dnsmasq.conf, 'server=dns.test\naddress=/a.test/%s\n', '#', 192.0.2.256",
     "unbound.conf, 'server:\n access-control: %s allow\n', 10.0.0.0/8, 10.0.0.0/33",
     "unbound.conf, 'server:\n do-ip4: yes\n %s: 0.0.0.0\n', interface, interfaces",
+    "roles/a/templates/named.conf.j2, 'options {\n"
+        + " directory \"{{ dir }}\";\n"
+        + " forwarders { %s; };\n"
+        + "};\n"
+        + "', '{{ a.b }}', dns.test",
     "resolved.conf, '[Resolve]\nDNS=%s\n', 192.0.2.53 # ours, '192.0.2.53,192.0.2.54'",
     "roles/a/templates/resolv.conf.j2, '{%% for a in b %%}\n"
         + "%s {{ a }}\n"
