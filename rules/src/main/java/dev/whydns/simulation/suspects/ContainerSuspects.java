@@ -131,7 +131,7 @@ final class ContainerSuspects {
         .shownHere(RESOLV_CONF);
     new PathSuspects(scene, lineup, share).throughHost(30);
     lineup
-        .add("host-nameserver-changed", scene.knowsResolvConf() ? 40 * share : 0, SERVFAIL, SILENCE)
+        .add("host-nameserver-changed", scene.knowsResolvConf() ? 25 * share : 0, SERVFAIL, SILENCE)
         .that("the host has other nameservers now than when the container started")
         .shownOnHost(RESOLV_CONF);
     lineup

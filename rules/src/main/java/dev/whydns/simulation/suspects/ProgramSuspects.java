@@ -169,8 +169,8 @@ final class ProgramSuspects {
         .that("nginx's resolver uses no search list and no hosts file, so it needs a full DNS name")
         .shownHere(NGINX_CONF);
     lineup
-        .add("nginx-other-server", 70, CLOSED_PORT, SILENCE, UNSENT, REFUSAL)
+        .add("nginx-other-server", 70, CLOSED_PORT, SILENCE, UNSENT, REFUSAL, DENIAL)
         .that("nginx's resolver directive names a server that is not this place's nameserver")
-        .shownHere(NGINX_CONF);
+        .shownHere(NGINX_CONF, NameSuspects.RESOLV_CONF);
   }
 }

@@ -175,7 +175,9 @@ final class Generator {
     if (subject.isLibc()) {
       addSlips(lines);
     } else if ((subject == Subject.DIG || subject == Subject.NSLOOKUP) && dice.percent(20)) {
-      lines.add(dice.between(0, lines.size()), dice.of(ODD_LINES));
+      int at = dice.between(0, lines.size());
+      // A bare keyword swallows the next line, which must not be the only server's.
+      lines.add(servers.size() == 1 ? lines.size() : at, dice.of(ODD_LINES));
     }
     etc.put("resolv.conf", String.join("\n", lines) + dice.of("\n", "\n", ""));
     if (subject.isLibc() && dice.percent(6)) {
