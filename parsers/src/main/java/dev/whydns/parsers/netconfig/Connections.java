@@ -2,6 +2,7 @@ package dev.whydns.parsers.netconfig;
 
 import com.google.common.primitives.Ints;
 import dev.whydns.netconfig.DnsPriorities;
+import dev.whydns.netconfig.IgnoredLease;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
@@ -14,7 +15,9 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.template.Placeholders;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +28,8 @@ final class Connections {
   private static final Pattern NMCLI_FIELD =
       Pattern.compile("(GENERAL\\.DEVICES?|IP[46]\\.(?:DNS|DOMAIN|SEARCHES))(?:\\[\\d{1,3}\\])?:");
 
+  private static final Pattern NMCLI_SETTING =
+      Pattern.compile("((?:connection|ipv4)\\.[a-z-]++):\\s*+(.*)");
   private static final Pattern GATEWAY =
       Pattern.compile("gateway=.+|address(?:es)?\\d*=.*,(?!0\\.0\\.0\\.0|::;?$).+");
   private static final Pattern ROUTE_TO_ALL =
@@ -160,6 +165,33 @@ final class Connections {
     profiles.add(profile.build(device));
     profiles.removeIf(each -> each.servers().isEmpty() && !each.isOpenEnded());
     return profiles.isEmpty() ? Optional.empty() : Optional.of(new LinkProfiles(profiles));
+  }
+
+  /** Reads the settings that {@code nmcli connection show NAME} prints. */
+  static Map<String, Word> settings(Source output) {
+    Map<String, Word> settings = new HashMap<>();
+    for (Span raw : output.lines()) {
+      Span line = raw.trim();
+      Matcher setting = NMCLI_SETTING.matcher(line.text());
+      if (setting.matches()) {
+        settings.put(setting.group(1), new Word(setting.group(2), line));
+      }
+    }
+    return settings;
+  }
+
+  static Optional<IgnoredLease> ignoredLease(Map<String, Word> settings, String typedName) {
+    Word ignores = settings.get("ipv4.ignore-auto-dns");
+    Word servers = settings.get("ipv4.dns");
+    Word method = settings.get("ipv4.method");
+    Word id = settings.get("connection.id");
+    if (ignores == null
+        || !ignores.is("yes")
+        || (servers != null && !servers.text().matches("(--)?"))
+        || (method != null && !method.is("auto"))) {
+      return Optional.empty();
+    }
+    return Optional.of(new IgnoredLease(id == null ? typedName : id.text(), ignores.span()));
   }
 
   private static ProfileBuilder observed() {

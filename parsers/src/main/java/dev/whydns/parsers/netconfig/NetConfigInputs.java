@@ -1,6 +1,7 @@
 package dev.whydns.parsers.netconfig;
 
 import dev.whydns.machine.Activity;
+import dev.whydns.netconfig.IgnoredLease;
 import dev.whydns.netconfig.LinkProfile;
 import dev.whydns.netconfig.LinkProfiles;
 import dev.whydns.netconfig.NetworkFile;
@@ -27,6 +28,7 @@ import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -128,20 +130,28 @@ public final class NetConfigInputs implements InputFamily {
     if (run.runs("nmcli")
         && (modifies || run.args().contains("up") || run.args().contains("reapply"))) {
       place.forget(LinkProfiles.class);
+      place.forget(IgnoredLease.class);
       place.files().stream()
           .filter(
               file -> modifies && file.parsed().filter(LinkProfiles.class::isInstance).isPresent())
           .forEach(file -> snapshot.forgetFile(file.path(), place));
       return true;
     }
-    Optional<LinkProfiles> shown =
-        run.runs("nmcli") ? Connections.shown(run.output()) : Optional.empty();
+    return run.runs("nmcli") && readNmcli(run);
+  }
+
+  private static boolean readNmcli(Invocation run) {
+    PlaceDraft place = run.place();
+    Map<String, Word> settings = Connections.settings(run.output());
+    Connections.ignoredLease(settings, run.argv().get(run.argv().size() - 1))
+        .ifPresent(place::observe);
+    Optional<LinkProfiles> shown = Connections.shown(run.output());
     shown.ifPresent(
         profiles -> {
           place.observe(profiles);
           place.observe(new Activity(Program.NETWORK_MANAGER, true, run.command()));
         });
-    return shown.isPresent();
+    return shown.isPresent() || !settings.isEmpty();
   }
 
   private static Parsed<NetworkManagerConf> manager(Source text, FilePath path) {

@@ -3,6 +3,7 @@ package dev.whydns.rules.resolv;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
+import dev.whydns.rules.edits.NetworkManagerEdits;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.HostTopics;
@@ -13,6 +14,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Source;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.programs.Servers;
 import java.util.List;
 import java.util.Optional;
 
@@ -59,6 +61,9 @@ public final class NoNameserver extends Diagnosis {
             "/etc/resolv.conf "
                 + fault
                 + ", so lookups go to loopback, where no DNS server is known to listen");
+    Servers.of(here.view())
+        .ignoredLease(here.place())
+        .ifPresent(connection -> NetworkManagerEdits.takeLease(draft, connection));
     file.value()
         .map(source -> source.whole().trim().wholeLine())
         .ifPresent(line -> draft.citing(line, "no nameserver in this file can be used"));

@@ -6,6 +6,7 @@ import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
+import dev.whydns.rules.edits.NetworkManagerEdits;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.resolved.ResolvedUse.Attempt;
@@ -17,6 +18,7 @@ import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Prose;
 import dev.whydns.view.NameKinds;
 import dev.whydns.view.View;
+import dev.whydns.view.programs.Servers;
 import dev.whydns.view.resolved.DnsScope;
 import dev.whydns.view.resolved.NameRoute;
 import dev.whydns.view.resolved.Resolved;
@@ -79,8 +81,11 @@ public final class ResolvedNoUpstream extends Diagnosis {
       context.unchecked(Resolved.STATUS);
       return Optional.empty();
     }
-    Draft draft =
-        describe(restricted).citing(resolved.emptyServerLists()).restingOn(resolved.linksKnown());
+    Draft draft = describe(restricted);
+    Servers.of(context.view())
+        .ignoredLease(use.here().place())
+        .ifPresent(connection -> NetworkManagerEdits.takeLease(draft, connection));
+    draft.citing(resolved.emptyServerLists()).restingOn(resolved.linksKnown());
     if (!proven) {
       draft.toBeConfirmedBy(Resolved.STATUS);
     }

@@ -1,6 +1,7 @@
 package dev.whydns.view.programs;
 
 import dev.whydns.machine.SocketTable;
+import dev.whydns.netconfig.IgnoredLease;
 import dev.whydns.resolved.IgnoredSetting;
 import dev.whydns.simulation.coredns.CoreDnsServer;
 import dev.whydns.simulation.coredns.ServerLogs;
@@ -13,6 +14,7 @@ import dev.whydns.simulation.server.FailedBinds;
 import dev.whydns.simulation.server.SocketClaim;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.Located;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.View;
 import dev.whydns.view.coredns.CoreDns;
@@ -92,5 +94,12 @@ public final class Servers {
   /** Returns the addresses that programs logged to be in use, and have not got since. */
   public List<PortClaim> failedBinds(Place place) {
     return FailedBinds.at(view.at(place));
+  }
+
+  /** Returns a NetworkManager connection that turns down DHCP's nameservers, and has no others. */
+  public Optional<Located<String>> ignoredLease(Place place) {
+    return place
+        .latest(IgnoredLease.class)
+        .map(lease -> new Located<>(lease.connection(), lease.setting()));
   }
 }

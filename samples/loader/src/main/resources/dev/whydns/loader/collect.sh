@@ -85,7 +85,11 @@ daemons() {
     show_even_failing systemctl is-active systemd-resolved systemd-networkd NetworkManager dnsmasq avahi-daemon
     # Asking a daemon that does not run would start it.
     limited systemctl -q is-active systemd-resolved && { show resolvectl status || show systemd-resolve --status; }
-    limited systemctl -q is-active NetworkManager && show nmcli device show
+  fi
+  if running NetworkManager && show nmcli device show; then
+    for connection in $(limited nmcli -g UUID connection show --active | sed 20q); do
+      show nmcli -f connection.id,ipv4.method,ipv4.dns,ipv4.ignore-auto-dns connection show "$connection"
+    done
   fi
   for top in /usr/lib /run /etc; do
     files $top/systemd/resolved.conf $top/systemd/resolved.conf.d/*.conf $top/NetworkManager/conf.d/*.conf
