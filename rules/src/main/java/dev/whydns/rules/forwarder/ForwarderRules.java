@@ -7,6 +7,12 @@ import java.util.List;
 public final class ForwarderRules {
   private ForwarderRules() {}
 
+  /**
+   * Returns this family's rules.
+   *
+   * @deprecated Families are no stable grouping. Use {@code WhyDns.rules()}, and select by id.
+   */
+  @Deprecated
   public static List<Rule> all() {
     return List.of(
         ClientRefused.RULE,
