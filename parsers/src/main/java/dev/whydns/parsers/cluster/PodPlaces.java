@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Makes a place of each pod, and of each workload whose pods are not shown. */
 final class PodPlaces {
@@ -199,12 +198,11 @@ final class PodPlaces {
   }
 
   private static Optional<Span> spanOf(PlaceDraft place) {
-    return Stream.of(
-            place.all(PodMention.class).stream().map(PodMention::span),
-            place.all(Symptom.class).stream().map(Symptom::span),
-            place.files().stream().map(file -> file.source().span(0, 0)),
-            place.all(Release.class).stream().map(Release::span))
-        .flatMap(spans -> spans)
-        .findFirst();
+    return place.all(PodMention.class).stream()
+        .findFirst()
+        .map(PodMention::span)
+        .or(() -> place.all(Symptom.class).stream().findFirst().map(Symptom::span))
+        .or(() -> place.files().stream().findFirst().map(file -> file.source().span(0, 0)))
+        .or(() -> place.all(Release.class).stream().findFirst().map(Release::span));
   }
 }

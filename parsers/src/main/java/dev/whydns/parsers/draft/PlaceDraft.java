@@ -24,6 +24,11 @@ public final class PlaceDraft {
   private Place.Kind kind;
   private final Map<Object, Observation> observations = new LinkedHashMap<>();
   private final ClassSet everSeen = new ClassSet();
+
+  // A log may bring a hundred thousand symptoms, which a search for anything else passes over.
+  private final Map<Object, Observation> withoutSymptoms = new LinkedHashMap<>();
+  private final ClassSet symptomsSeen = new ClassSet();
+
   private final List<Invocation> invocations = new ArrayList<>();
   private String name;
   private @Nullable PlaceDraft node;
@@ -74,6 +79,12 @@ public final class PlaceDraft {
     }
     observations.remove(subject);
     observations.put(subject, observation);
+    withoutSymptoms.remove(subject);
+    if (observation instanceof Symptom) {
+      symptomsSeen.addClassOf(observation);
+    } else {
+      withoutSymptoms.put(subject, observation);
+    }
   }
 
   /** Notes that the input holds the output of a command. */
@@ -99,14 +110,28 @@ public final class PlaceDraft {
 
   /** Drops the observations of a type that pass a test. */
   public <T> void forget(Class<T> type, Predicate<? super T> which) {
-    if (everSeen.hasKindOf(type)) {
-      observations.values().removeIf(each -> type.isInstance(each) && which.test(type.cast(each)));
+    if (!everSeen.hasKindOf(type)) {
+      return;
     }
+    List<Object> subjects = new ArrayList<>();
+    holding(type)
+        .forEach(
+            (subject, each) -> {
+              if (type.isInstance(each) && which.test(type.cast(each))) {
+                subjects.add(subject);
+              }
+            });
+    subjects.forEach(observations::remove);
+    subjects.forEach(withoutSymptoms::remove);
   }
 
   /** Drops every observation of a type. */
   public void forget(Class<?> type) {
-    observations.values().removeIf(type::isInstance);
+    forget(type, any -> true);
+  }
+
+  private Map<Object, Observation> holding(Class<?> type) {
+    return symptomsSeen.hasKindOf(type) ? observations : withoutSymptoms;
   }
 
   /**
@@ -131,7 +156,7 @@ public final class PlaceDraft {
       return List.of();
     }
     List<T> found = new ArrayList<>();
-    for (Observation each : observations.values()) {
+    for (Observation each : holding(type).values()) {
       if (type.isInstance(each)) {
         found.add(type.cast(each));
       }

@@ -13,12 +13,12 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.View;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** An address or an NXDOMAIN that a log or a DNS tool shows for one type of a name. */
 record AddressReply(
@@ -34,14 +34,8 @@ record AddressReply(
   /** Returns the names that are answered for one type and denied for the other, one per domain. */
   static Collection<Split> splits(View view) {
     ListMultimap<List<Object>, AddressReply> byName = LinkedListMultimap.create();
-    List<AddressReply> all = all(view);
-    Set<DomainName> answered =
-        all.stream()
-            .filter(reply -> !reply.denied)
-            .map(AddressReply::name)
-            .collect(Collectors.toSet());
-    for (AddressReply reply : all) {
-      if (answered.contains(reply.name) && reply.type.isAddress()) {
+    for (AddressReply reply : ofAnsweredNames(view)) {
+      if (reply.type.isAddress()) {
         byName.put(List.of(reply.place, reply.name), reply);
       }
     }
@@ -63,11 +57,22 @@ record AddressReply(
         && (server.isEmpty() || denial.server.isEmpty() || server.equals(denial.server));
   }
 
-  private static List<AddressReply> all(View view) {
+  private static List<AddressReply> ofAnsweredNames(View view) {
+    List<LogLine<LogEntry.LoggedQuery>> lines = LogLine.all(view, LogEntry.LoggedQuery.class);
+    List<AddressReply> seen = new ArrayList<>();
+    view.sightings()
+        .forEach(sighting -> of(sighting.place(), sighting.seen()).ifPresent(seen::add));
+    Set<DomainName> answered = new HashSet<>();
+    seen.stream().filter(reply -> !reply.denied).forEach(reply -> answered.add(reply.name));
+    for (LogLine<LogEntry.LoggedQuery> line : lines) {
+      if (line.entry().isAnswered()) {
+        answered.add(line.entry().name());
+      }
+    }
     List<AddressReply> replies = new ArrayList<>();
-    for (LogLine<LogEntry.LoggedQuery> line : LogLine.all(view, LogEntry.LoggedQuery.class)) {
+    for (LogLine<LogEntry.LoggedQuery> line : lines) {
       LogEntry.LoggedQuery query = line.entry();
-      if (query.isAnswered() || query.isDenied()) {
+      if ((query.isAnswered() || query.isDenied()) && answered.contains(query.name())) {
         replies.add(
             new AddressReply(
                 line.place(),
@@ -78,8 +83,7 @@ record AddressReply(
                 query.evidence()));
       }
     }
-    view.sightings()
-        .forEach(sighting -> of(sighting.place(), sighting.seen()).ifPresent(replies::add));
+    seen.stream().filter(reply -> answered.contains(reply.name)).forEach(replies::add);
     return replies;
   }
 

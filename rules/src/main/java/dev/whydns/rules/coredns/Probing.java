@@ -92,8 +92,15 @@ record Probing(View view, CoreDns server) {
         names.add(nameOf(sighting.trace()));
       }
     }
-    server.logged(LogEntry.LoggedQuery.class).forEach(line -> names.add(line.name()));
-    server.logged(LogEntry.NoNextPlugin.class).forEach(line -> names.add(line.name()));
+    for (LogEntry.OfQuery line :
+        Iterables.concat(
+            server.logged(LogEntry.LoggedQuery.class),
+            server.logged(LogEntry.NoNextPlugin.class))) {
+      if (names.size() >= MOST_SEEN_NAMES) {
+        break;
+      }
+      names.add(line.name());
+    }
     Set<Lookup> lookups = new LinkedHashSet<>(server.probes());
     for (DomainName name : Iterables.limit(names, MOST_SEEN_NAMES)) {
       server.probe(name).ifPresent(lookups::add);

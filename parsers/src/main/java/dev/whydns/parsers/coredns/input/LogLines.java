@@ -21,6 +21,11 @@ final class LogLines {
       boolean mayHoldAnswer,
       Span span)
       implements LogEntry.LoggedQuery {
+    /** Returns the same reply to another name. */
+    Served about(DomainName other, Span line) {
+      return new Served(other, type, rcode, recursive, mayHoldAnswer, line);
+    }
+
     @Override
     public boolean isDenied() {
       return rcode.equals("NXDOMAIN");

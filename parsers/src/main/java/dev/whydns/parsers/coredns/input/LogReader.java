@@ -28,10 +28,6 @@ final class LogReader {
 
   private static final Pattern VERSION =
       Pattern.compile("(?:^|[\\s\\]])CoreDNS-(v?\\d{1,3}\\.\\d{1,3}\\.\\d{1,3})\\S{0,40}+\\s*+$");
-  private static final Pattern QUERY =
-      Pattern.compile(
-          " \"(\\w{1,12}) IN (\\S{1,255}) (?:udp|tcp) (\\d{1,5}) (?:true|false) \\d{1,5}\""
-              + " ([A-Z]{4,9}) ([a-z,]{0,40}) (\\d{1,5})");
   private static final Pattern ERROR =
       Pattern.compile(
           "(?:plugin/errors: |\\[ERROR\\]? )\\d{1,2} (\\S{0,255}\\.) ([A-Z0-9]{1,12})[:\\]] (.*)");
@@ -86,10 +82,11 @@ final class LogReader {
     boolean ownLog = Pod.hasDnsServerName(place.name().substring(place.name().indexOf('/') + 1));
     boolean read = false;
     int waits = 0;
+    QueryLines queries = new QueryLines();
     for (Span whole : text.lines()) {
       Span span = whole.trim();
       String line = span.part(0, Math.min(span.length(), LONGEST_LINE)).text();
-      Optional<Observation> seen = entry(line, span, ownLog);
+      Optional<Observation> seen = entry(line, span, queries, ownLog);
       seen.ifPresent(place::observe);
       if (seen.orElse(null) instanceof LogLines.Served) {
         read = true;
@@ -111,15 +108,15 @@ final class LogReader {
     return read;
   }
 
-  private static Optional<Observation> entry(String line, Span span, boolean ownLog) {
+  private static Optional<Observation> entry(
+      String line, Span span, QueryLines queries, boolean ownLog) {
     if (line.contains("CoreDNS-")) {
       return find(VERSION, line)
           .map(found -> new Release(Program.COREDNS, Version.parse(found.group(1)), span));
     }
-    int quote = line.indexOf('"');
-    Matcher query = QUERY.matcher(line);
-    if (quote >= 0 && query.find(Math.max(0, quote - 1))) {
-      return Optional.of(query(query, span));
+    Optional<Observation> query = queries.read(line, span);
+    if (query.isPresent()) {
+      return query;
     }
     Optional<Matcher> error =
         line.contains("ERROR") || line.contains("plugin/errors")
@@ -153,18 +150,6 @@ final class LogReader {
       return cause(line).map(cause -> new LogLines.FailedRequest(server, cause, span));
     }
     return RefusalLine.read(line, span).map(Observation.class::cast);
-  }
-
-  private static Observation query(Matcher found, Span span) {
-    // A reply that is no longer than its query holds no record.
-    boolean grew = Integer.parseInt(found.group(6)) > Integer.parseInt(found.group(3));
-    return new LogLines.Served(
-        DomainName.of(found.group(2)),
-        new RecordType(found.group(1)),
-        found.group(4),
-        found.group(5).contains("ra"),
-        grew,
-        span);
   }
 
   private static Optional<Observation> failure(Matcher error, Span span) {
