@@ -44,8 +44,14 @@ public final class Placeholders {
   private static boolean mayBeMarked(String word) {
     for (int at = 0; at < word.length(); at++) {
       char c = word.charAt(at);
-      if (c == '{' || c == '<' || c == '$' || c == '_' || c == '@' || c == '*' || c == '…'
-          || c == 'R') {
+      if (c == '<'
+          || c == '$'
+          || c == '_'
+          || c == '@'
+          || c == '*'
+          || c == '…'
+          || (c == '{' && (word.startsWith("{{", at) || word.startsWith("{%", at)))
+          || (c == 'R' && word.startsWith("REDACTED", at))) {
         return true;
       }
     }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,8 @@ import java.util.stream.Stream;
 final class WorkloadReader {
   private static final List<String> DNS_FIELDS =
       List.of("dnsPolicy", "dnsConfig", "hostAliases", "hostNetwork");
+  private static final Pattern BIND_CAPABILITY =
+      Pattern.compile("(?i)all|(?:cap_)?net_bind_service");
   private static final int MAX_NAMESERVERS = 3;
   private static final int MAX_SEARCHES = 32;
 
@@ -239,7 +242,7 @@ final class WorkloadReader {
   }
 
   private static Optional<Span> droppedBindCapability(YamlNode security) {
-    Predicate<Word> covers = word -> word.text().matches("(?i)all|(?:cap_)?net_bind_service");
+    Predicate<Word> covers = word -> BIND_CAPABILITY.matcher(word.text()).matches();
     if (security.get("privileged").isTrue()
         || security.get("capabilities", "add").words().stream().anyMatch(covers)) {
       return Optional.empty();

@@ -38,7 +38,7 @@ final class HostCollector {
               + "(?<host>(?=[\\d._-]*+[a-z])[a-z0-9][a-z0-9_.-]{0,252}+"
               + "(?:(?<=\\.)(?<variable>\\$[({]\\w++[)}])[a-z0-9.-]{0,252}+)?+)"
               + "(?::(?:(?<port>\\d{2,5}+)|\\$[({]?\\w++[)}]?+))?+(?<rest>[/?#)].*+)?");
-  private static final CharMatcher SIGNS = CharMatcher.anyOf(":@+=");
+  private static final CharMatcher SIGNS = CharMatcher.anyOf(":@+=").precomputed();
   private static final Pattern ITEM = Pattern.compile("[^\\s,;\"'\\[\\]]++");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?:-D)?([\\w.-]++)=");
   private static final Pattern SEVERAL_WORDS = Pattern.compile("[^\\s,;\\[]\\s++[^\\s\\]]");

@@ -14,11 +14,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads what a pod's specification tells its containers and its node to connect to. */
 public final class PodNeedsReader {
-  private static final List<String> ACTIONS =
-      List.of("startupProbe", "livenessProbe", "readinessProbe", "lifecycle.postStart");
+  /** Without a dot or a port, what stands before the first slash is no registry. */
+  private static final Pattern WITH_REGISTRY = Pattern.compile("[^/.:]*+[.:][^/]*+/.*");
+
+  private static final Pattern AROUND_IMAGE_NAME = Pattern.compile(".*/|[:@].*");
 
   private final Map<String, YamlNode> volumes = new HashMap<>();
   private final HostCollector byNode = new HostCollector(Asker.NODE);
@@ -70,11 +73,10 @@ public final class PodNeedsReader {
     readEnvironment(container, own, asker);
     readCommands(container, new CommandHosts(own));
     container.get("volumeMounts").items().forEach(mount -> readMount(mount, asker));
-    // Without a dot or a port, what stands before the first slash is no registry.
     container
         .get("image")
         .word()
-        .filter(word -> image.matches("[^/]*[.:][^/]*/.*"))
+        .filter(word -> WITH_REGISTRY.matcher(image).matches())
         .ifPresent(word -> byNode.add(word.part(0, image.indexOf('/')), true, true));
     hosts.addAll(own.hosts());
   }
@@ -126,10 +128,15 @@ public final class PodNeedsReader {
       commands.addCommand(words);
     } else if (!words.isEmpty()) {
       // The image's name stands for its entry point.
-      commands.addArguments(container.get("image").text().replaceAll(".*/|[:@].*", ""), words);
+      commands.addArguments(
+          AROUND_IMAGE_NAME.matcher(container.get("image").text()).replaceAll(""), words);
     }
-    for (String path : ACTIONS) {
-      YamlNode action = container.get(path.split("\\.", -1));
+    for (YamlNode action :
+        List.of(
+            container.get("startupProbe"),
+            container.get("livenessProbe"),
+            container.get("readinessProbe"),
+            container.get("lifecycle", "postStart"))) {
       if (!action.isMapping()) {
         continue;
       }
