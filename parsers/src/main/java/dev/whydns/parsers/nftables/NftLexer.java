@@ -6,7 +6,9 @@ import dev.whydns.parsers.nftables.Lexeme.Kind;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -37,6 +39,7 @@ final class NftLexer {
   private final Source source;
   private final String text;
   private final NftReading reading;
+  private final Set<Character> refused = new HashSet<>();
   private int at;
 
   private NftLexer(Source source, NftReading reading) {
@@ -103,7 +106,7 @@ final class NftLexer {
   }
 
   private void refuseFirst(char stray) {
-    if (text.lastIndexOf(stray, at - 1) < 0) {
+    if (refused.add(stray)) {
       reading.refuse(
           source.span(at, at + 1),
           switch (stray) {
