@@ -195,6 +195,14 @@ final class HostSuspects {
             .anyMatch(seen -> seen.isFailure() && !seen.serverChosen());
   }
 
+  /** A server that lets a direct query time out is not one that replies with an error. */
+  private boolean isSilent(IpAddress remote) {
+    return !scene.gotReply()
+        && scene.place().all(SeenLookup.class).stream()
+            .filter(seen -> seen.server().equals(Optional.of(Endpoint.dns(remote))))
+            .anyMatch(seen -> seen.isDirect() && seen.result() == Result.TIMED_OUT);
+  }
+
   private void remoteServer(IpAddress remote) {
     String query = "dig @" + remote + " " + scene.typed();
     lineup
@@ -206,7 +214,7 @@ final class HostSuspects {
         .that("something on the way blocks, limits or loses UDP queries to " + remote)
         .shownHere(query + " +tcp");
     lineup
-        .add("nameserver-fails", 45, SERVFAIL)
+        .add("nameserver-fails", isSilent(remote) ? 0 : 45, SERVFAIL)
         .that(remote + " cannot reach its own upstream, or fails this kind of query")
         .shownHere(query, query + " +cd");
     lineup
