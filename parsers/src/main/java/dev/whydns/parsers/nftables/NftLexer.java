@@ -8,7 +8,6 @@ import dev.whydns.source.Span;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
