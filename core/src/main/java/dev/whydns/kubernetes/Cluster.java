@@ -25,7 +25,7 @@ public final class Cluster {
   public static final Cluster EMPTY = new Cluster(List.of(), List.of(), ManifestScope.PARTIAL);
 
   private final TypeIndex objects;
-  private final List<Listing> listings;
+  private final ImmutableListMultimap<String, Listing> listings;
   private final ManifestScope scope;
   private final Map<String, Service> services = new HashMap<>();
   private final Map<IpAddress, Service> serviceAddresses = new HashMap<>();
@@ -40,7 +40,7 @@ public final class Cluster {
   public Cluster(List<ClusterObject> objects, List<Listing> listings, ManifestScope scope) {
     this.scope = scope;
     this.objects = new TypeIndex(objects);
-    this.listings = List.copyOf(listings);
+    this.listings = Multimaps.index(listings, Listing::kind);
     for (ClusterObject object : objects) {
       namespaces.add(object instanceof Namespace ? object.name() : object.namespace());
       if (object instanceof Service service) {
@@ -71,7 +71,9 @@ public final class Cluster {
    * Returns the proof that the input holds every object of a kind, such as Service, in a namespace.
    */
   public Optional<Listing> listing(String kind, String namespace) {
-    return listings.stream().filter(listing -> listing.covers(kind, namespace)).findFirst();
+    return listings.get(kind).stream()
+        .filter(listing -> listing.covers(kind, namespace))
+        .findFirst();
   }
 
   public boolean hasListings() {

@@ -121,6 +121,9 @@ final class Hooks {
   Spread<Progress> crossBridge(Truth onBridge, Leg leg, Flight flight, Hook... hooks) {
     Spread<Progress> spread = Progress.goesOn(flight);
     for (Hook hook : hooks) {
+      if (chains(Level.BRIDGE, NftHook.of(hook)).isEmpty()) {
+        continue;
+      }
       // These chains see the ports of the bridge, which nothing names.
       Link in = hook == Hook.OUTPUT || hook == Hook.POSTROUTING ? Link.NONE : Link.UNKNOWN;
       Link out = hook == Hook.PREROUTING || hook == Hook.INPUT ? Link.NONE : Link.UNKNOWN;

@@ -10,12 +10,18 @@ import java.util.stream.Stream;
 /** The words in which resolvers say that a lookup failed, whatever program passes them on. */
 final class ResolverPhrases {
   /** A phrase that alone shows a failed lookup. */
-  record Phrase(String text, Result result) {
+  record Phrase(String text, Optional<String> inAnyCase, Result result) {
+
     /** People retype sentences in any case, but a code in small letters is part of other words. */
+    Phrase(String text, Result result) {
+      this(
+          text,
+          text.contains(" ") ? Optional.of(Ascii.toLowerCase(text)) : Optional.empty(),
+          result);
+    }
+
     boolean isIn(String message, String lowered) {
-      return text.contains(" ")
-          ? lowered.contains(Ascii.toLowerCase(text))
-          : message.contains(text);
+      return inAnyCase.isPresent() ? lowered.contains(inAnyCase.get()) : message.contains(text);
     }
   }
 

@@ -21,6 +21,7 @@ import dev.whydns.view.cluster.OutsideNameserver;
 import dev.whydns.view.cluster.PodNetworkView;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -69,9 +70,15 @@ public final class RangeOverlap extends Diagnosis {
       return usual.stream().toList();
     }
     List<OutsideNameserver> servers = network.outsideNameservers();
+    // Each node of a fleet repeats the cluster's ranges, and may have servers of its own.
+    Map<Cidr, List<OutsideNameserver>> covered = new HashMap<>();
     List<RangeOverlap> all = new ArrayList<>();
     for (AddressRange range : ranges) {
-      servers.forEach(server -> overServer(view, range, server).ifPresent(all::add));
+      covered
+          .computeIfAbsent(
+              range.cidr(),
+              cidr -> servers.stream().filter(server -> cidr.contains(server.address())).toList())
+          .forEach(server -> overServer(view, range, server).ifPresent(all::add));
     }
     ranges.forEach(range -> overMachines(view, range).ifPresent(all::add));
     ranges.forEach(range -> overServices(view, range).ifPresent(all::add));
@@ -89,7 +96,7 @@ public final class RangeOverlap extends Diagnosis {
   private static Optional<RangeOverlap> overServer(
       View view, AddressRange range, OutsideNameserver server) {
     IpAddress address = server.address();
-    if (!range.cidr().contains(address) || range.isBridgeAddress(address)) {
+    if (range.isBridgeAddress(address)) {
       return Optional.empty();
     }
     List<Symptom> witnesses = Losses.witnesses(view, address, range);

@@ -59,6 +59,9 @@ public final class DomainMisrouted extends Diagnosis {
   }
 
   private static List<DomainMisrouted> find(ResolvedUse use) {
+    if (use.attempts().isEmpty() && !use.isForeseeable()) {
+      return List.of();
+    }
     // One finding for each set of scopes, however many names they draw.
     ListMultimap<List<DnsScope>, Misrouting> byScopes = LinkedListMultimap.create();
     for (NameRoute route : routesToCheck(use)) {

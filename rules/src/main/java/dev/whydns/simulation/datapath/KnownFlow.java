@@ -31,6 +31,10 @@ record KnownFlow(
     return merge(new KnownFlow(transit, List.of(), List.of(), List.of(symptom), false));
   }
 
+  KnownFlow overTcp() {
+    return transit.isTcp() ? this : of(transit.overOtherProtocol()).because(why);
+  }
+
   KnownFlow working() {
     return new KnownFlow(transit, traces, why, symptoms, true);
   }

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.datapath;
 
+import com.google.common.base.Suppliers;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Chain;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,6 +50,7 @@ final class RuleHints {
   private final List<NftTable> nftTables;
   private final List<Located<IpAddress>> dnsServices = new ArrayList<>();
   private final List<Cidr> podRanges = new ArrayList<>();
+  private final Supplier<List<RuleGist>> masquerades = Suppliers.memoize(this::findMasquerades);
 
   RuleHints(Firewalls firewalls) {
     rulesets = firewalls.iptables();
@@ -190,15 +193,8 @@ final class RuleHints {
 
   /** Returns where to look for a masquerade rule that misses a source: one for other sources. */
   List<Evidence> masqueradeOfOthers(Cidr source) {
-    Stream<RuleGist> nat =
-        chains(TableKind.NAT)
-            .filter(chain -> !chain.name().startsWith("KUBE-S"))
-            .flatMap(chain -> chain.rules().stream())
-            .map(RuleGist::of);
     Stream<Evidence> others =
-        Stream.concat(nat, nftGists())
-            .filter(rule -> rule.does(Target.Masquerade.class))
-            .flatMap(rule -> nearMiss(rule, source).stream());
+        masquerades.get().stream().flatMap(rule -> nearMiss(rule, source).stream());
     Stream<Span> nftHooks =
         nftTables.stream()
             .flatMap(table -> table.chains().stream())
@@ -209,6 +205,17 @@ final class RuleHints {
         Stream.concat(chain(TableKind.NAT, Hook.POSTROUTING.name()).map(Chain::span), nftHooks)
             .map(line -> new Evidence(line, "no rule here masquerades the query"));
     return Stream.concat(others.limit(1), hook.limit(1)).toList();
+  }
+
+  private List<RuleGist> findMasquerades() {
+    Stream<RuleGist> nat =
+        chains(TableKind.NAT)
+            .filter(chain -> !chain.name().startsWith("KUBE-S"))
+            .flatMap(chain -> chain.rules().stream())
+            .map(RuleGist::of);
+    return Stream.concat(nat, nftGists())
+        .filter(rule -> rule.does(Target.Masquerade.class))
+        .toList();
   }
 
   private static Optional<Evidence> nearMiss(RuleGist masquerade, Cidr source) {

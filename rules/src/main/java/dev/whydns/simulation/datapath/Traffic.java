@@ -5,6 +5,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.whydns.coredns.log.LogEntry;
 import dev.whydns.kernel.BlockedPacket;
+import dev.whydns.machine.Cores;
 import dev.whydns.machine.SocketTable;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -31,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Gathers the queries that cross the shown kernels, with what the input says of each. */
 public final class Traffic {
@@ -55,10 +57,10 @@ public final class Traffic {
     snapshot.places().forEach(traffic::addLogs);
     ListMultimap<ModelledKernel, TracedTransit> known =
         Multimaps.index(traffic.flows.keySet(), TracedTransit::kernel);
-    for (ModelledKernel kernel : kernels) {
-      StandingQueries.of(kernel, known.get(kernel))
-          .forEach(transit -> traffic.add(KnownFlow.of(transit)));
-    }
+    Cores.share(kernels, snapshot.places().size())
+        .flatMap(kernel -> StandingQueries.of(kernel, known.get(kernel)).stream())
+        .toList()
+        .forEach(transit -> traffic.add(KnownFlow.of(transit)));
     return traffic;
   }
 
@@ -67,13 +69,13 @@ public final class Traffic {
   }
 
   /** Any query may have to be repeated over TCP, and a node's server must take those of others. */
-  public Traffic overTcp() {
+  public Traffic overTcp(Predicate<Transit> repeated) {
     Traffic traffic = new Traffic(snapshot);
-    for (KnownFlow flow : flows.values()) {
-      TracedTransit transit = flow.transit();
-      traffic.add(
-          transit.isTcp() ? flow : KnownFlow.of(transit.overOtherProtocol()).because(flow.why()));
-    }
+    Cores.share(List.copyOf(flows.values()), snapshot.places().size())
+        .filter(flow -> flow.transit().isTcp() || repeated.test(flow.transit()))
+        .map(KnownFlow::overTcp)
+        .toList()
+        .forEach(traffic::add);
     for (ModelledKernel kernel : ModelledKernel.shown(snapshot)) {
       for (IpAddress address : kernel.addresses()) {
         Endpoint own = Endpoint.dns(address);

@@ -28,6 +28,7 @@ import dev.whydns.view.cluster.ClusterView;
 import dev.whydns.view.kernel.Flow;
 import dev.whydns.view.kernel.Kernel;
 import dev.whydns.view.kernel.ServiceFailure;
+import dev.whydns.view.kernel.Transit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,13 +39,11 @@ import java.util.function.Supplier;
 public final class Datapath {
   private final Snapshot snapshot;
   private final Supplier<Traffic> traffic;
-  private final Supplier<List<Flow>> flowsOverTcp;
   private final Supplier<List<ServiceFailure>> serviceFailures;
 
   private Datapath(View view) {
     snapshot = view.snapshot();
     traffic = Suppliers.memoize(() -> Traffic.of(view));
-    flowsOverTcp = Suppliers.memoize(() -> traffic.get().overTcp().flows());
     serviceFailures =
         Suppliers.memoize(
             () -> ServiceFailures.of(view, ClusterView.of(view).names()::isClusterName));
@@ -72,9 +71,13 @@ public final class Datapath {
     return traffic.get().flows();
   }
 
-  /** Returns the same queries over TCP, and those that other machines send to a node's server. */
-  public List<Flow> flowsOverTcp() {
-    return flowsOverTcp.get();
+  /**
+   * Returns the same queries over TCP, and those that other machines send to a node's server.
+   *
+   * @param repeated picks the queries over UDP that are worth following again
+   */
+  public List<Flow> flowsOverTcp(Predicate<Transit> repeated) {
+    return traffic.get().overTcp(repeated).flows();
   }
 
   /** Returns the queries that fail at a service's address, though a server behind it answers. */
