@@ -77,9 +77,10 @@ public final class PlaceDraft {
     if (observation instanceof FileState.Present file) {
       file.parsed().ifPresent(everSeen::addClassOf);
     }
-    observations.remove(subject);
+    if (observations.remove(subject) != null) {
+      withoutSymptoms.remove(subject);
+    }
     observations.put(subject, observation);
-    withoutSymptoms.remove(subject);
     if (observation instanceof Symptom) {
       symptomsSeen.addClassOf(observation);
     } else {

@@ -1,6 +1,5 @@
 package dev.whydns.parsers.needed;
 
-import com.google.common.base.CharMatcher;
 import dev.whydns.kubernetes.NeededHost;
 import dev.whydns.net.Endpoint;
 import dev.whydns.source.Span;
@@ -38,7 +37,6 @@ final class HostCollector {
               + "(?<host>(?=[\\d._-]*+[a-z])[a-z0-9][a-z0-9_.-]{0,252}+"
               + "(?:(?<=\\.)(?<variable>\\$[({]\\w++[)}])[a-z0-9.-]{0,252}+)?+)"
               + "(?::(?:(?<port>\\d{2,5}+)|\\$[({]?\\w++[)}]?+))?+(?<rest>[/?#)].*+)?");
-  private static final CharMatcher SIGNS = CharMatcher.anyOf(":@+=").precomputed();
   private static final Pattern ITEM = Pattern.compile("[^\\s,;\"'\\[\\]]++");
   private static final Pattern ASSIGNMENT = Pattern.compile("(?:-D)?([\\w.-]++)=");
   private static final Pattern SEVERAL_WORDS = Pattern.compile("[^\\s,;\\[]\\s++[^\\s\\]]");
@@ -93,7 +91,17 @@ final class HostCollector {
 
   /** Most values have none of the signs of a URL, a port, an assignment or a Service. */
   private static boolean mayNameAHost(String text) {
-    return SIGNS.matchesAnyOf(text) || text.contains(".svc") || text.contains(".cluster.local");
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == ':'
+          || c == '@'
+          || c == '+'
+          || c == '='
+          || (c == '.' && (text.startsWith(".svc", at) || text.startsWith(".cluster.local", at)))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**
