@@ -1,5 +1,6 @@
 package dev.whydns.view;
 
+import com.google.common.base.Suppliers;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Span;
 import dev.whydns.symptom.SeenLookup;
@@ -8,15 +9,18 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.model.Prediction;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** A lookup that the input shows, and the model's trace of the same lookup. */
 public final class Sighting {
-  private final View view;
   private final Place place;
   private final SeenLookup seen;
+  private final int position;
+  private final Supplier<Trace> trace;
 
-  Sighting(View view, Place place, SeenLookup seen) {
-    this.view = view;
+  Sighting(View view, Place place, SeenLookup seen, int position) {
+    this.position = position;
+    this.trace = Suppliers.memoize(() -> view.trace(seen.asLookup(place)));
     this.place = place;
     this.seen = seen;
   }
@@ -30,7 +34,11 @@ public final class Sighting {
   }
 
   public Trace trace() {
-    return view.trace(seen.asLookup(place));
+    return trace.get();
+  }
+
+  int position() {
+    return position;
   }
 
   /**

@@ -26,12 +26,46 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One CoreDNS, with the lookups through which the rules look at it. */
 record Probing(View view, CoreDns server) {
   private static final int MOST_SEEN_NAMES = 200;
+
+  /**
+   * The seen lookups, sorted once for all servers.
+   *
+   * @param reaching those that arrive at a server with a Corefile
+   * @param undecided the first undecided one of each name
+   * @param onUnshownWay those of pods that may go to any server in a pod
+   */
+  private record SortedSightings(
+      Function<Source, Sightings> reaching, Sightings undecided, Sightings onUnshownWay) {
+    static SortedSightings of(View view) {
+      Sightings all = view.sightings();
+      Set<DomainName> names = new HashSet<>();
+      return new SortedSightings(
+          all.groupedBy(one -> corefilesOn(one.trace())),
+          all.where(
+              one ->
+                  one.trace().outcome() == Outcome.UNDECIDED
+                      && names.size() < MOST_SEEN_NAMES
+                      && names.add(nameOf(one.trace()))),
+          all.where(Probing::mayBeOnUnshownWay));
+    }
+
+    private static Stream<Source> corefilesOn(Trace trace) {
+      return trace
+          .decisions(Arrival.class)
+          .flatMap(
+              step ->
+                  step.server() instanceof CoreDns server
+                      ? Stream.of(server.corefile().source())
+                      : Stream.empty());
+    }
+  }
 
   /** Returns one server of each set of replicas. */
   static List<Probing> all(View view) {
@@ -87,10 +121,8 @@ record Probing(View view, CoreDns server) {
   /** Returns {@link #ownTraces}, and then those of the names in seen lookups and in the log. */
   List<Trace> traces() {
     Set<DomainName> names = new LinkedHashSet<>();
-    for (Sighting sighting : view.sightings()) {
-      if (isReachedBy(sighting.trace()) || sighting.trace().outcome() == Outcome.UNDECIDED) {
-        names.add(nameOf(sighting.trace()));
-      }
+    for (Sighting sighting : reaching().with(sorted().undecided())) {
+      names.add(nameOf(sighting.trace()));
     }
     for (LogEntry.OfQuery line :
         Iterables.concat(
@@ -115,13 +147,20 @@ record Probing(View view, CoreDns server) {
 
   /** Returns the seen lookups that reach it, and those of pods whose way to it is not shown. */
   Sightings sightings() {
-    return view.sightings().where(one -> isReachedBy(one.trace()) || mayBeOnUnshownWay(one));
+    return place().kind() == Place.Kind.POD ? reaching().with(sorted().onUnshownWay()) : reaching();
   }
 
-  private boolean mayBeOnUnshownWay(Sighting sighting) {
+  private Sightings reaching() {
+    return sorted().reaching().apply(server.corefile().source());
+  }
+
+  private SortedSightings sorted() {
+    return view.part(SortedSightings.class, SortedSightings::of);
+  }
+
+  private static boolean mayBeOnUnshownWay(Sighting sighting) {
     Trace trace = sighting.trace();
-    return place().kind() == Place.Kind.POD
-        && sighting.place().kind() == Place.Kind.POD
+    return sighting.place().kind() == Place.Kind.POD
         && !sighting.seen().serverChosen()
         && !trace.has(Arrival.class)
         && (trace.outcome() == Outcome.UNDECIDED || trace.has(LeavesModel.class));

@@ -7,9 +7,12 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.topic.ServerTopics;
 import dev.whydns.snapshot.Assumption;
+import dev.whydns.snapshot.Place;
 import dev.whydns.source.Severity;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
+import dev.whydns.view.Sightings;
+import dev.whydns.view.View;
 import dev.whydns.view.programs.Servers;
 import dev.whydns.view.server.PortClaim;
 import dev.whydns.view.step.LeavesModel;
@@ -21,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** {@code port-53-conflict}: two servers need the same address and port. */
@@ -137,7 +141,8 @@ public final class PortConflict extends Diagnosis {
         other -> draft.citing(other.evidence()).restingOn(other.running()),
         () -> draft.toBeConfirmedBy(Servers.SOCKETS));
     if (severity == Severity.ERROR) {
-      draft.explaining(host.view().sightings().failures(trace -> misses(trace, host, loser)));
+      Sightings missing = host.view().part(Misses.class, Misses::in).byHost().apply(host.place());
+      draft.explaining(missing.failures(trace -> misses(trace, host, loser)));
     }
     loser.failure().ifPresent(draft::explaining);
     PortFixes.of(host, Stream.concat(Stream.of(loser), holder.stream()).toList())
@@ -145,15 +150,31 @@ public final class PortConflict extends Diagnosis {
     return draft;
   }
 
+  /** The seen lookups, under each place at which they find nobody. */
+  private record Misses(Function<Place, Sightings> byHost) {
+    static Misses in(View view) {
+      return new Misses(view.sightings().groupedBy(sighting -> hosts(view, sighting.trace())));
+    }
+
+    private static Stream<Place> hosts(View view, Trace trace) {
+      PlaceView origin = view.at(trace.origin());
+      return missedBy(trace).flatMap(server -> origin.hostOf(server.address()).stream());
+    }
+  }
+
+  private static Stream<Endpoint> missedBy(Trace trace) {
+    return Stream.concat(
+        trace.decisions(NoListener.class).map(dead -> dead.server().endpoint()),
+        trace
+            .decisions(LeavesModel.class)
+            .filter(LeavesModel::isLost)
+            .map(left -> left.query().server()));
+  }
+
   /** Tells whether a lookup finds nobody at an address that the loser would have served. */
   private static boolean misses(Trace trace, PlaceView host, PortClaim loser) {
     PlaceView origin = host.view().at(trace.origin());
-    return Stream.concat(
-            trace.decisions(NoListener.class).map(dead -> dead.server().endpoint()),
-            trace
-                .decisions(LeavesModel.class)
-                .filter(LeavesModel::isLost)
-                .map(left -> left.query().server()))
+    return missedBy(trace)
         .anyMatch(
             server ->
                 loser.overlaps(server)

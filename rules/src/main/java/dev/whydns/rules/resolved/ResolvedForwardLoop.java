@@ -2,7 +2,9 @@ package dev.whydns.rules.resolved;
 
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
@@ -17,6 +19,7 @@ import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
+import dev.whydns.view.Sightings;
 import dev.whydns.view.View;
 import dev.whydns.view.resolved.Resolved;
 import dev.whydns.view.server.Server;
@@ -30,7 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** {@code resolved-forward-loop}: the upstream of systemd-resolved leads back to it. */
 public final class ResolvedForwardLoop extends Diagnosis {
@@ -60,28 +64,41 @@ public final class ResolvedForwardLoop extends Diagnosis {
         .filter(loop -> servers(loop).stream().anyMatch(Resolved.class::isInstance))
         .sorted(Comparator.comparing(loop -> !loop.name().equals(View.OUTSIDE_NAME)))
         .forEachOrdered(loop -> loops.putIfAbsent(servers(loop), loop));
-    return loops.values().stream().flatMap(loop -> weigh(context.view(), loop).stream()).toList();
+    ListMultimap<Set<Server>, Trace> looping = ArrayListMultimap.create();
+    context
+        .plannedTraces()
+        .forEach(trace -> loopsOf(trace).forEach(key -> looping.put(key, trace)));
+    Function<Set<Server>, Sightings> seen =
+        context.view().sightings().groupedBy(sighting -> loopsOf(sighting.trace()));
+    List<ResolvedForwardLoop> found = new ArrayList<>();
+    loops.forEach(
+        (servers, loop) ->
+            weigh(context.view(), loop, looping.get(servers), seen.apply(servers))
+                .ifPresent(found::add));
+    return found;
+  }
+
+  private static Stream<Set<Server>> loopsOf(Trace trace) {
+    return trace.decisions(Loop.class).map(ResolvedForwardLoop::servers).distinct();
   }
 
   private static Set<Server> servers(Loop loop) {
     return loop.hops().stream().map(Loop.Hop::server).collect(toSet());
   }
 
-  private static Optional<ResolvedForwardLoop> weigh(View view, Loop loop) {
-    Predicate<Trace> loops =
-        trace -> trace.decisions(Loop.class).anyMatch(own -> servers(own).equals(servers(loop)));
-    boolean works = view.sightings().anyWorks(loops);
+  private static Optional<ResolvedForwardLoop> weigh(
+      View view, Loop loop, List<Trace> looping, Sightings seen) {
+    boolean works = seen.anyWorks(any -> true);
     if (works && loop.assumptions().stream().anyMatch(Assumption::isGuess)) {
       return Optional.empty();
     }
     List<Loop.Hop> hops = new ArrayList<>(loop.hops());
     Collections.rotate(hops, -Iterables.indexOf(hops, hop -> hop.server() instanceof Resolved));
     Resolved resolved = (Resolved) hops.get(0).server();
-    List<Trace> looping = view.plannedTraces().stream().filter(loops).toList();
     boolean fails = !works && looping.stream().anyMatch(ResolvedForwardLoop::hasNoOtherServer);
 
     Draft draft = describe(loop.name(), hops, fails).assuming(loop.assumptions());
-    draft.explaining(view.sightings().failures(loops));
+    draft.explaining(seen.failures(any -> true));
     looping.forEach(draft::breaking);
     if (fails && resolved.linksKnown().isUnknown()) {
       draft.toBeConfirmedBy(Resolved.STATUS);

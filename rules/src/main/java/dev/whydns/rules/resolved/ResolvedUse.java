@@ -15,6 +15,7 @@ import dev.whydns.trace.Outcome;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.PlaceView;
 import dev.whydns.view.Sighting;
+import dev.whydns.view.Sightings;
 import dev.whydns.view.View;
 import dev.whydns.view.programs.Servers;
 import dev.whydns.view.resolved.DnsScope;
@@ -58,18 +59,25 @@ record ResolvedUse(PlaceView here, Resolved resolved, List<Attempt> attempts) {
 
   private static All gather(View view) {
     List<ResolvedUse> uses = new ArrayList<>();
+    Function<Place, Sightings> passing = view.sightings().groupedBy(ResolvedUse::mayPass);
     for (PlaceView here : view.places()) {
       Servers.of(view)
           .resolved(here.place())
           .filter(resolved -> resolved.running().is(true))
-          .ifPresent(resolved -> uses.add(of(here, resolved)));
+          .ifPresent(resolved -> uses.add(of(here, resolved, passing.apply(here.place()))));
     }
     return new All(List.copyOf(uses));
   }
 
-  private static ResolvedUse of(PlaceView here, Resolved resolved) {
+  private static Stream<Place> mayPass(Sighting sighting) {
+    return Stream.concat(
+        Stream.of(sighting.place()),
+        sighting.trace().decisions(NameRoute.class).map(NameRoute::place));
+  }
+
+  private static ResolvedUse of(PlaceView here, Resolved resolved, Sightings passing) {
     List<Attempt> attempts = new ArrayList<>();
-    for (Sighting sighting : here.view().sightings()) {
+    for (Sighting sighting : passing) {
       List<NameRoute> routes = routesAt(here.place(), sighting.trace());
       if (routes.isEmpty() && presumablyPassed(here, resolved, sighting)) {
         SeenLookup seen = sighting.seen();
