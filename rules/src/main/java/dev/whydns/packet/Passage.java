@@ -56,7 +56,8 @@ record Passage(
             || !hooks.router().hasRules())) {
       return Progress.goesOn(changed);
     }
-    Supplier<Spread<Hop>> hops = () -> lookUp(RouteLookup.again(changed, user()));
+    Supplier<Spread<Hop>> hops =
+        () -> lookUp(RouteLookup.again(changed, user(), hooks.router().readsPorts()));
     Function<Flight, Spread<Progress>> away =
         routed -> fromOwnAddress(routed, () -> Progress.goesOn(routed));
     return moved

@@ -28,13 +28,14 @@ record RouteLookup(
   }
 
   /**
-   * Asks again after a chain has changed the packet. IPv4 then forgets the user, and IPv6 the
-   * ports.
+   * Asks again after a chain has changed the packet. IPv4 then forgets the user, and IPv6 has the
+   * ports only if it reads them.
    */
-  static RouteLookup again(Flight flight, Optional<Long> user) {
-    return flight.header().source().isV6()
-        ? ofSent(flight, user).withoutPorts()
-        : ofSent(flight, ROOT);
+  static RouteLookup again(Flight flight, Optional<Long> user, boolean readsPorts) {
+    if (!flight.header().source().isV6()) {
+      return ofSent(flight, ROOT);
+    }
+    return readsPorts ? ofSent(flight, user) : ofSent(flight, user).withoutPorts();
   }
 
   static RouteLookup ofReceived(Flight flight, Link in) {

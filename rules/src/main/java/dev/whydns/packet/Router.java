@@ -46,6 +46,16 @@ final class Router {
             match -> match instanceof Match.Address address && address.side() == Match.Side.SOURCE);
   }
 
+  /** The kernel reads a packet's ports only if a rule that is not for loopback alone needs them. */
+  boolean readsPorts() {
+    Match loopback = new Match.Interface(Match.Direction.IN, "lo");
+    return rules.stream()
+        .flatMap(List::stream)
+        .filter(rule -> !rule.selectors().contains(loopback))
+        .flatMap(rule -> rule.selectors().stream())
+        .anyMatch(match -> match instanceof Match.Protocol || match instanceof Match.Ports);
+  }
+
   Spread<Hop> lookUp(Leg leg, RouteLookup lookup) {
     Spread<Hop> found =
         rules.isPresent()
