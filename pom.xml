@@ -220,8 +220,8 @@
             <configuration>
               <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
-                <!-- RE2/J is an automatic module. -->
-                <arg>-Xlint:all,-processing,-requires-automatic</arg>
+                <!-- RE2/J is an automatic module, and Jinjava's classes name annotations that we leave out. -->
+                <arg>-Xlint:all,-processing,-requires-automatic,-classfile</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
