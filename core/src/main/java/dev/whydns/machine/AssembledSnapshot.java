@@ -1,5 +1,7 @@
 package dev.whydns.machine;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ImmutableList;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
@@ -14,20 +16,42 @@ import java.util.Optional;
 
 /** The snapshot that the assembler builds. */
 public final class AssembledSnapshot implements Snapshot {
-  final Memo.Store memos = new Memo.Store();
+  final Memo.Store memos;
   private final List<Place> places;
-  private final Map<String, Place> byName = new HashMap<>();
+  private final Map<String, Place> byName;
   private final TypeIndex shared;
+  private final List<DeclaredUpstream> supposed;
   private final List<Problem> problems;
   private final List<Source> sourcesRead;
 
   public AssembledSnapshot(
       List<Place> places, Collection<?> shared, List<Problem> problems, List<Source> sourcesRead) {
+    this.memos = new Memo.Store();
+    this.byName = new HashMap<>();
+    this.supposed = List.of();
     this.places = List.copyOf(places);
     this.shared = new TypeIndex(shared);
     this.problems = List.copyOf(problems);
     this.sourcesRead = List.copyOf(sourcesRead);
     places.forEach(place -> byName.put(place.name(), place));
+  }
+
+  private AssembledSnapshot(AssembledSnapshot base, List<DeclaredUpstream> supposed) {
+    this.memos = base.memos;
+    this.byName = base.byName;
+    this.supposed = supposed;
+    this.places = base.places;
+    this.shared = base.shared;
+    this.problems = base.problems;
+    this.sourcesRead = base.sourcesRead;
+  }
+
+  /**
+   * Returns the same snapshot with more outside servers declared. Only a lookup in progress reads
+   * those, so the two share all that is derived from them.
+   */
+  public AssembledSnapshot supposing(List<DeclaredUpstream> more) {
+    return new AssembledSnapshot(this, ImmutableList.copyOf(Iterables.concat(supposed, more)));
   }
 
   @Override
@@ -46,7 +70,10 @@ public final class AssembledSnapshot implements Snapshot {
 
   @Override
   public <T> List<T> shared(Class<T> type) {
-    return shared.all(type);
+    if (supposed.isEmpty() || !type.isAssignableFrom(DeclaredUpstream.class)) {
+      return shared.all(type);
+    }
+    return ImmutableList.copyOf(Iterables.concat(shared.all(type), Iterables.filter(supposed, type)));
   }
 
   @Override

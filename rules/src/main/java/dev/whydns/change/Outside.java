@@ -43,11 +43,11 @@ enum Outside {
         round++) {
       Optional<ZoneFile> zone = this == DENIES ? Optional.of(NO_RECORDS) : Optional.empty();
       world =
-          Snapshots.sharing(
+          Snapshots.supposing(
               world,
               trace.upstreamQueries().stream()
                   .map(query -> new DeclaredUpstream(query.server().address(), zone))
-                  .distinct());
+                  .distinct().toList());
       trace = new Simulator(world).trace(lookup);
     }
     return trace;

@@ -1,5 +1,6 @@
 package dev.whydns.change;
 
+import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.AssembledSnapshot;
 import dev.whydns.machine.Environment;
 import dev.whydns.machine.JoinedSnapshot;
@@ -81,9 +82,12 @@ final class Snapshots {
     return assembled(snapshot, List.copyOf(places.values()), shared);
   }
 
-  static Snapshot sharing(Snapshot snapshot, Stream<?> more) {
-    return assembled(
-        snapshot, snapshot.places(), Stream.concat(snapshot.shared(Object.class).stream(), more));
+  static Snapshot supposing(Snapshot snapshot, List<DeclaredUpstream> more) {
+    AssembledSnapshot own =
+        snapshot instanceof AssembledSnapshot assembled
+            ? assembled
+            : assembled(snapshot, snapshot.places(), snapshot.shared(Object.class).stream());
+    return own.supposing(more);
   }
 
   static List<Observation> observationsAt(Place place) {
@@ -92,7 +96,7 @@ final class Snapshots {
         : place.all(Observation.class);
   }
 
-  private static Snapshot assembled(Snapshot model, List<Place> places, Stream<Object> shared) {
+  private static AssembledSnapshot assembled(Snapshot model, List<Place> places, Stream<Object> shared) {
     return new AssembledSnapshot(places, shared.toList(), model.problems(), model.sourcesRead());
   }
 }
