@@ -1,7 +1,7 @@
 package dev.whydns.machine;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
@@ -73,7 +73,8 @@ public final class AssembledSnapshot implements Snapshot {
     if (supposed.isEmpty() || !type.isAssignableFrom(DeclaredUpstream.class)) {
       return shared.all(type);
     }
-    return ImmutableList.copyOf(Iterables.concat(shared.all(type), Iterables.filter(supposed, type)));
+    return ImmutableList.copyOf(
+        Iterables.concat(shared.all(type), Iterables.filter(supposed, type)));
   }
 
   @Override

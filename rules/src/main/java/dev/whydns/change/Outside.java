@@ -47,7 +47,8 @@ enum Outside {
               world,
               trace.upstreamQueries().stream()
                   .map(query -> new DeclaredUpstream(query.server().address(), zone))
-                  .distinct().toList());
+                  .distinct()
+                  .toList());
       trace = new Simulator(world).trace(lookup);
     }
     return trace;

@@ -1,7 +1,7 @@
 package dev.whydns.change;
 
-import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.AssembledSnapshot;
+import dev.whydns.machine.DeclaredUpstream;
 import dev.whydns.machine.Environment;
 import dev.whydns.machine.JoinedSnapshot;
 import dev.whydns.machine.ObservedPlace;
@@ -96,7 +96,8 @@ final class Snapshots {
         : place.all(Observation.class);
   }
 
-  private static AssembledSnapshot assembled(Snapshot model, List<Place> places, Stream<Object> shared) {
+  private static AssembledSnapshot assembled(
+      Snapshot model, List<Place> places, Stream<Object> shared) {
     return new AssembledSnapshot(places, shared.toList(), model.problems(), model.sourcesRead());
   }
 }
