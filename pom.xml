@@ -27,6 +27,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A fixed time in each jar makes builds reproducible. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- CI runs these tests too, with -DexcludedGroups= -->
+    <excludedGroups>slow</excludedGroups>
     <!-- Later releases of these two need JDK 21. -->
     <error-prone.version>2.42.0</error-prone.version>
     <google-java-format.version>1.28.0</google-java-format.version>

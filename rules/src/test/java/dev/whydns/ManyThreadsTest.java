@@ -17,10 +17,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A snapshot keeps what is derived from it, so threads that share one race to fill it. */
+@Tag("slow")
 class ManyThreadsTest {
   private static final int THREADS = 8;
 

@@ -17,8 +17,10 @@ import dev.whydns.trace.Lookup;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class LargeClusterTest {
   private static final int PODS = 10_000;
   private static final int SERVICES = 5_000;

@@ -12,12 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each scenario gives the same diagnoses in each form in which sessions are saved and posted. */
+@Tag("slow")
 class DisguisedPastesTest {
   private static final String TYPED = "(?m)^(\\S[^\\n]{0,60}?[$#] )([a-z]{2})(?=[a-z]*+(?: |$))";
 

@@ -13,10 +13,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Input past a limit is refused by a process that could not hold it. */
+@Tag("slow")
 class SmallHeapTest {
   private static final String POD = "apiVersion: v1\nkind: Pod\nmetadata: {name: web}\n";
 
