@@ -103,7 +103,7 @@ class KnownFailuresConformanceTest {
 
   private static PacketTrace trace(Lab lab, Node node, Query query) {
     return PacketTracer.of(
-            IptablesParser.parse(Source.of("rules", lab.dump()), IptablesOutput.any()).value())
+            IptablesParser.parse(Source.of(Lab.DUMP, lab.dump()), IptablesOutput.any()).value())
         .on(node.machine())
         .trace(query.packet());
   }
