@@ -99,13 +99,15 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     } else if (match instanceof Match.User || match instanceof Match.Group) {
       return ofOwner(match);
     } else if (match instanceof Match.ReversePath) {
-      return hasRouteBack(new Match.RouteBack(true, false, true), flight);
+      return hasRouteBack(new Match.RouteBack(true, false, true), flight, router);
     } else if (match instanceof Match.RouteBack back) {
       // In fib's IPv6 lookup, some kernels take a throw route for the lack of one.
-      End source = flight.header().source();
-      boolean thrown =
-          !back.ofIptables() && source.isV6() && machine.routes().hasThrowFor(source.addresses());
-      return hasRouteBack(back, flight).and(thrown ? Truth.MAYBE : Truth.YES);
+      Truth found = hasRouteBack(back, flight, router);
+      boolean differs =
+          !back.ofIptables()
+              && flight.header().source().isV6()
+              && found != hasRouteBack(back, flight, router.stoppingAtThrow());
+      return differs ? Truth.MAYBE : found;
     } else if (match instanceof Match.PacketType type) {
       boolean multicast = flight.header().destination().isMulticast();
       return Truth.of(
@@ -160,7 +162,7 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
         .orElse(first.get() == 0 && last.get() == LAST_USER ? Truth.YES : Truth.MAYBE);
   }
 
-  private Truth hasRouteBack(Match.RouteBack wanted, Flight flight) {
+  private Truth hasRouteBack(Match.RouteBack wanted, Flight flight, Router by) {
     End source = flight.header().source();
     if (crossing.in().equals(Link.LOOPBACK)
         || (source.isV6() && source.addresses().network().isLinkLocal())) {
@@ -170,8 +172,8 @@ record Conditions(Packet packet, Machine machine, Router router, Crossing crossi
     if (wanted.ofIptables() && wanted.strict() && source.isV6()) {
       lookup = lookup.boundTo(crossing.in());
     }
-    return router.lookUp(Leg.REPLY, lookup).values().stream()
-        .map(back -> router.leadsBack(back, crossing.in(), wanted.strict()))
+    return by.lookUp(Leg.REPLY, lookup).values().stream()
+        .map(back -> by.leadsBack(back, crossing.in(), wanted.strict()))
         .reduce((one, other) -> one == other ? one : Truth.MAYBE)
         .orElseThrow();
   }

@@ -9,17 +9,23 @@ import java.util.Set;
  *
  * @param translated the first packet after translation
  * @param bound the ends whose translation, or lack of one, is settled
+ * @param missedQuery whether the data of a TCP query went past the entry
  */
 record Connection(
-    Header original, Header translated, Set<Match.Side> bound, int zone, boolean replied) {
+    Header original,
+    Header translated,
+    Set<Match.Side> bound,
+    int zone,
+    boolean replied,
+    boolean missedQuery) {
   static Connection open(Header header, int zone) {
-    return new Connection(header, header, Set.of(), zone, false);
+    return new Connection(header, header, Set.of(), zone, false, false);
   }
 
   Connection bind(Match.Side side, End end) {
     Set<Match.Side> sides = EnumSet.of(side);
     sides.addAll(bound);
-    return new Connection(original, translated.with(side, end), sides, zone, replied);
+    return new Connection(original, translated.with(side, end), sides, zone, replied, missedQuery);
   }
 
   boolean translates(Match.Side side) {
@@ -27,6 +33,11 @@ record Connection(
   }
 
   Connection answered() {
-    return new Connection(original, translated, bound, zone, true);
+    return new Connection(original, translated, bound, zone, true, missedQuery);
+  }
+
+  /** Until it has seen the SYN-ACK, an entry does not check what is acknowledged. */
+  Connection bypassed() {
+    return new Connection(original, translated, bound, zone, replied, replied);
   }
 }

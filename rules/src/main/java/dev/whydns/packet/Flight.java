@@ -44,6 +44,14 @@ record Flight(
         next, Bits.ZERO, Tracking.PENDING, 0, connection, connectionMark, Hop.NO_ROUTE);
   }
 
+  /** Notes in the connection that this packet, a query, was kept from it. */
+  Flight afterQuery() {
+    return tracking == Tracking.UNTRACKED
+        ? new Flight(
+            header, mark, tracking, zone, connection.map(Connection::bypassed), connectionMark, hop)
+        : this;
+  }
+
   Flight via(Hop route) {
     return new Flight(header, mark, tracking, zone, connection, connectionMark, route);
   }
@@ -83,6 +91,10 @@ record Flight(
     }
     Optional<Connection> known = connection.filter(entry -> entry.zone() == zone);
     if (known.isPresent() && header.equals(known.get().translated().reversed())) {
+      // A reply that acknowledges data which the entry has not seen is outside its window.
+      if (known.get().missedQuery()) {
+        return new Flight(header, mark, Tracking.PENDING, 0, connection, connectionMark, hop);
+      }
       return new Flight(
           header, mark, Tracking.REPLY, zone, known.map(Connection::answered), connectionMark, hop);
     }

@@ -135,10 +135,6 @@ final class KnownRoutes {
                 entry.range.prefixLength() > range.prefixLength() && range.contains(entry.range));
   }
 
-  boolean hasThrowFor(Cidr to) {
-    return tables.values().stream().anyMatch(entry -> entry.isThrow() && entry.range.contains(to));
-  }
-
   boolean hasNextHop(Hop chosen, Link link) {
     return chosen.route().stream()
         .flatMap(

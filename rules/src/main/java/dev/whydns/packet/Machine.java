@@ -317,14 +317,14 @@ public final class Machine {
         .or(() -> hop.leadsOn() ? addressOn(hop.out(), towards) : nearestAddress(towards));
   }
 
-  /** With no route to go by, IPv6 sends from the address that shares the longest prefix. */
+  /** With no route to go by, IPv6 sends from the first address that shares the longest prefix. */
   private Optional<IpAddress> nearestAddress(Cidr towards) {
     for (int length = towards.prefixLength(); towards.network().isV6() && length > 0; length--) {
       Cidr around = new Cidr(towards.network(), length);
-      List<IpAddress> near =
-          all(OwnAddress.class).map(OwnAddress::address).filter(around::contains).toList();
-      if (!near.isEmpty()) {
-        return near.size() == 1 ? Optional.of(near.get(0)) : Optional.empty();
+      Optional<IpAddress> near =
+          all(OwnAddress.class).map(OwnAddress::address).filter(around::contains).findFirst();
+      if (near.isPresent()) {
+        return near;
       }
     }
     return Optional.empty();

@@ -24,13 +24,26 @@ final class Router {
   private final IpFamily family;
   private final Budget budget;
   private final Optional<List<IpRule>> rules;
+  private final boolean stopsAtThrow;
 
   Router(Machine machine, Packet packet, Budget budget) {
+    this(machine, packet, budget, false);
+  }
+
+  private Router(Machine machine, Packet packet, Budget budget, boolean stopsAtThrow) {
+    this.stopsAtThrow = stopsAtThrow;
     this.machine = machine;
     this.packet = packet;
     this.budget = budget;
     family = packet.family();
     rules = machine.routes().rules(family);
+  }
+
+  /**
+   * Returns a router that finds no route where this one would go on to the next rule by a throw.
+   */
+  Router stoppingAtThrow() {
+    return new Router(machine, packet, budget, true);
   }
 
   boolean hasRules() {
@@ -159,8 +172,11 @@ final class Router {
           ? unknown
           : Spread.either(doubt(leg, rule, "table " + table + " may have a route"), unknown, later);
     }
-    if (best.isEmpty() || best.get(0).isThrow() || isSuppressed(rule, best.get(0))) {
+    if (best.isEmpty() || isSuppressed(rule, best.get(0))) {
       return later;
+    }
+    if (best.get(0).isThrow()) {
+      return stopsAtThrow ? Spread.of(Hop.NO_ROUTE) : later;
     }
     Spread<Hop> hops = Spread.of(best.get(0).hop().under(rule));
     for (KnownRoutes.Entry other : best.subList(1, best.size())) {

@@ -263,6 +263,22 @@ class RouterTest {
         .isEqualTo(Verdict.UNDECIDED);
   }
 
+  @ParameterizedTest
+  @CsvSource({"syn, PASSES", "psh, FAILS"})
+  void replyToAnUntrackedTcpQueryIsInvalid(String untracked, Verdict verdict) {
+    String rules =
+        """
+        table ip t {
+          chain out { type filter hook output priority raw; tcp flags & %s != 0 notrack; }
+          chain in { type filter hook input priority 0; tcp flags & psh != 0 ct state invalid drop; }
+        }
+        """
+            .formatted(untracked);
+    Packet query = Packet.tcp(Endpoint.dns(IpAddress.of("10.9.0.1")));
+
+    assertThat(trace(HOST, MAIN, "from all lookup 7", rules, query).verdict()).isEqualTo(verdict);
+  }
+
   private static PacketTrace trace(
       Machine machine, String routes, String rule, String nftables, Packet packet) {
     String rules = "0:\tfrom all lookup local\n100:\t" + rule + "\n32766:\tfrom all lookup main\n";
