@@ -73,7 +73,7 @@ class SuspectsTest {
           With hostNetwork: could not resolve host etcd-0000:2380 § host-network-dns § kubectl get pods -A -o custom-columns=NAME:.metadata.name,HOST:.spec.hostNetwork,DNS:.spec.dnsPolicy
           Error: getaddrinfo ENOTFOUND proxy.shop.com § proxy-stale § printenv http_proxy https_proxy HTTPS_PROXY
           lookup github.com on 10.0.0.2:53: write udp 10.0.0.5:4011->10.0.0.2:53: write: operation not permitted § nftables-drops § nft list ruleset
-          In my LXD guest, with ufw on the host, apt says: Temporary failure resolving 'deb.debian.org' § forwarding-blocked § iptables-save
+          In my LXD guest, with ufw on the host, apt says: Temporary failure resolving 'github.com' § forwarding-blocked § iptables-save
           No API for lamp.local: Error resolving it: [Errno -2] Name or service not known § mdns-name § cat /etc/nsswitch.conf
           On Android: error sending request for url (https://api.shop.com/): dns error: failed to lookup address information: No address associated with hostname § device-offline § adb shell dumpsys connectivity
           The runner's container says: curl: (6) Could not resolve host: forge § other-network § docker network inspect $(docker network ls -q)
