@@ -131,11 +131,13 @@ public final class Backends {
     if (ready().isEmpty() && !allShown) {
       addPods(port);
     }
-    if (!ready().isEmpty()
-        && port.number() == Endpoint.DNS_PORT
-        && port.target().isPresent()
-        && ready().stream().allMatch(Backends::missesCoreDns)) {
-      return Optional.of(Outages.unheardTarget(service, port.target().get(), ready().get(0)));
+    if (!ready().isEmpty() && port.number() == Endpoint.DNS_PORT && port.target().isPresent()) {
+      if (ready().stream().allMatch(Backends::missesCoreDns)) {
+        return Optional.of(Outages.unheardTarget(service, port.target().get(), ready().get(0)));
+      }
+      if (ready().stream().allMatch(Backends::missesDeclaredPorts)) {
+        return Optional.of(Outages.undeclaredTarget(service, port.target().get(), ready().get(0)));
+      }
     }
     return ready().isEmpty() && (allShown || sets.isEmpty())
         ? new Outages(snapshot, service, port, pods, sets).explain()
@@ -160,6 +162,21 @@ public final class Backends {
     return !ports.isEmpty()
         && !ports.contains(Optional.empty())
         && !ports.contains(Optional.of(backend.port()));
+  }
+
+  /** Without its Corefile, a DNS pod that declares port 53 suggests that it listens there. */
+  private static boolean missesDeclaredPorts(Backend backend) {
+    List<Integer> declared =
+        backend
+            .place()
+            .filter(place -> place.latest(CoreDnsInstance.class).isEmpty())
+            .flatMap(Pod::of)
+            .filter(Pod::isDnsServer)
+            .stream()
+            .flatMap(pod -> pod.ports().stream())
+            .map(Port::number)
+            .toList();
+    return declared.contains(Endpoint.DNS_PORT) && !declared.contains(backend.port());
   }
 
   /** A table does not tell which protocol a port has, nor, for a slice, which address is ready. */

@@ -78,6 +78,15 @@ final class Outages {
         Optional.empty());
   }
 
+  static NoEndpoints undeclaredTarget(Service service, Word target, Backends.Backend backend) {
+    return new Outage(
+        service.metadata(),
+        Reason.TARGET_PORT_UNMATCHED,
+        "its targetPort is " + backend.port() + ", and its pods declare port 53",
+        List.of(new Evidence(target.span(), "no container declares this port")),
+        Optional.of(new Need("kubectl -n kube-system get configmap coredns -o yaml")));
+  }
+
   static NoEndpoints noneOnNode(Service service, String node) {
     Evidence policy =
         new Evidence(
