@@ -51,7 +51,7 @@ class ClusterConformanceTest {
   @BeforeAll
   static void lookUpGeneratedNames() throws IOException {
     Dice dice = new Dice(Sample.seed());
-    int rounds = Math.max(2, Sample.size("cluster", 80) / LOOKUPS_A_ROUND);
+    int rounds = Math.max(2, Sample.size("cluster", 320) / LOOKUPS_A_ROUND);
     try (Machine machine = new Machine(CLUSTER, rounds)) {
       machine.step("build");
       machine.write("/srv/collect.sh", CollectScript.lookingUp(List.of()));
