@@ -7,10 +7,12 @@ import dev.whydns.parsers.shell.ShellLine;
 import dev.whydns.parsers.transcript.Prompt;
 import dev.whydns.parsers.transcript.Transcript;
 import dev.whydns.snapshot.Place;
+import dev.whydns.source.FilePath;
 import dev.whydns.source.Word;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,6 +25,8 @@ final class Whereabouts {
   private static final Pattern CONTAINER_ID = Pattern.compile("[0-9a-f]{12}");
   private static final String HASH = "[bcdfghjklmnpqrstvwxz0-9]";
   private static final Pattern POD_NAME = Pattern.compile(".+-" + HASH + "{8,10}-" + HASH + "{5}");
+  private static final Pattern KUBELET_SEARCH =
+      Pattern.compile("(?m)^search ([a-z0-9-]++)\\.svc\\.(\\S++) svc\\.\\2(?!\\S)");
   private static final Pattern IN_A_GUEST =
       Pattern.compile(
           "(?i)\\b(?:in|inside|within|from|on)(?: [\\w`-]++){0,3}? (pod|container)s?\\b");
@@ -35,6 +39,7 @@ final class Whereabouts {
               + " ");
 
   private final boolean busyBoxIsGuest;
+  private final Map<String, String> podNamespaces;
   private final SnapshotDraft snapshot;
   private final UnaryOperator<String> nodeName;
   private final Deque<Shell> shells = new ArrayDeque<>();
@@ -53,9 +58,33 @@ final class Whereabouts {
                         .isPresent())
             .noneMatch(
                 entry -> ONLY_ON_A_NODE.matcher(entry.command().orElseThrow().text()).find());
+    this.podNamespaces = podNamespaces(transcript);
     this.snapshot = snapshot;
     this.nodeName = nodeName;
     shells.push(new Shell(this::firstNode, false));
+  }
+
+  /** Returns the namespace of each host whose own resolv.conf has a pod's search list. */
+  private static Map<String, String> podNamespaces(Transcript transcript) {
+    Map<String, String> namespaces = new HashMap<>();
+    Set<String> nodes = new HashSet<>();
+    for (Transcript.Entry entry : transcript.commands()) {
+      String host = entry.prompt().flatMap(Prompt::host).orElse(null);
+      if (host == null) {
+        continue;
+      }
+      String command = entry.command().orElseThrow().text();
+      if (ONLY_ON_A_NODE.matcher(command).find() && !command.startsWith("resolvectl")) {
+        nodes.add(host);
+      } else if (command.strip().equals("cat " + FilePath.RESOLV_CONF)) {
+        Matcher search = KUBELET_SEARCH.matcher(entry.text().text());
+        if (search.find()) {
+          namespaces.put(host, search.group(1));
+        }
+      }
+    }
+    namespaces.keySet().removeAll(nodes);
+    return namespaces;
   }
 
   private PlaceDraft firstNode() {
@@ -162,8 +191,8 @@ final class Whereabouts {
     if (CONTAINER_ID.matcher(host).matches()) {
       return Optional.of(snapshot.container(host));
     }
-    return POD_NAME.matcher(host).matches()
-        ? Optional.of(snapshot.pod("default", host))
+    return POD_NAME.matcher(host).matches() || podNamespaces.containsKey(host)
+        ? Optional.of(snapshot.pod(podNamespaces.getOrDefault(host, "default"), host))
         : Optional.empty();
   }
 
