@@ -131,17 +131,28 @@ public final class Backends {
     if (ready().isEmpty() && !allShown) {
       addPods(port);
     }
-    if (!ready().isEmpty() && port.number() == Endpoint.DNS_PORT && port.target().isPresent()) {
-      if (ready().stream().allMatch(Backends::missesCoreDns)) {
-        return Optional.of(Outages.unheardTarget(service, port.target().get(), ready().get(0)));
-      }
-      if (ready().stream().allMatch(Backends::missesDeclaredPorts)) {
-        return Optional.of(Outages.undeclaredTarget(service, port.target().get(), ready().get(0)));
-      }
+    List<Backend> serving = ready();
+    if (!serving.isEmpty()) {
+      return wrongTarget(port, serving);
     }
-    return ready().isEmpty() && (allShown || sets.isEmpty())
+    return allShown || sets.isEmpty()
         ? new Outages(snapshot, service, port, pods, sets).explain()
         : Optional.empty();
+  }
+
+  /** Returns the fault of a DNS port whose targetPort leads past the server. */
+  private Optional<NoEndpoints> wrongTarget(Port port, List<Backend> serving) {
+    if (port.number() != Endpoint.DNS_PORT || port.target().isEmpty()) {
+      return Optional.empty();
+    }
+    Word target = port.target().get();
+    if (serving.stream().allMatch(Backends::missesCoreDns)) {
+      return Optional.of(Outages.unheardTarget(service, target, serving.get(0)));
+    }
+    if (serving.stream().allMatch(Backends::missesDeclaredPorts)) {
+      return Optional.of(Outages.undeclaredTarget(service, target, serving.get(0)));
+    }
+    return Optional.empty();
   }
 
   /** Tells whether the pod runs nothing but CoreDNS, and that surely listens on other ports. */

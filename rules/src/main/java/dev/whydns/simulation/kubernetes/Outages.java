@@ -18,6 +18,7 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Printable;
 import dev.whydns.text.Prose;
+import dev.whydns.view.coredns.CoreDns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +85,7 @@ final class Outages {
         Reason.TARGET_PORT_UNMATCHED,
         "its targetPort is " + backend.port() + ", and its pods declare port 53",
         List.of(new Evidence(target.span(), "no container declares this port")),
-        Optional.of(new Need("kubectl -n kube-system get configmap coredns -o yaml")));
+        Optional.of(CoreDns.COREFILE));
   }
 
   static NoEndpoints noneOnNode(Service service, String node) {
