@@ -1,5 +1,8 @@
 package dev.whydns.cli.prelink;
 
+import com.google.common.collect.Streams;
+import java.util.stream.Stream;
+import java.util.Optional;
 import com.google.common.collect.ObjectArrays;
 import java.util.Arrays;
 import org.objectweb.asm.Handle;
@@ -16,13 +19,15 @@ import org.objectweb.asm.tree.MethodInsnNode;
  * class that has the lambda, since the body may be private.
  */
 final class LambdaBridge {
-  private static final Type OBJECT = Type.getType(Object.class);
+  static final Type OBJECT = Type.getType(Object.class);
 
   private LambdaBridge() {}
 
-  /** Adds the bridge to its class, and returns a call of it. */
-  static MethodInsnNode add(ClassNode host, InvokeDynamicInsnNode site, Method implemented) {
-    Handle body = (Handle) site.bsmArgs[1];
+  /** Returns a call of the lambda's body, or of a bridge that it adds if the body needs one. */
+  static MethodInsnNode add(
+      ClassNode host, LambdaBodies bodies, InvokeDynamicInsnNode site, Method implemented) {
+    Optional<Handle> opened = bodies.opened((Handle) site.bsmArgs[1]);
+    Handle body = opened.orElse((Handle) site.bsmArgs[1]);
     Type[] captured = Type.getArgumentTypes(site.desc);
     Type[] declared =
         ObjectArrays.concat(captured, ((Type) site.bsmArgs[2]).getArgumentTypes(), Type.class);
@@ -33,6 +38,10 @@ final class LambdaBridge {
             Type.class);
     Method bridge =
         new Method("lambda$bridge$" + host.methods.size(), implemented.getReturnType(), erased);
+    if (opened.isPresent() && fits(Type.getType(body.getDesc()), bridge)) {
+      return new MethodInsnNode(
+          Opcodes.INVOKESTATIC, host.name, body.getName(), body.getDesc(), body.isInterface());
+    }
     int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC;
     GeneratorAdapter code = new GeneratorAdapter(access, bridge, null, null, host);
 
@@ -69,6 +78,19 @@ final class LambdaBridge {
     boolean inInterface = (host.access & Opcodes.ACC_INTERFACE) != 0;
     return new MethodInsnNode(
         Opcodes.INVOKESTATIC, host.name, bridge.getName(), bridge.getDescriptor(), inInterface);
+  }
+
+  private static boolean fits(Type body, Method bridge) {
+    return fits(body.getReturnType(), bridge.getReturnType())
+        && Streams.zip(
+                Stream.of(body.getArgumentTypes()),
+                Stream.of(bridge.getArgumentTypes()),
+                (wanted, given) -> fits(given, wanted))
+            .allMatch(Boolean::booleanValue);
+  }
+
+  private static boolean fits(Type given, Type wanted) {
+    return given.equals(wanted) || (wanted.equals(OBJECT) && !isPrimitive(given));
   }
 
   static boolean isPrimitive(Type type) {

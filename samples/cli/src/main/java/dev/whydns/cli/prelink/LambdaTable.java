@@ -1,5 +1,6 @@
 package dev.whydns.cli.prelink;
 
+import static dev.whydns.cli.prelink.LambdaBridge.OBJECT;
 import com.google.common.collect.ObjectArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,20 +21,26 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * One class for all lambdas of a shape. An instance holds a lambda's number and what it captured,
- * and calls that lambda's {@link LambdaBridge}.
+ * One class for many lambdas of a shape. An instance holds a lambda's number and what it captured,
+ * and calls that lambda's body or {@link LambdaBridge}.
  */
 final class LambdaTable {
-  private static final Type OBJECT = Type.getType(Object.class);
-
   /** Most lambdas capture no more than this, and so share a class. */
   private static final int FEWEST_SLOTS = 2;
 
-  record Shape(String inPackage, Type face, Method method, int slots) {
+  /** Each class costs time to load, and each of its lambdas time to compile. */
+  private static final int MOST_LAMBDAS = Integer.getInteger("most", 48);
+
+  /**
+   * An interface and the class of its own lambdas may each initialise the other. No other code may
+   * enter that circle from the far side, or two threads could wait for each other.
+   */
+  record Shape(Type face, boolean inFace, Method method, int slots) {
     static Shape of(ClassNode host, InvokeDynamicInsnNode site) {
+      Type face = Type.getReturnType(site.desc);
       return new Shape(
-          host.name.substring(0, host.name.lastIndexOf('/') + 1),
-          Type.getReturnType(site.desc),
+          face,
+          face.getInternalName().equals(host.name),
           new Method(site.name, ((Type) site.bsmArgs[0]).getDescriptor()),
           Math.max(FEWEST_SLOTS, Type.getArgumentCount(site.desc)));
     }
@@ -49,15 +56,19 @@ final class LambdaTable {
 
   LambdaTable(Shape shape, int number) {
     this.shape = shape;
-    type = Type.getObjectType(shape.inPackage() + "$$Lambdas" + number);
+    type = Type.getObjectType("dev/whydns/$$Lambdas" + number);
     fields =
         ObjectArrays.concat(
             Type.INT_TYPE, Stream.generate(() -> OBJECT).limit(shape.slots()).toArray(Type[]::new));
     constructor = new Method("<init>", Type.VOID_TYPE, fields);
   }
 
+  boolean isFull() {
+    return bridges.size() >= MOST_LAMBDAS;
+  }
+
   /** Returns the code that makes the lambda from the captured values on the stack. */
-  InsnList add(ClassNode host, InvokeDynamicInsnNode site) {
+  InsnList add(ClassNode host, LambdaBodies bodies, InvokeDynamicInsnNode site) {
     Type[] captured =
         Arrays.stream(Type.getArgumentTypes(site.desc))
             .map(value -> LambdaBridge.isPrimitive(value) ? value : OBJECT)
@@ -69,14 +80,14 @@ final class LambdaTable {
     code.add(
         new MethodInsnNode(
             Opcodes.INVOKESTATIC, type.getInternalName(), "of", factory.getDescriptor()));
-    bridges.add(LambdaBridge.add(host, site, shape.method()));
+    bridges.add(LambdaBridge.add(host, bodies, site, shape.method()));
     return code;
   }
 
   ClassNode finish() {
     table.visit(
         Opcodes.V17,
-        Opcodes.ACC_FINAL | Opcodes.ACC_SUPER | Opcodes.ACC_SYNTHETIC,
+        Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER | Opcodes.ACC_SYNTHETIC,
         type.getInternalName(),
         null,
         OBJECT.getInternalName(),
@@ -108,7 +119,7 @@ final class LambdaTable {
   private void writeFactory(Method factory) {
     Type[] arguments = factory.getArgumentTypes();
     int captured = arguments.length - 1;
-    GeneratorAdapter code = write(Opcodes.ACC_STATIC, factory);
+    GeneratorAdapter code = write(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, factory);
     code.newInstance(type);
     code.dup();
     code.loadArg(captured);

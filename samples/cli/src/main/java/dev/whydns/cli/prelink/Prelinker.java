@@ -1,5 +1,7 @@
 package dev.whydns.cli.prelink;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import dev.whydns.cli.PlainComparators;
 import java.io.IOException;
 import java.nio.file.FileSystem;
@@ -9,7 +11,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +35,8 @@ public final class Prelinker {
   private static final List<Method> STAND_INS =
       Stream.of(PlainComparators.class.getDeclaredMethods()).map(Method::getMethod).toList();
 
-  private final Map<LambdaTable.Shape, LambdaTable> tables = new LinkedHashMap<>();
+  private final List<LambdaTable> tables = new ArrayList<>();
+  private final Map<LambdaTable.Shape, LambdaTable> filling = new HashMap<>();
 
   private Prelinker() {}
 
@@ -52,14 +54,22 @@ public final class Prelinker {
     }
     // The build's fixed time keeps the jar reproducible.
     FileTime time = Files.getLastModifiedTime(files.get(0));
-    Prelinker prelinker = new Prelinker();
+    List<ClassNode> classes = new ArrayList<>();
     for (Path file : files) {
       ClassNode host = new ClassNode();
-      new ClassReader(Files.readAllBytes(file)).accept(host, 0);
-      List.copyOf(host.methods).forEach(method -> prelinker.link(host, method));
+      new ClassReader(Files.readAllBytes(file)).accept(host, ClassReader.EXPAND_FRAMES);
+      classes.add(host);
+    }
+    LazyConstants.rewrite(classes);
+    Prelinker prelinker = new Prelinker();
+    for (ClassNode host : classes) {
+      // The tables of lambdas serve all packages.
+      host.access |= Opcodes.ACC_PUBLIC;
+      LambdaBodies bodies = new LambdaBodies(host);
+      List.copyOf(host.methods).forEach(method -> prelinker.link(host, bodies, method));
       write(host, root, time);
     }
-    for (LambdaTable table : prelinker.tables.values()) {
+    for (LambdaTable table : prelinker.tables) {
       write(table.finish(), root, time);
     }
   }
@@ -69,29 +79,37 @@ public final class Prelinker {
     return file.startsWith("dev") && file.endsWith(".class") && !file.contains("shaded");
   }
 
-  private void link(ClassNode host, MethodNode method) {
+  private void link(ClassNode host, LambdaBodies bodies, MethodNode method) {
     for (AbstractInsnNode instruction : method.instructions.toArray()) {
       if (instruction instanceof InvokeDynamicInsnNode site) {
-        link(host, method, site);
+        link(host, bodies, method, site);
       } else if (instruction instanceof MethodInsnNode call && call.owner.equals(COMPARATOR)) {
         standIn(call).ifPresent(plain -> method.instructions.set(call, plain));
       }
     }
   }
 
-  private void link(ClassNode host, MethodNode method, InvokeDynamicInsnNode site) {
+  private void link(ClassNode host, LambdaBodies bodies, MethodNode method, InvokeDynamicInsnNode site) {
     boolean inRecord = site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods");
-    if (site.bsm.getName().equals("metafactory")) {
-      LambdaTable table =
-          tables.computeIfAbsent(
-              LambdaTable.Shape.of(host, site), shape -> new LambdaTable(shape, tables.size()));
-      method.instructions.insert(site, table.add(host, site));
+    if (LambdaBodies.isPlainLambda(site)) {
+      LambdaTable table = tableFor(LambdaTable.Shape.of(host, site));
+      method.instructions.insert(site, table.add(host, bodies, site));
       method.instructions.remove(site);
     } else if (inRecord && site.name.equals("equals")) {
       new RecordMethods(method, site).writeEquals();
     } else if (inRecord && site.name.equals("hashCode")) {
       new RecordMethods(method, site).writeHashCode();
     }
+  }
+
+  private LambdaTable tableFor(LambdaTable.Shape shape) {
+    LambdaTable table = filling.get(shape);
+    if (table == null || table.isFull()) {
+      table = new LambdaTable(shape, tables.size());
+      tables.add(table);
+      filling.put(shape, table);
+    }
+    return table;
   }
 
   private static Optional<MethodInsnNode> standIn(MethodInsnNode call) {
