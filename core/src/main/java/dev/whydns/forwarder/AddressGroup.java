@@ -7,26 +7,11 @@ import dev.whydns.net.IpAddress;
 import dev.whydns.snapshot.Place;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** A set of addresses, which may depend on the machine's interfaces. */
 @FunctionalInterface
 public interface AddressGroup {
-  /** What a template, a key or a list that was not supplied stands for. */
-  AddressGroup UNKNOWN = (machine, address) -> Optional.empty();
-
-  AddressGroup ALL = in("0.0.0.0/0 ::/0");
-  AddressGroup LOOPBACK = in("127.0.0.0/8 ::1/128");
-
-  /** The addresses of the machine's interfaces. */
-  AddressGroup OWN = onInterfaces(Cidr::of, entry -> Cidr.of(entry.address()));
-
-  /** The networks in which the machine has an address. */
-  AddressGroup ATTACHED =
-      onInterfaces(own -> new Cidr(own, own.isV6() ? 128 : 8), AddressTable.Entry::network);
-
   /** Tells whether an address is one of these; empty if the input does not say. */
   Optional<Boolean> include(Place machine, IpAddress address);
 
@@ -79,19 +64,6 @@ public interface AddressGroup {
           .flatMap(entry -> entry.device().stream())
           .findFirst()
           .map(named::test);
-    };
-  }
-
-  private static AddressGroup onInterfaces(
-      Function<IpAddress, Cidr> ofLoopback, Function<AddressTable.Entry, Cidr> ofEntry) {
-    return (machine, address) -> {
-      boolean found =
-          Stream.concat(
-                  Stream.of(IpAddress.LOOPBACK, IpAddress.LOOPBACK_V6).map(ofLoopback),
-                  AddressTable.of(machine).stream().map(ofEntry))
-              .anyMatch(network -> network.contains(address));
-      boolean settled = found || address.isLoopback() || AddressTable.isWholeAt(machine);
-      return settled ? Optional.of(found) : Optional.empty();
     };
   }
 }

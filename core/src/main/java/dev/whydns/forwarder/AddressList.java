@@ -26,7 +26,8 @@ public record AddressList(List<Entry> entries, Span span) implements AddressGrou
 
   public static AddressList allBut(AddressGroup addresses, Span span) {
     return new AddressList(
-        List.of(new Entry(addresses, false, span), new Entry(ALL, true, span)), span);
+        List.of(new Entry(addresses, false, span), new Entry(UsualAddresses.ALL, true, span)),
+        span);
   }
 
   /** Tells whether an address is in, and which line says so; empty if the input does not say. */

@@ -43,7 +43,7 @@ public record Forwarder(
    */
   public record Socket(Optional<IpAddress> address, int port, AddressList served) {
     public static Socket at(IpAddress address, int port, Span setting) {
-      return new Socket(Optional.of(address), port, AddressList.of(AddressGroup.ALL, setting));
+      return new Socket(Optional.of(address), port, AddressList.of(UsualAddresses.ALL, setting));
     }
   }
 

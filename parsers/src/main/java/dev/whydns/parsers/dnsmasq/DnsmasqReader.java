@@ -11,6 +11,7 @@ import dev.whydns.forwarder.NameGroup;
 import dev.whydns.forwarder.ReverseZones;
 import dev.whydns.forwarder.Software;
 import dev.whydns.forwarder.Unmodelled;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
@@ -93,7 +94,7 @@ final class DnsmasqReader {
         domains.localZones(),
         options.option("domain-needed").map(DnsmasqOption::span),
         domains.forwardZones(),
-        AddressList.of(AddressGroup.ALL, options.span()),
+        AddressList.of(UsualAddresses.ALL, options.span()),
         filters,
         // It does not validate a domain that has servers of its own.
         options.option("dnssec").map(on -> new Forwarder.Validation(domains.served(), on.span())));
@@ -135,13 +136,13 @@ final class DnsmasqReader {
     for (Word word : options.values("listen-address")) {
       Optional<AddressGroup> address =
           AddressGroup.network(word.text().strip()).map(AddressGroup::in);
-      entries.add(new AddressList.Entry(address.orElse(AddressGroup.UNKNOWN), true, word.span()));
+      entries.add(new AddressList.Entry(address.orElse(UsualAddresses.UNKNOWN), true, word.span()));
     }
     for (String option : List.of("except-interface", "interface")) {
       for (Word device : options.values(option)) {
         AddressGroup addresses =
             Placeholders.isIn(device.text())
-                ? AddressGroup.UNKNOWN
+                ? UsualAddresses.UNKNOWN
                 : AddressGroup.ofDevice(device.text());
         entries.add(new AddressList.Entry(addresses, option.equals("interface"), device.span()));
       }
@@ -149,15 +150,15 @@ final class DnsmasqReader {
     if (options.has("interface") || isForThisHostOnly()) {
       // Loopback comes with any interface, and so need not wait for their addresses to be known.
       boolean excepted = options.values("except-interface").stream().anyMatch(it -> it.is("lo"));
-      entries.add(new AddressList.Entry(AddressGroup.LOOPBACK, !excepted, span));
+      entries.add(new AddressList.Entry(UsualAddresses.LOOPBACK, !excepted, span));
     } else if (limit.isEmpty()) {
-      entries.add(new AddressList.Entry(AddressGroup.ALL, true, span));
+      entries.add(new AddressList.Entry(UsualAddresses.ALL, true, span));
     }
     return new AddressList(entries, span);
   }
 
   private List<Forwarder.Gate> gates() {
-    AddressGroup near = isForThisHostOnly() ? AddressGroup.LOOPBACK : AddressGroup.ATTACHED;
+    AddressGroup near = isForThisHostOnly() ? UsualAddresses.LOOPBACK : UsualAddresses.ATTACHED;
     return localService().stream()
         .map(
             option ->
@@ -200,7 +201,7 @@ final class DnsmasqReader {
       AddressGroup addresses =
           AddressGroup.network(option.value().text())
               .map(AddressGroup::in)
-              .orElse(AddressGroup.UNKNOWN);
+              .orElse(UsualAddresses.UNKNOWN);
       filters.add(new AnswerFilter(addresses, List.of(), effect, option.span()));
     }
   }

@@ -6,6 +6,7 @@ import dev.whydns.forwarder.AddressGroup;
 import dev.whydns.forwarder.HeldNames;
 import dev.whydns.forwarder.NameGroup;
 import dev.whydns.forwarder.Unmodelled;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.hosts.HostsFile;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.DomainName;
@@ -146,7 +147,7 @@ final class DnsmasqRecords {
           if (network.isPresent()) {
             limited.add(0, new HeldNames.Domain(AddressGroup.in(network.get()), name));
           } else if (values.size() == 1 && !option.value().is("#")) {
-            general.add(0, new HeldNames.Domain(AddressGroup.ALL, name));
+            general.add(0, new HeldNames.Domain(UsualAddresses.ALL, name));
           } else {
             unmodelled.add(Unmodelled.adding(NameGroup.ALL, option.span()));
           }

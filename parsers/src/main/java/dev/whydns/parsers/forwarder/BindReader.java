@@ -16,6 +16,7 @@ import dev.whydns.forwarder.ReverseZones;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
 import dev.whydns.forwarder.Unmodelled;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.machine.Release;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -114,7 +115,7 @@ final class BindReader {
         localZones,
         Optional.empty(),
         forwardZones,
-        notBlackholed.orElse(AddressList.of(AddressGroup.ALL, span)),
+        notBlackholed.orElse(AddressList.of(UsualAddresses.ALL, span)),
         option("deny-answer-addresses").map(this::rebindProtection).stream().toList(),
         validation());
   }
@@ -168,7 +169,7 @@ final class BindReader {
     option("allow-query-cache").map(lists::of).ifPresent(recursion::add);
     option("allow-recursion").map(lists::of).ifPresent(recursion::add);
     if (recursion.isEmpty()) {
-      recursion.add(query.orElse(AddressList.of(AddressGroup.ATTACHED, span)));
+      recursion.add(query.orElse(AddressList.of(UsualAddresses.ATTACHED, span)));
     }
     recursion.forEach(
         clients -> gates.add(new Forwarder.Gate(clients, Forwarder.Guards.OTHER_NAMES, false)));

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import dev.whydns.forwarder.AddressGroup;
 import dev.whydns.forwarder.AddressList;
 import dev.whydns.forwarder.ServerConf.Statement;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.net.Cidr;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,10 +22,10 @@ final class MatchLists {
   private final Map<String, AddressGroup> named =
       new HashMap<>(
           Map.of(
-              "any", AddressGroup.ALL,
+              "any", UsualAddresses.ALL,
               "none", new AddressGroup.Range(List.of()),
-              "localhost", AddressGroup.OWN,
-              "localnets", AddressGroup.ATTACHED));
+              "localhost", UsualAddresses.OWN,
+              "localnets", UsualAddresses.ATTACHED));
   private final Map<String, Statement> unread = new HashMap<>();
 
   MatchLists(List<Statement> acls) {
@@ -53,10 +54,10 @@ final class MatchLists {
       named.put(word, of(acl));
     }
     return element.words().size() > at + 1
-        ? AddressGroup.UNKNOWN
+        ? UsualAddresses.UNKNOWN
         : network(word)
             .map(AddressGroup::in)
-            .orElse(named.getOrDefault(word, AddressGroup.UNKNOWN));
+            .orElse(named.getOrDefault(word, UsualAddresses.UNKNOWN));
   }
 
   /** A network may leave out its last parts, as {@code 10/8} does. */

@@ -18,6 +18,7 @@ import dev.whydns.forwarder.ReverseZones;
 import dev.whydns.forwarder.ServerConf.Statement;
 import dev.whydns.forwarder.Software;
 import dev.whydns.forwarder.Unmodelled;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
@@ -178,7 +179,7 @@ final class UnboundReader {
     String[] parts = setting.word(1).split("@", 2);
     int port = parts.length == 1 ? usualPort : port(parts[1]).orElse(usualPort);
     AddressGroup device =
-        Placeholders.isIn(parts[0]) ? AddressGroup.UNKNOWN : AddressGroup.ofDevice(parts[0]);
+        Placeholders.isIn(parts[0]) ? UsualAddresses.UNKNOWN : AddressGroup.ofDevice(parts[0]);
     return IpAddress.parseScoped(parts[0])
         .map(address -> Forwarder.Socket.at(address, port, setting.span()))
         .orElse(
@@ -284,7 +285,7 @@ final class UnboundReader {
                 new AddressList.Entry(
                     addresses, false, last(keyword).map(Statement::span).orElse(files.span())));
     if (isOn("do-not-query-localhost", true)) {
-      bar.accept(AddressGroup.LOOPBACK, "do-not-query-localhost");
+      bar.accept(UsualAddresses.LOOPBACK, "do-not-query-localhost");
     }
     if (!isOn("do-ip4", true)) {
       bar.accept(AddressGroup.in("0.0.0.0/0"), "do-ip4");
@@ -295,7 +296,7 @@ final class UnboundReader {
     for (Statement barred : server.get("do-not-query-address")) {
       entries.add(new AddressList.Entry(addressesOf(barred), false, barred.span()));
     }
-    entries.add(new AddressList.Entry(AddressGroup.ALL, true, files.span()));
+    entries.add(new AddressList.Entry(UsualAddresses.ALL, true, files.span()));
     return new AddressList(entries, files.span());
   }
 
@@ -339,7 +340,9 @@ final class UnboundReader {
   }
 
   private static AddressGroup addressesOf(Statement setting) {
-    return AddressGroup.network(setting.word(1)).map(AddressGroup::in).orElse(AddressGroup.UNKNOWN);
+    return AddressGroup.network(setting.word(1))
+        .map(AddressGroup::in)
+        .orElse(UsualAddresses.UNKNOWN);
   }
 
   private static Optional<Integer> port(String text) {

@@ -11,7 +11,7 @@ import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.StubListener;
 import dev.whydns.rules.edits.ManifestEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
@@ -34,7 +34,7 @@ import java.util.function.Predicate;
 /** A pod or container has its own loopback, so a nameserver there is not the host's resolver. */
 public final class LoopbackNameserver extends Diagnosis {
   static final Rule RULE =
-      Topic.PODS_OR_CONTAINERS.rule("container-loopback-nameserver", LoopbackNameserver::find);
+      HostTopics.PODS_OR_CONTAINERS.rule("container-loopback-nameserver", LoopbackNameserver::find);
 
   private final IpAddress nameserver;
 

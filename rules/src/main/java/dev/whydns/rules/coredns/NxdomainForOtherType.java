@@ -14,8 +14,8 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.RecordType;
 import dev.whydns.rules.edits.CorefileEdits;
 import dev.whydns.rules.edits.Words;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.rules.topic.ServerTopics;
-import dev.whydns.rules.topic.Topic;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Span;
 import dev.whydns.trace.Outcome;
@@ -44,7 +44,7 @@ import java.util.stream.Stream;
 public final class NxdomainForOtherType extends Diagnosis {
   static final Rule RULE =
       ServerTopics.COREDNS
-          .or(Topic.SEEN_LOOKUPS)
+          .or(HostTopics.SEEN_LOOKUPS)
           .rule("coredns-nxdomain-for-other-type", NxdomainForOtherType::find);
 
   private final DomainName name;

@@ -5,7 +5,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.topic.ContainerTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
@@ -24,7 +24,7 @@ import java.util.Optional;
 /** A container asks for a peer that has stopped, or that the Compose file does not have. */
 public final class ContainerNotFound extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS
+      HostTopics.SEEN_LOOKUPS
           .or(ContainerTopics.COMPOSE)
           .rule("container-not-found", ContainerNotFound::find);
 

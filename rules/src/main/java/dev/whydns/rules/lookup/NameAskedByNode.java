@@ -4,7 +4,7 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.FilePath;
 import dev.whydns.symptom.SeenLookup;
@@ -16,7 +16,7 @@ import java.util.List;
 public final class NameAskedByNode extends Diagnosis {
   static final Rule RULE =
       ClusterTopics.NEEDED_NAMES
-          .or(Topic.SEEN_LOOKUPS)
+          .or(HostTopics.SEEN_LOOKUPS)
           .rule("name-asked-by-node", NameAskedByNode::find);
 
   private static final String ADVICE =

@@ -6,7 +6,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.topic.ClusterTopics;
 import dev.whydns.rules.topic.ContainerTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Located;
 import dev.whydns.text.Printable;
@@ -19,7 +19,7 @@ import java.util.Optional;
 /** A name that is not found differs by a letter or two from one that exists. */
 public final class NearMiss extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS
+      HostTopics.SEEN_LOOKUPS
           .or(ClusterTopics.NEEDED_NAMES)
           .or(ContainerTopics.COMPOSE)
           .rule("name-near-miss", NearMiss::find);

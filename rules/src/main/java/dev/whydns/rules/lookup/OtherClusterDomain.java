@@ -5,7 +5,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Located;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.View;
@@ -18,7 +18,7 @@ import java.util.Optional;
 /** A Service is asked for under a cluster domain that the pod's search line contradicts. */
 public final class OtherClusterDomain extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS
+      HostTopics.SEEN_LOOKUPS
           .or(ClusterTopics.NEEDED_NAMES)
           .rule("name-other-cluster-domain", OtherClusterDomain::find);
 

@@ -5,7 +5,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
@@ -18,8 +18,8 @@ import java.util.Optional;
 /** Every nameserver is an address that stands for "none", at which no server can be. */
 public final class PlaceholderNameserver extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF
-          .or(Topic.SEEN_LOOKUPS)
+      HostTopics.RESOLV_CONF
+          .or(HostTopics.SEEN_LOOKUPS)
           .ruleAtEachPlace("resolv-placeholder-nameserver", PlaceholderNameserver::find);
 
   /** Windows lists these for an adapter without DNS servers, and WSL copies them. */

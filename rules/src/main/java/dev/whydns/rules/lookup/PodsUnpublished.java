@@ -6,7 +6,7 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Evidence;
 import dev.whydns.view.Sighting;
 import dev.whydns.view.Sightings;
@@ -19,7 +19,7 @@ import java.util.List;
 public final class PodsUnpublished extends Diagnosis {
   static final Rule RULE =
       ClusterTopics.NEEDED_NAMES
-          .or(Topic.SEEN_LOOKUPS)
+          .or(HostTopics.SEEN_LOOKUPS)
           .rule("name-pods-unpublished", PodsUnpublished::find);
 
   private static final String ADVICE =

@@ -3,7 +3,7 @@ package dev.whydns.rules.lookup;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
@@ -18,7 +18,7 @@ import java.util.Optional;
 /** The name in an error is a whole name with a search domain after it. */
 public final class SearchSuffixInName extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS.ruleAtEachPlace("name-has-search-suffix", SearchSuffixInName::find);
+      HostTopics.SEEN_LOOKUPS.ruleAtEachPlace("name-has-search-suffix", SearchSuffixInName::find);
 
   private final DomainName meant;
 

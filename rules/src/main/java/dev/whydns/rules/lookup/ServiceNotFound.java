@@ -5,7 +5,7 @@ import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.rules.topic.ClusterTopics;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
 import dev.whydns.text.Prose;
@@ -20,7 +20,7 @@ import java.util.Optional;
 /** A lookup fails for, or a manifest needs, a Service that its namespace does not have. */
 public final class ServiceNotFound extends Diagnosis {
   static final Rule RULE =
-      Topic.SEEN_LOOKUPS
+      HostTopics.SEEN_LOOKUPS
           .or(ClusterTopics.NEEDED_NAMES)
           .rule("service-not-found", ServiceNotFound::find);
 

@@ -9,7 +9,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Severity;
 import dev.whydns.text.Prose;
 import dev.whydns.text.StrayCharacters;
@@ -21,7 +21,7 @@ import java.util.Set;
 /** A line that is meant to name a server gives none. */
 public final class InvalidNameserver extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF.rule("resolv-invalid-nameserver", InvalidNameserver::find);
+      HostTopics.RESOLV_CONF.rule("resolv-invalid-nameserver", InvalidNameserver::find);
 
   private static final int MOST_PER_FILE = 20;
   private static final String ONE_PER_LINE = "put each address on a nameserver line of its own";

@@ -12,7 +12,6 @@ import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.HostTopics;
-import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Program;
@@ -36,7 +35,7 @@ import java.util.Set;
 /** A nameserver is this machine, and nothing listens there. */
 public final class LocalServerAbsent extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF
+      HostTopics.RESOLV_CONF
           .or(HostTopics.CLOSED_PORT)
           .rule("resolv-local-server-absent", LocalServerAbsent::find);
 

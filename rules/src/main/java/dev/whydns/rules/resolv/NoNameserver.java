@@ -7,7 +7,6 @@ import dev.whydns.rules.edits.NetworkManagerEdits;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
 import dev.whydns.rules.topic.HostTopics;
-import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Fact;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Evidence;
@@ -21,7 +20,7 @@ import java.util.Optional;
 /** resolv.conf gives no usable server, so clients ask loopback. */
 public final class NoNameserver extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF
+      HostTopics.RESOLV_CONF
           .or(HostTopics.NO_RESOLV_CONF)
           .or(HostTopics.CLOSED_PORT)
           .ruleAtEachPlace("resolv-no-nameserver", NoNameserver::find);

@@ -10,7 +10,7 @@ import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Edit;
 import dev.whydns.source.Version;
 import dev.whydns.text.Prose;
@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
 
 /** An option is misspelt, capped, or unknown to the C library. */
 public final class OptionIgnored extends Diagnosis {
-  static final Rule RULE = Topic.RESOLV_CONF.rule("resolv-option-ignored", OptionIgnored::find);
+  static final Rule RULE =
+      HostTopics.RESOLV_CONF.rule("resolv-option-ignored", OptionIgnored::find);
 
   private static final int MOST_PER_FILE = 20;
 

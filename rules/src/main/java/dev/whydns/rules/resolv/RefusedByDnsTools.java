@@ -7,6 +7,7 @@ import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolvConf;
 import dev.whydns.resolv.ResolvReader;
 import dev.whydns.resolv.ResolverSettings;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.rules.topic.Topic;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Edit;
@@ -24,7 +25,7 @@ import java.util.Optional;
 /** dig, host and nslookup give up on a resolv.conf with a line that the C library passes over. */
 public final class RefusedByDnsTools extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF
+      HostTopics.RESOLV_CONF
           .or(Topic.of(RefusedResolvConf.class))
           .ruleAtEachPlace("resolv-refused-by-dns-tools", RefusedByDnsTools::find);
 

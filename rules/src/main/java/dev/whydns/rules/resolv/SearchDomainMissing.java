@@ -7,7 +7,7 @@ import dev.whydns.net.DomainName;
 import dev.whydns.resolv.Discard;
 import dev.whydns.resolv.ResolverSettings;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Located;
 import dev.whydns.symptom.SeenLookup;
@@ -20,7 +20,8 @@ import java.util.Optional;
 /** A short name fails, and its full form is under a domain that is not searched. */
 public final class SearchDomainMissing extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-search-domain-missing", SearchDomainMissing::find);
+      HostTopics.RESOLV_CONF.ruleAtEachPlace(
+          "resolv-search-domain-missing", SearchDomainMissing::find);
 
   private final DomainName domain;
 

@@ -8,7 +8,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.DomainName;
 import dev.whydns.resolv.Discard;
 import dev.whydns.rules.edits.ResolvEdits;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.source.Located;
 import dev.whydns.text.Prose;
 import dev.whydns.view.PlaceView;
@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** A later {@code search} or {@code domain} line discards the domains of an earlier one. */
 public final class SearchOverridden extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-search-overridden", SearchOverridden::find);
+      HostTopics.RESOLV_CONF.ruleAtEachPlace("resolv-search-overridden", SearchOverridden::find);
 
   private final List<DomainName> lostDomains;
 

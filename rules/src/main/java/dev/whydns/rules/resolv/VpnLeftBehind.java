@@ -7,7 +7,7 @@ import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.ResolvEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
@@ -22,7 +22,7 @@ import java.util.Optional;
 /** A VPN is down, and resolv.conf still sends every query to its nameserver. */
 public final class VpnLeftBehind extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-vpn-left-behind", VpnLeftBehind::find);
+      HostTopics.RESOLV_CONF.ruleAtEachPlace("resolv-vpn-left-behind", VpnLeftBehind::find);
 
   private VpnLeftBehind(Draft draft) {
     super(draft);

@@ -6,7 +6,7 @@ import dev.whydns.diagnosis.Rule;
 import dev.whydns.net.IpAddress;
 import dev.whydns.rules.edits.NetworkManagerEdits;
 import dev.whydns.rules.edits.Words;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Assumption;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.Edit;
@@ -25,7 +25,8 @@ import java.util.StringJoiner;
 /** {@code resolv-will-be-overwritten}: a manager will rewrite resolv.conf with other values. */
 public final class ResolvConfOverwritten extends Diagnosis {
   static final Rule RULE =
-      Topic.RESOLV_CONF.ruleAtEachPlace("resolv-will-be-overwritten", ResolvConfOverwritten::find);
+      HostTopics.RESOLV_CONF.ruleAtEachPlace(
+          "resolv-will-be-overwritten", ResolvConfOverwritten::find);
 
   private static final int MOST_SERVERS = 3;
   private static final String NETWORK_MANAGER = "NetworkManager";

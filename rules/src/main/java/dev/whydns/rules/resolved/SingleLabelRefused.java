@@ -9,7 +9,7 @@ import dev.whydns.resolved.ResolvConfMode;
 import dev.whydns.resolved.RoutingDomain;
 import dev.whydns.rules.edits.ResolvedEdits;
 import dev.whydns.rules.resolved.ResolvedUse.Attempt;
-import dev.whydns.rules.topic.Topic;
+import dev.whydns.rules.topic.HostTopics;
 import dev.whydns.snapshot.Need;
 import dev.whydns.snapshot.Place;
 import dev.whydns.source.FilePath;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public final class SingleLabelRefused extends Diagnosis {
   static final Rule RULE =
       ResolvedUse.rule(
-          Topic.SEEN_LOOKUPS, "resolved-single-label-refused", SingleLabelRefused::find);
+          HostTopics.SEEN_LOOKUPS, "resolved-single-label-refused", SingleLabelRefused::find);
 
   private static final DomainName LOCALHOST = DomainName.of("localhost");
 

@@ -21,8 +21,8 @@ public final class ServerTopics {
       Topic.of(ResolvedConf.class, ResolvedStatus.class, Inode.class)
           .or(Topic.anyPlace(place -> !LinkProfiles.of(place).isEmpty()))
           .or(Topic.anyPlace(place -> place.file(FilePath.RESOLV_CONF).isAbsent()))
-          .or(Topic.RESOLV_CONF)
-          .or(Topic.SEEN_LOOKUPS);
+          .or(HostTopics.RESOLV_CONF)
+          .or(HostTopics.SEEN_LOOKUPS);
 
   public static final Topic COREFILE = Topic.of(CoreDnsInstance.class);
   public static final Topic COREDNS_LOG = Topic.of(LogEntry.class);

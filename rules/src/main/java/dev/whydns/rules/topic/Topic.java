@@ -6,10 +6,8 @@ import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.kubernetes.NotablePlaces;
 import dev.whydns.machine.AssembledSnapshot;
-import dev.whydns.resolv.ResolvConf;
 import dev.whydns.snapshot.Place;
 import dev.whydns.snapshot.Snapshot;
-import dev.whydns.symptom.SeenLookup;
 import dev.whydns.view.PlaceView;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,10 +19,6 @@ import java.util.stream.Stream;
 
 /** A kind of input that a rule looks at. */
 public interface Topic {
-  Topic RESOLV_CONF = of(ResolvConf.class);
-  Topic SEEN_LOOKUPS = of(SeenLookup.class);
-  Topic PODS_OR_CONTAINERS = anyPlace(place -> place.kind() != Place.Kind.NODE);
-
   boolean isShownBy(Snapshot snapshot);
 
   /** Returns the topic that is shown by any one of these, at a place or shared by all. */

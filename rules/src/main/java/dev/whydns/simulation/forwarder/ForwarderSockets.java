@@ -4,6 +4,7 @@ import com.google.common.collect.Streams;
 import dev.whydns.forwarder.AddressGroup;
 import dev.whydns.forwarder.Forwarder;
 import dev.whydns.forwarder.Software;
+import dev.whydns.forwarder.UsualAddresses;
 import dev.whydns.machine.AddressTable;
 import dev.whydns.net.Cidr;
 import dev.whydns.net.Endpoint;
@@ -53,7 +54,7 @@ record ForwarderSockets(Place place, Forwarder settings) {
 
   /** Tells whether an endpoint is the forwarder itself, at an address of an interface. */
   boolean isItself(Endpoint server) {
-    return (name(server) || AddressGroup.OWN.include(place, server.address()).orElse(false))
+    return (name(server) || UsualAddresses.OWN.include(place, server.address()).orElse(false))
         && serve(server).map(Located::value).orElse(true);
   }
 
@@ -130,7 +131,7 @@ record ForwarderSockets(Place place, Forwarder settings) {
     IpAddress address = local.address();
     IpAddress wildcard = address.isV6() ? IpAddress.ANY_V6 : IpAddress.ANY;
     boolean onInterface =
-        !address.isLoopback() || AddressGroup.OWN.include(place, address).orElse(true);
+        !address.isLoopback() || UsualAddresses.OWN.include(place, address).orElse(true);
     return settings.sockets().stream()
         .filter(socket -> socket.port() == local.port())
         .filter(

@@ -35,6 +35,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (arguments.length > 1 && List.of("check", "explain", "fix", "diff").contains(arguments[0])) {
+      HeadStart.begin();
+    }
     System.exit(run(arguments, System.in, System.out, System.err, System.getenv()));
   }
 

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The options that a repository keeps in {@value #FILE_NAME}, so that the command line, a test and
@@ -43,7 +44,7 @@ public final class Project {
   private final Optional<Path> file;
   private final List<Consumer<Loader>> facts = new ArrayList<>();
 
-  private Checker checker = WhyDns.checker();
+  private @Nullable Checker checker;
   private Limits limits = Limits.standard();
   private Severity failOn = Severity.ERROR;
   private boolean allowsEmpty;
@@ -120,7 +121,7 @@ public final class Project {
 
   /** Returns the checker with the project's rules, severities and baseline. */
   public Checker checker() {
-    return checker;
+    return checker == null ? WhyDns.checker() : checker;
   }
 
   public Limits limits() {
@@ -145,17 +146,17 @@ public final class Project {
   private void set(String option, YamlNode value) {
     switch (option) {
       case "exclude" -> list(value).forEach(glob -> state(to -> to.exclude(folder(), glob)));
-      case "only" -> checker = checker.only(list(value).toArray(String[]::new));
-      case "skip" -> checker = checker.without(list(value).toArray(String[]::new));
+      case "only" -> checker = checker().only(list(value).toArray(String[]::new));
+      case "skip" -> checker = checker().without(list(value).toArray(String[]::new));
       case "severity" -> {
         for (YamlNode.Entry rule : pairs(value)) {
-          checker = checker.withSeverity(rule.key().text(), severity(rule.value()));
+          checker = checker().withSeverity(rule.key().text(), severity(rule.value()));
         }
       }
       case "baseline" -> {
         // The shell empties the file before it is written again.
         String text = beside(value).text();
-        checker = checker.withBaseline(text.isEmpty() ? Baseline.empty() : Baseline.parse(text));
+        checker = checker().withBaseline(text.isEmpty() ? Baseline.empty() : Baseline.parse(text));
       }
       case "fail-on" -> failOn = severity(value);
       case "fail-on-unread" -> stateIf(value, SnapshotBuilder::failOnUnread);

@@ -1,10 +1,10 @@
 package dev.whydns.cli.prelink;
 
-import com.google.common.collect.Streams;
-import java.util.stream.Stream;
-import java.util.Optional;
 import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Streams;
 import java.util.Arrays;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;

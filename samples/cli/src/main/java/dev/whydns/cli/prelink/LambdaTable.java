@@ -1,6 +1,7 @@
 package dev.whydns.cli.prelink;
 
 import static dev.whydns.cli.prelink.LambdaBridge.OBJECT;
+
 import com.google.common.collect.ObjectArrays;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,18 +30,12 @@ final class LambdaTable {
   private static final int FEWEST_SLOTS = 2;
 
   /** Each class costs time to load, and each of its lambdas time to compile. */
-  private static final int MOST_LAMBDAS = Integer.getInteger("most", 48);
+  private static final int MOST_LAMBDAS = 48;
 
-  /**
-   * An interface and the class of its own lambdas may each initialise the other. No other code may
-   * enter that circle from the far side, or two threads could wait for each other.
-   */
-  record Shape(Type face, boolean inFace, Method method, int slots) {
-    static Shape of(ClassNode host, InvokeDynamicInsnNode site) {
-      Type face = Type.getReturnType(site.desc);
+  record Shape(Type face, Method method, int slots) {
+    static Shape of(InvokeDynamicInsnNode site) {
       return new Shape(
-          face,
-          face.getInternalName().equals(host.name),
+          Type.getReturnType(site.desc),
           new Method(site.name, ((Type) site.bsmArgs[0]).getDescriptor()),
           Math.max(FEWEST_SLOTS, Type.getArgumentCount(site.desc)));
     }

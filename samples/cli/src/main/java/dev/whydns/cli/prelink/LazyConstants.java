@@ -20,8 +20,9 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Puts off each constant that is not public until it is first read, since a check needs few of the patterns
- * and tables of the classes that it touches. So to make such a constant must have no other effect.
+ * Puts off each constant that is not public until it is first read, since a check needs few of the
+ * patterns and tables of the classes that it touches. So to make such a constant must have no other
+ * effect.
  */
 final class LazyConstants {
   private static final int CONSTANT = Opcodes.ACC_STATIC | Opcodes.ACC_FINAL;
@@ -82,13 +83,14 @@ final class LazyConstants {
   /** An inherited constant is read under the name of the heir. */
   private static boolean canPutOff(ClassNode host, FieldNode field) {
     boolean hasHeirs = (host.access & Opcodes.ACC_FINAL) == 0;
-    return (field.access == (CONSTANT | Opcodes.ACC_PRIVATE) || (field.access == CONSTANT && !hasHeirs))
+    return (field.access == (CONSTANT | Opcodes.ACC_PRIVATE)
+            || (field.access == CONSTANT && !hasHeirs))
         && !LambdaBridge.isPrimitive(Type.getType(field.desc));
   }
 
   private static boolean isWorthPuttingOff(List<AbstractInsnNode> value) {
     return value.stream()
-            .anyMatch(step -> step instanceof MethodInsnNode call && !call.desc.equals("()V"));
+        .anyMatch(step -> step instanceof MethodInsnNode call && !call.desc.equals("()V"));
   }
 
   private void putOff(ClassNode host, FieldNode field, List<AbstractInsnNode> value) {

@@ -1,16 +1,17 @@
 package dev.whydns.cli.prelink;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.whydns.cli.PlainComparators;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +32,9 @@ import org.objectweb.asm.tree.MethodNode;
  * first use, and a check uses thousands once.
  */
 public final class Prelinker {
+  /** Where a class file gives its version. */
+  private static final int MAJOR_VERSION = 6;
+
   private static final String COMPARATOR = Type.getInternalName(Comparator.class);
   private static final List<Method> STAND_INS =
       Stream.of(PlainComparators.class.getDeclaredMethods()).map(Method::getMethod).toList();
@@ -48,10 +52,12 @@ public final class Prelinker {
   }
 
   static void rewrite(Path root) throws IOException {
-    List<Path> files;
-    try (Stream<Path> all = Files.walk(root.resolve("dev/whydns"))) {
-      files = all.filter(file -> isOwnClass(root.relativize(file).toString())).sorted().toList();
+    List<Path> all;
+    try (Stream<Path> found = Files.walk(root)) {
+      all = found.filter(file -> file.toString().endsWith(".class")).sorted().toList();
     }
+    List<Path> files =
+        all.stream().filter(file -> isOwnClass(root.relativize(file).toString())).toList();
     // The build's fixed time keeps the jar reproducible.
     FileTime time = Files.getLastModifiedTime(files.get(0));
     List<ClassNode> classes = new ArrayList<>();
@@ -72,6 +78,20 @@ public final class Prelinker {
     for (LambdaTable table : prelinker.tables) {
       write(table.finish(), root, time);
     }
+    for (Path file : all) {
+      raiseVersion(file, time);
+    }
+  }
+
+  /**
+   * JDK 17 cannot link a class from before Java 6 when it makes an archive, and crashes on such a
+   * class of the boot class path. Java 6 asks nothing more of a class.
+   */
+  private static void raiseVersion(Path file, FileTime time) throws IOException {
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file));
+    if (bytes.getShort(MAJOR_VERSION) < Opcodes.V1_6) {
+      write(bytes.putShort(MAJOR_VERSION, (short) Opcodes.V1_6).array(), file, time);
+    }
   }
 
   /** The private copy of dnsjava stays as its authors built it. */
@@ -89,10 +109,11 @@ public final class Prelinker {
     }
   }
 
-  private void link(ClassNode host, LambdaBodies bodies, MethodNode method, InvokeDynamicInsnNode site) {
+  private void link(
+      ClassNode host, LambdaBodies bodies, MethodNode method, InvokeDynamicInsnNode site) {
     boolean inRecord = site.bsm.getOwner().equals("java/lang/runtime/ObjectMethods");
     if (LambdaBodies.isPlainLambda(site)) {
-      LambdaTable table = tableFor(LambdaTable.Shape.of(host, site));
+      LambdaTable table = tableFor(LambdaTable.Shape.of(site));
       method.instructions.insert(site, table.add(host, bodies, site));
       method.instructions.remove(site);
     } else if (inRecord && site.name.equals("equals")) {
@@ -125,7 +146,11 @@ public final class Prelinker {
   private static void write(ClassNode type, Path root, FileTime time) throws IOException {
     ClassWriter bytes = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     type.accept(bytes);
-    Path file = Files.write(root.resolve(type.name + ".class"), bytes.toByteArray());
+    write(bytes.toByteArray(), root.resolve(type.name + ".class"), time);
+  }
+
+  private static void write(byte[] bytes, Path file, FileTime time) throws IOException {
+    Files.write(file, bytes);
     Files.getFileAttributeView(file, BasicFileAttributeView.class).setTimes(time, time, time);
   }
 }

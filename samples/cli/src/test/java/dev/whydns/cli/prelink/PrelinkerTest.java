@@ -77,6 +77,27 @@ class PrelinkerTest {
     }
   }
 
+  /** Two threads that enter such a circle from both sides would wait for each other for ever. */
+  @Test
+  void noTwoClassesInitialiseEachOther() throws IOException {
+    InitialisationOrder order = new InitialisationOrder(copy);
+    List<String> circles = new ArrayList<>();
+    for (String name : names) {
+      Path file = copy.resolve(name.replace('.', '/') + ".class");
+      if (!name.contains("Test")
+          && !name.contains(".prelink.")
+          && Files.readString(file, ISO_8859_1).contains("<clinit>")) {
+        order.neededBy(name).stream()
+            .filter(needed -> order.neededBy(needed).contains(name))
+            .forEach(needed -> circles.add(name + " and " + needed));
+      }
+    }
+
+    assertThat(order.neededBy("dev.whydns.rules.topic.ClusterTopics"))
+        .contains("dev.whydns.rules.topic.Topic");
+    assertThat(circles).isEmpty();
+  }
+
   @Test
   void scenariosGiveTheSameReports() throws Exception {
     try (Stream<Path> scenarios = Files.list(Path.of("../scenarios"))) {
