@@ -49,8 +49,7 @@ public final class ClassSet {
   }
 
   private void add(BitSet others) {
-    BitSet more = new BitSet();
-    more.or(types);
+    BitSet more = (BitSet) types.clone();
     more.or(others);
     types = more;
   }

@@ -2,8 +2,8 @@ package dev.whydns.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.whydns.text.LineTable;
 import java.util.AbstractList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -84,7 +84,7 @@ public final class Source {
 
   /** Returns each line without its line feed. A carriage return stays, as it does for libc. */
   public List<Span> lines() {
-    LineTable lines = table();
+    LineTable lines = lineTable();
     int count = lines.size();
     return new AbstractList<>() {
       @Override
@@ -100,36 +100,16 @@ public final class Source {
     };
   }
 
-  /** Returns the offset at which a line starts, by its index in {@link #lines()}. */
-  public int lineStart(int index) {
-    LineTable lines = table();
-    return lines.start(Objects.checkIndex(index, lines.size()));
-  }
-
-  /**
-   * Returns the indexes, in {@link #lines()}, of the lines that hold any of these characters. DEL,
-   * U+007F, also stands for all that lie beyond ASCII. Control characters and those of {@code
-   * #$%;<=>?^`} are found without a search.
-   */
-  public BitSet linesWith(String characters) {
-    return table().linesWith(characters);
-  }
-
-  /** Returns the indexes of the lines that open with neither a blank nor a control character. */
-  public BitSet unindentedLines() {
-    return table().unindented();
-  }
-
   Optional<Provenance> origin() {
     return Optional.ofNullable(origin);
   }
 
   int lineIndexOf(int offset) {
-    return table().indexOf(offset);
+    return lineTable().indexOf(offset);
   }
 
   Span lineAt(int index) {
-    LineTable lines = table();
+    LineTable lines = lineTable();
     return span(lines.start(index), lines.end(index));
   }
 
@@ -143,7 +123,9 @@ public final class Source {
     table = known == null ? null : known.of(text, offset);
   }
 
-  private LineTable table() {
+  /** For whydns's own readers. Others have {@link #lines()}. */
+  @SuppressWarnings("exports")
+  public LineTable lineTable() {
     LineTable lines = table;
     if (lines == null) {
       lines = new LineTable(text);

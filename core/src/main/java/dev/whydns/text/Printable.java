@@ -1,14 +1,15 @@
 package dev.whydns.text;
 
+import com.google.common.base.CharMatcher;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Keeps text from the input from acting on a terminal or a shell. */
 public final class Printable {
-  private static final Pattern SHELL_SAFE = Pattern.compile("[\\w@%+=:,./-]+");
-
-  private static final Remembered<Boolean> IS_SHELL_SAFE =
-      new Remembered<>(word -> SHELL_SAFE.matcher(word).matches());
+  private static final CharMatcher SHELL_SAFE =
+      CharMatcher.inRange('a', 'z')
+          .or(CharMatcher.inRange('A', 'Z'))
+          .or(CharMatcher.inRange('+', ':'))
+          .or(CharMatcher.anyOf("_@%="));
 
   private Printable() {}
 
@@ -24,7 +25,9 @@ public final class Printable {
 
   /** Quotes a word so that a shell passes it on unchanged. */
   public static String shellWord(String word) {
-    return IS_SHELL_SAFE.of(word) ? word : "'" + word.replace("'", "'\\''") + "'";
+    return !word.isEmpty() && SHELL_SAFE.matchesAllOf(word)
+        ? word
+        : "'" + word.replace("'", "'\\''") + "'";
   }
 
   private static String spell(int c) {

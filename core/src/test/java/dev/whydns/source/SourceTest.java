@@ -54,7 +54,7 @@ class SourceTest {
       for (int at = 0; at < lines.size(); at++) {
         unindented.set(at, !lines.get(at).isEmpty() && lines.get(at).charAt(0) > ' ');
       }
-      assertThat(source.unindentedLines()).isEqualTo(unindented);
+      assertThat(source.lineTable().unindented()).isEqualTo(unindented);
       for (char c = 0; c < 0x82; c++) {
         BitSet expected = new BitSet();
         for (int at = 0; at < lines.size(); at++) {
@@ -63,7 +63,7 @@ class SourceTest {
               at, c == 0x7f ? line.chars().anyMatch(any -> any >= 0x7f) : line.indexOf(c) >= 0);
         }
         if (c != '\n') {
-          assertThat(source.linesWith(String.valueOf(c))).isEqualTo(expected);
+          assertThat(source.lineTable().linesWith(String.valueOf(c))).isEqualTo(expected);
         }
       }
     }

@@ -36,6 +36,9 @@ final class Firewall {
   /** Returns what a packet meets at a hook. */
   @SuppressWarnings("EnumOrdinal") // Only an index of this object.
   Stations at(IpFamily family, Level level, NftHook hook, boolean unseenIsEmpty) {
+    if (level != Level.IP && nftables.isEmpty()) {
+      return Stations.NONE;
+    }
     int point =
         ((level.ordinal() * HOOKS + NftHook.all().indexOf(hook)) * 2 + family.ordinal()) * 2
             + (unseenIsEmpty ? 1 : 0);

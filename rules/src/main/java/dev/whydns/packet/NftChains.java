@@ -64,6 +64,10 @@ final class NftChains {
         name, Merged.of(table, chains, earlier == null ? table.showsAllChains() : earlier.whole));
   }
 
+  boolean isEmpty() {
+    return tables.isEmpty();
+  }
+
   boolean showsAllTables() {
     return whole;
   }

@@ -1,6 +1,8 @@
 package dev.whydns.packet;
 
+import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
 import dev.whydns.net.IpAddress;
 import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.FirewallRule;
@@ -8,11 +10,10 @@ import dev.whydns.netfilter.Target;
 import dev.whydns.nftables.NftChain;
 import dev.whydns.source.Located;
 import dev.whydns.source.Span;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -22,16 +23,18 @@ import org.jspecify.annotations.Nullable;
  * the first packet meets it. Thread-safe.
  */
 final class ReadChain {
+  private static final int FEWEST_INDEXED = 10;
+  private static final ImmutableListMultimap<Optional<IpAddress>, Integer> NO_INDEX =
+      ImmutableListMultimap.of();
+
   private final String name;
   private final Span span;
   private final Optional<Located<Target.Standard>> policy;
   private final boolean showsAllRules;
   private final List<ReadRule> rules;
-  private final List<Integer> general = new ArrayList<>();
-  private final Map<IpAddress, List<Integer>> byDestination = new HashMap<>();
 
-  // A race reads a rule twice at worst, since a record's fields are final.
-  private final @Nullable ReadRule[] read;
+  /** The positions of the rules for each address, and under none those for any. */
+  private final ImmutableListMultimap<Optional<IpAddress>, Integer> byDestination;
 
   /** The list of rules is a view, which reads a rule each time that it is asked for one. */
   private ReadChain(
@@ -39,46 +42,41 @@ final class ReadChain {
       Span span,
       Optional<Located<Target.Standard>> policy,
       boolean showsAllRules,
-      List<ReadRule> rules) {
+      List<ReadRule> rules,
+      ImmutableListMultimap<Optional<IpAddress>, Integer> byDestination) {
+    this.byDestination = byDestination;
     this.name = name;
     this.span = span;
     this.policy = policy;
     this.showsAllRules = showsAllRules;
-    this.rules = rules;
-    read = new ReadRule[rules.size()];
+    this.rules = new Kept(rules);
   }
 
   static ReadChain of(Chain chain) {
-    List<FirewallRule> rules = chain.rules();
-    ReadChain read =
-        new ReadChain(
-            chain.name(),
-            chain.span(),
-            chain.policy(),
-            chain.showsAllRules(),
-            Lists.transform(rules, ReadRule::of));
-    for (int position = 0; position < rules.size(); position++) {
-      rules
-          .get(position)
-          .onlyDestination()
-          .map(address -> read.byDestination.computeIfAbsent(address, key -> new ArrayList<>(1)))
-          .orElse(read.general)
-          .add(position);
-    }
-    return read;
+    return new ReadChain(
+        chain.name(),
+        chain.span(),
+        chain.policy(),
+        chain.showsAllRules(),
+        Lists.transform(chain.rules(), ReadRule::of),
+        chain.rules().size() < FEWEST_INDEXED ? NO_INDEX : index(chain.rules()));
+  }
+
+  private static ImmutableListMultimap<Optional<IpAddress>, Integer> index(
+      List<FirewallRule> rules) {
+    return Multimaps.index(
+        IntStream.range(0, rules.size()).iterator(), at -> rules.get(at).onlyDestination());
   }
 
   /** nftables rulesets put their many addresses in maps, so there is nothing to index. */
   static ReadChain of(NftChain chain) {
-    ReadChain read =
-        new ReadChain(
-            chain.name(),
-            chain.span(),
-            chain.policy(),
-            chain.showsAllRules(),
-            Lists.transform(chain.rules(), ReadRule::of));
-    IntStream.range(0, chain.rules().size()).forEach(read.general::add);
-    return read;
+    return new ReadChain(
+        chain.name(),
+        chain.span(),
+        chain.policy(),
+        chain.showsAllRules(),
+        Lists.transform(chain.rules(), ReadRule::of),
+        NO_INDEX);
   }
 
   String name() {
@@ -97,26 +95,47 @@ final class ReadChain {
     return showsAllRules;
   }
 
+  boolean isEmpty() {
+    return showsAllRules && rules.isEmpty();
+  }
+
   /** Returns, in order, the rules that can match a packet to this end. */
   List<ReadRule> rulesFor(End destination) {
     Optional<IpAddress> address = destination.address();
-    List<Integer> positions = general;
-    if (address.isEmpty()) {
-      positions = IntStream.range(0, rules.size()).boxed().toList();
-    } else if (byDestination.containsKey(address.get())) {
-      positions = new ArrayList<>(general);
-      positions.addAll(byDestination.get(address.get()));
-      Collections.sort(positions);
+    if (address.isEmpty() || byDestination.isEmpty()) {
+      return rules;
     }
-    return Lists.transform(positions, this::ruleAt);
+    List<Integer> positions = new ArrayList<>(byDestination.get(Optional.empty()));
+    positions.addAll(byDestination.get(address));
+    Collections.sort(positions);
+    return Lists.transform(positions, rules::get);
   }
 
-  private ReadRule ruleAt(int position) {
-    ReadRule rule = read[position];
-    if (rule == null) {
-      rule = rules.get(position);
-      read[position] = rule;
+  /** A view of a list that takes each rule from it once. */
+  private static final class Kept extends AbstractList<ReadRule> {
+    private final List<ReadRule> unread;
+
+    // A race reads a rule twice at worst, since a record's fields are final.
+    private final @Nullable ReadRule[] read;
+
+    Kept(List<ReadRule> unread) {
+      this.unread = unread;
+      read = new ReadRule[unread.size()];
     }
-    return rule;
+
+    @Override
+    public ReadRule get(int position) {
+      ReadRule rule = read[position];
+      if (rule == null) {
+        rule = unread.get(position);
+        read[position] = rule;
+      }
+      return rule;
+    }
+
+    @Override
+    public int size() {
+      return read.length;
+    }
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     priorities only order them among themselves.
  */
 record Stations(List<List<Station>> inOrder, List<List<Station>> translators) {
-  private static final Stations NONE = new Stations(List.of(), List.of());
+  static final Stations NONE = new Stations(List.of(), List.of());
 
   /** A base chain, or the kernel's own connection tracking or translation. */
   static final class Station {

@@ -52,7 +52,7 @@ final class TableWalk {
     Spread<Progress> decided =
         Progress.from(
             State.RETURNS,
-            walk(builtIn, flight),
+            builtIn.isEmpty() ? Progress.of(State.RETURNS, flight) : walk(builtIn, flight),
             returned ->
                 builtIn
                     .policy()

@@ -55,7 +55,10 @@ record Input(Source source, Optional<String> kind, boolean named) {
   static Optional<String> whyNoText(Source source) {
     String text = source.text();
     // A long text's lines are needed anyway.
-    int nul = Excerpts.isLong(source) && source.linesWith("\0").isEmpty() ? -1 : text.indexOf('\0');
+    int nul =
+        Excerpts.isLong(source) && source.lineTable().linesWith("\0").isEmpty()
+            ? -1
+            : text.indexOf('\0');
     if (nul < 0) {
       return Optional.empty();
     }

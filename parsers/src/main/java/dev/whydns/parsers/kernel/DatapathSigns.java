@@ -106,7 +106,7 @@ final class DatapathSigns {
     for (LoadedRules loaded : place.all(LoadedRules.class)) {
       Source dump = loaded.ruleset().source();
       // iptables-nft puts a backtick before the name of a table that it cannot show.
-      readText(dump.linesWith("`").isEmpty() ? Excerpts.ends(dump) : dump, place);
+      readText(dump.lineTable().linesWith("`").isEmpty() ? Excerpts.ends(dump) : dump, place);
       loaded.ruleset().tables().stream()
           .flatMap(table -> CHAINS.keySet().stream().flatMap(name -> table.chain(name).stream()))
           .sorted(Comparator.comparing(chain -> chain.span().start()))

@@ -40,7 +40,7 @@ public final class Excerpts {
     List<Span> lines = text.lines();
     List<Span> passed = new ArrayList<>();
     for (int at = 0, count = lines.size(); at < count; at++) {
-      if (opening.test(text.lineStart(at)) && wanted.test(lines.get(at))) {
+      if (opening.test(text.lineTable().start(at)) && wanted.test(lines.get(at))) {
         passed.add(lines.get(at));
       }
     }
@@ -52,9 +52,9 @@ public final class Excerpts {
       Source text, IntPredicate opening, Predicate<Span> wanted) {
     List<Span> lines = text.lines();
     List<Span> passed = new ArrayList<>();
-    BitSet unindented = text.unindentedLines();
+    BitSet unindented = text.lineTable().unindented();
     for (int at = unindented.nextSetBit(0); at >= 0; at = unindented.nextSetBit(at + 1)) {
-      if (opening.test(text.lineStart(at)) && wanted.test(lines.get(at))) {
+      if (opening.test(text.lineTable().start(at)) && wanted.test(lines.get(at))) {
         passed.add(lines.get(at));
       }
     }

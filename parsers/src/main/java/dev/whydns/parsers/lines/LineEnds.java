@@ -22,7 +22,7 @@ public final class LineEnds {
    */
   public static <T> Parsed<T> checked(Source source, Parsed<T> parsed) {
     Matcher lone = LONE_RETURN.matcher(source.text());
-    if (source.linesWith("\r").isEmpty() || !lone.find()) {
+    if (source.lineTable().linesWith("\r").isEmpty() || !lone.find()) {
       return parsed;
     }
     Problem problem =

@@ -50,7 +50,7 @@ final class FileScreen {
     NestedSourceBuilder file = screen.nested(screen.name()).filteredBy(screen::wouldShow);
     // No editor's screen holds so much, so only a pointer can have been added.
     boolean onlyPointers = Excerpts.isLong(screen) && !spelt && !framed;
-    BitSet mayPoint = screen.linesWith("<\177");
+    BitSet mayPoint = screen.lineTable().linesWith("<\177");
     int index = 0;
     for (Span line : screen.lines()) {
       if (!mayPoint.get(index++) && onlyPointers) {

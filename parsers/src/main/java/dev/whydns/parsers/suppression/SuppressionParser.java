@@ -52,7 +52,8 @@ public final class SuppressionParser {
 
   private static boolean mayHoldAny(Source source) {
     List<Span> lines = source.lines();
-    return source.linesWith("#;").stream().anyMatch(at -> lines.get(at).text().contains(MARK));
+    return source.lineTable().linesWith("#;").stream()
+        .anyMatch(at -> lines.get(at).text().contains(MARK));
   }
 
   private static Optional<String> faultOf(Matcher comment, String line) {

@@ -31,7 +31,7 @@ public final class BulkLines {
 
   /** Whether a long text is kubectl's YAML or JSON with no command, remark or fence around it. */
   public static boolean isOnlyObjects(Source text) {
-    if (!Excerpts.isLong(text) || !text.unindentedLines().get(0)) {
+    if (!Excerpts.isLong(text) || !text.lineTable().unindented().get(0)) {
       return false;
     }
     String all = text.text();
@@ -40,7 +40,7 @@ public final class BulkLines {
     return !foreign.test(text.lines().get(0))
         && Excerpts.unindentedThatPass(text, at -> !all.startsWith(ITEM, at), foreign).isEmpty()
         && !ends.text().contains("```")
-        && ends.linesWith("$#%>`\177").stream()
+        && ends.lineTable().linesWith("$#%>`\177").stream()
             .noneMatch(at -> mayHoldPrompt(ends.lines().get(at).trim()));
   }
 
@@ -71,7 +71,7 @@ public final class BulkLines {
 
   /** Returns the lines that hold a sign which a prompt may end in, or anything beyond ASCII. */
   static BitSet withSigns(Source text, char promptEnd) {
-    return text.linesWith("$#\177" + (promptEnd <= '~' ? promptEnd : '$'));
+    return text.lineTable().linesWith("$#\177" + (promptEnd <= '~' ? promptEnd : '$'));
   }
 
   /**

@@ -61,7 +61,8 @@ final class Segmenter {
   Segmenter(Source source) {
     this.source = source;
     this.lines = source.lines();
-    this.markdown = source.linesWith("`").stream().anyMatch(at -> lineAt(at).contains("```"));
+    this.markdown =
+        source.lineTable().linesWith("`").stream().anyMatch(at -> lineAt(at).contains("```"));
     this.before = PastedLine.of(source.span(0, 0));
     while (next < lines.size()) {
       readMarkup(PastedLine.of(lines.get(next++)));

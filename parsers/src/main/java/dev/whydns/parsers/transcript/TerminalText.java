@@ -41,8 +41,9 @@ final class TerminalText {
   /** Spares a long text the search. A recording and a job's log show at their ends. */
   private static boolean isPlain(Source source) {
     List<Span> lines = source.lines();
-    if (!source.linesWith(CONTROLS).isEmpty()
-        || source.linesWith("^").stream().anyMatch(at -> lines.get(at).text().contains("^["))) {
+    if (!source.lineTable().linesWith(CONTROLS).isEmpty()
+        || source.lineTable().linesWith("^").stream()
+            .anyMatch(at -> lines.get(at).text().contains("^["))) {
       return false;
     }
     Source ends = Excerpts.ends(source);

@@ -62,7 +62,7 @@ final class QuickReader {
     String text = source.text();
     byte[] ascii = Latin1.bytesOf(text);
     List<Span> lines = source.lines();
-    BitSet wide = source.linesWith("\177");
+    BitSet wide = source.lineTable().linesWith("\177");
     for (int index = wide.nextSetBit(0); index >= 0; index = wide.nextSetBit(index + 1)) {
       Span line = lines.get(index);
       for (int at = line.start(); at < line.end(); at++) {

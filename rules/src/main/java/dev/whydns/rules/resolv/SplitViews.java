@@ -2,9 +2,11 @@ package dev.whydns.rules.resolv;
 
 import static java.util.Comparator.comparing;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.Endpoint;
 import dev.whydns.net.IpAddress;
+import dev.whydns.net.RecordType;
 import dev.whydns.snapshot.Need;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Located;
@@ -12,6 +14,7 @@ import dev.whydns.symptom.SeenLookup;
 import dev.whydns.symptom.SeenLookup.Result;
 import dev.whydns.text.Printable;
 import dev.whydns.trace.Outcome;
+import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
 import dev.whydns.view.DnsAnswer;
 import dev.whydns.view.NameKinds;
@@ -41,6 +44,9 @@ final class SplitViews {
     List<SplitView> found = new ArrayList<>();
     for (DomainName name : namesInUse(here)) {
       for (Located<IpAddress> holder : servers) {
+        if (isLeftOpen(here, name, holder)) {
+          continue;
+        }
         DnsAnswer.in(name, ask(here, name, holder))
             .ifPresent(
                 answer ->
@@ -52,6 +58,14 @@ final class SplitViews {
         .min(comparing(split -> split.doubt().isPresent()))
         .or(() -> suspect(here))
         .filter(split -> here.usesResolvConf() || !split.failures().isEmpty());
+  }
+
+  /** Spares a second trace where a planned one has found that the server's reply is not known. */
+  private static boolean isLeftOpen(PlaceView here, DomainName name, Located<IpAddress> server) {
+    Query query = new Query(Endpoint.dns(server.value()), name, RecordType.A);
+    return Iterables.any(
+        here.plannedTraces(),
+        trace -> trace.outcome() == Outcome.ASKS_UPSTREAM && trace.queries().contains(query));
   }
 
   private static List<DomainName> namesInUse(PlaceView here) {

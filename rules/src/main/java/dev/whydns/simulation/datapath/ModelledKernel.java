@@ -80,6 +80,7 @@ public final class ModelledKernel implements Kernel {
   private final Wiring wiring;
   private final NodeServices services;
   private final Note crossedAgain;
+  private final Fact<Boolean> liberalTcp;
 
   private final Map<Setup, PacketTracer> tracers = new ConcurrentHashMap<>();
   private final Map<Asking, TracedTransit> transits = new ConcurrentHashMap<>();
@@ -91,6 +92,7 @@ public final class ModelledKernel implements Kernel {
     hints = new RuleHints(firewalls);
     wiring = new Wiring(snapshot, place, hints);
     services = new NodeServices(snapshot, this);
+    liberalTcp = Sysctl.LIBERAL_TCP.at(place).map(value -> value != 0);
     crossedAgain = new Note("it crosses " + this + " as before");
   }
 
@@ -283,14 +285,14 @@ public final class ModelledKernel implements Kernel {
             IpFamily.of(address),
             !sender.isGuest() || wiring.leadsStraightTo(source),
             own && !address.isSelf() ? Optional.of(address) : Optional.empty(),
-            tracksTcpLiberally().is(true));
+            liberalTcp.is(true));
     Passing query = new Passing(this, sender, asked, tcp, toService, own);
     Packet packet = packetOf(query, source);
     PacketTrace packets = tracers.computeIfAbsent(setup, this::tracer).trace(packet);
     // Strict tracking can cost only the last packet of a connection.
     boolean restsOnStrictness =
         tcp
-            && tracksTcpLiberally().isUnknown()
+            && liberalTcp.isUnknown()
             && lostReplies(packets).most() > 0
             && !lostReplies(packets)
                 .equals(
@@ -301,10 +303,6 @@ public final class ModelledKernel implements Kernel {
 
   private static Share lostReplies(PacketTrace packets) {
     return packets.share(outcome -> outcome.stop().filter(at -> at.leg() == Leg.REPLY).isPresent());
-  }
-
-  private Fact<Boolean> tracksTcpLiberally() {
-    return Sysctl.LIBERAL_TCP.at(place).map(value -> value != 0);
   }
 
   /** A pod's transcript may pass for a node's, but its resolv.conf gives it away. */
@@ -330,7 +328,7 @@ public final class ModelledKernel implements Kernel {
 
   PacketTracer tracerFor(IpFamily family) {
     return tracers.computeIfAbsent(
-        new Setup(family, true, Optional.empty(), tracksTcpLiberally().is(true)), this::tracer);
+        new Setup(family, true, Optional.empty(), liberalTcp.is(true)), this::tracer);
   }
 
   private PacketTracer tracer(Setup setup) {

@@ -39,15 +39,17 @@ record ResolvedFiles(ResolvedHost host) {
     if (kind.isEmpty() || shown.isAbsent()) {
       return Optional.empty();
     }
-    boolean stubIsUplink =
-        host.has(Behaviour.STUB_FILE_FOLLOWS_LISTENER)
-            && new StubListeners(host).at(StubListener.STUB).isEmpty();
     return switch (kind.get()) {
       case UPLINK -> uplink(shown);
-      case STUB -> stubIsUplink ? uplink(shown) : stub(shown, search());
+      case STUB -> stubIsUplink() ? uplink(shown) : stub(shown, search());
       case STATIC -> stub(shown, List.of());
       case FOREIGN, MISSING -> Optional.empty();
     };
+  }
+
+  private boolean stubIsUplink() {
+    return host.has(Behaviour.STUB_FILE_FOLLOWS_LISTENER)
+        && new StubListeners(host).at(StubListener.STUB).isEmpty();
   }
 
   private Optional<Fact<ResolvConf>> stub(Fact<ResolvConf> shown, List<Word> search) {

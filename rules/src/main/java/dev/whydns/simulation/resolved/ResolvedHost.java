@@ -57,7 +57,7 @@ public final class ResolvedHost implements Resolved, DnsServer {
   private final Fact<Version> release;
   private final ResolvedSettings settings;
   private final Optional<Located<ResolvConfMode>> mode;
-  private final Scopes scopes;
+  private final Supplier<Scopes> scopes;
   private final Supplier<List<DnsScope>> inUse = Suppliers.memoize(this::findScopes);
 
   public static ResolvedHost at(Place place) {
@@ -71,7 +71,12 @@ public final class ResolvedHost implements Resolved, DnsServer {
             place, Program.RESOLVED, ResolvedSettings.CURRENT_RELEASE, Assumption.CURRENT_SYSTEMD);
     settings = ResolvedSettings.of(ResolvedConfs.at(place), release.value().orElseThrow());
     mode = modeOf(place);
-    scopes = new Scopes(place, settings, mode.map(Located::value), release.value().orElseThrow());
+    // Most nodes of a fleet turn out not to use it.
+    scopes =
+        Suppliers.memoize(
+            () ->
+                new Scopes(
+                    place, settings, mode.map(Located::value), release.value().orElseThrow()));
   }
 
   @Override
@@ -117,9 +122,9 @@ public final class ResolvedHost implements Resolved, DnsServer {
   private List<DnsScope> findScopes() {
     Scope global =
         usesFallback()
-            ? scopes.global.withServers("the fallback", fallbackServers().orElse(List.of()))
-            : scopes.global;
-    return Stream.<DnsScope>concat(Stream.of(global), scopes.links.stream()).toList();
+            ? scopes.get().global.withServers("the fallback", fallbackServers().orElse(List.of()))
+            : scopes.get().global;
+    return Stream.<DnsScope>concat(Stream.of(global), scopes.get().links.stream()).toList();
   }
 
   @Override
@@ -134,9 +139,10 @@ public final class ResolvedHost implements Resolved, DnsServer {
 
   /** The fallback serves only for want of other servers, never because they fail. */
   public boolean usesFallback() {
-    return scopes.linksKnown.is(true)
-        && !scopes.global.isUsable()
-        && scopes.links.stream().allMatch(link -> link.servers().isEmpty() || leavesFallback(link));
+    return scopes.get().linksKnown.is(true)
+        && !scopes.get().global.isUsable()
+        && scopes.get().links.stream()
+            .allMatch(link -> link.servers().isEmpty() || leavesFallback(link));
   }
 
   /** A status shows what the daemon does, which outranks a release that is only assumed. */
@@ -157,12 +163,12 @@ public final class ResolvedHost implements Resolved, DnsServer {
 
   @Override
   public Optional<Span> strictTls(DnsScope scope) {
-    return scopes.strictTls(scope);
+    return scopes.get().strictTls(scope);
   }
 
   @Override
   public Fact<Boolean> linksKnown() {
-    return scopes.linksKnown;
+    return scopes.get().linksKnown;
   }
 
   @Override
@@ -172,12 +178,12 @@ public final class ResolvedHost implements Resolved, DnsServer {
 
   @Override
   public boolean isGlobalShown() {
-    return scopes.globalShown;
+    return scopes.get().globalShown;
   }
 
   @Override
   public Optional<Evidence> originOf(Endpoint server) {
-    return Optional.ofNullable(scopes.origins.get(server));
+    return Optional.ofNullable(scopes.get().origins.get(server));
   }
 
   @Override

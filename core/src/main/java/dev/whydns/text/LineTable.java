@@ -1,7 +1,5 @@
-package dev.whydns.source;
+package dev.whydns.text;
 
-import com.google.common.base.CharMatcher;
-import dev.whydns.text.Latin1;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -13,9 +11,8 @@ import org.jspecify.annotations.Nullable;
  * controls, the signs of prompts, comments and markup, and all beyond ASCII. One pass finds both,
  * eight characters at a time. A short text is searched on demand instead.
  */
-final class LineTable {
+public final class LineTable {
   private static final char BEYOND_ASCII = 0x7f;
-  private static final CharMatcher WIDE = CharMatcher.inRange(BEYOND_ASCII, Character.MAX_VALUE);
   private static final int CHUNK = 1 << 14;
   private static final BitSet[] NOT_NOTED = {};
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -28,7 +25,7 @@ final class LineTable {
   private int count = 1;
   private final int size;
 
-  LineTable(String text) {
+  public LineTable(String text) {
     this.text = text;
     this.starts = new int[text.length() / 32 + 2];
     this.linesByCharacter = text.length() > CHUNK ? new BitSet[BEYOND_ASCII + 1] : NOT_NOTED;
@@ -65,7 +62,10 @@ final class LineTable {
   }
 
   /** Returns the table of the part that starts at an offset, if that spares a pass over it. */
-  @Nullable LineTable of(String part, int offset) {
+  public @Nullable LineTable of(String part, int offset) {
+    if (part.length() == text.length()) {
+      return this;
+    }
     boolean wholeLines =
         part.length() > CHUNK
             && start(indexOf(offset)) == offset
@@ -133,7 +133,8 @@ final class LineTable {
     }
   }
 
-  BitSet unindented() {
+  /** Returns the lines that open with neither a blank nor a control character. */
+  public BitSet unindented() {
     return (BitSet) unindented.clone();
   }
 
@@ -142,42 +143,43 @@ final class LineTable {
     return starts[count - 1] == text.length() ? count - 1 : count;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  int start(int line) {
+  public int start(int line) {
     return starts[line];
   }
 
-  int end(int line) {
+  public int end(int line) {
     return line + 1 < count ? starts[line + 1] - 1 : text.length();
   }
 
-  int indexOf(int offset) {
+  public int indexOf(int offset) {
     int found = Arrays.binarySearch(starts, 0, count, offset);
     return found >= 0 ? found : -found - 2;
   }
 
-  BitSet linesWith(String characters) {
-    if (linesByCharacter.length == 0) {
+  /** Returns the lines with any of these characters. DEL also stands for all beyond ASCII. */
+  public BitSet linesWith(String characters) {
+    if (linesByCharacter.length == 0 || !characters.chars().allMatch(LineTable::isNoted)) {
       return search(characters);
     }
     BitSet found = new BitSet();
     for (int each = 0; each < characters.length(); each++) {
-      char c = characters.charAt(each);
-      if (c == '\n' || c >= linesByCharacter.length || noted(c * EACH_BYTE) == 0) {
-        for (int at = next(c, 0); at >= 0; at = next(c, at + 1)) {
-          found.set(indexOf(at));
-        }
-      } else if (linesByCharacter[c] != null) {
-        found.or(linesByCharacter[c]);
+      BitSet lines = linesByCharacter[characters.charAt(each)];
+      if (lines != null) {
+        found.or(lines);
       }
     }
     return found;
   }
 
-  /** Finds all the characters in one pass over a short text. */
+  private static boolean isNoted(int c) {
+    return c != '\n' && c <= BEYOND_ASCII && noted(c * EACH_BYTE) != 0;
+  }
+
+  /** Finds all the characters in one pass over the text. */
   private BitSet search(String characters) {
     boolean[] suspects = new boolean[1 << Byte.SIZE];
     for (byte each : Latin1.bytesOf(characters)) {
@@ -200,9 +202,5 @@ final class LineTable {
       }
     }
     return found;
-  }
-
-  private int next(char c, int from) {
-    return c == BEYOND_ASCII ? WIDE.indexIn(text, from) : text.indexOf(c, from);
   }
 }
