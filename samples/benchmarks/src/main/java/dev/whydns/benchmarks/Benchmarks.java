@@ -1,5 +1,6 @@
 package dev.whydns.benchmarks;
 
+import com.google.common.math.Quantiles;
 import dev.whydns.WhyDns;
 import dev.whydns.source.Source;
 import java.io.IOException;
@@ -8,11 +9,11 @@ import java.nio.file.Path;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Measures each row beside its peer, and prints the table of docs/performance.md. */
 public final class Benchmarks {
@@ -66,15 +67,16 @@ public final class Benchmarks {
         TimedProcess.of(
             java, "-cp", WORK.resolve("quick/classes").toString(), Hello.class.getName());
     Timed check = TimedProcess.of(WHYDNS, "check", TYPICAL_NODE.toString()).finding(TYPICAL_FAULT);
-    print(
-        "`check` on one case", median(check, 15), "a one-line Java program", median(hello, 15), 8);
+    List<Double> times = inTurns(41, check, hello);
+    print("`check` on one case", times.get(0), "a one-line Java program", times.get(1), 8);
   }
 
   private static void json() throws IOException, InterruptedException {
     String dump = write("cluster.json", new ClusterDump(PODS).json());
     Timed check = TimedProcess.of(WHYDNS, "check", dump).withHeap("512m").finding("pol-3");
     Timed jq = TimedProcess.of("jq", "length", dump);
-    print("5,000 pods as JSON, in `-Xmx512m`", median(check, 5), "`jq length`", median(jq, 5), 2);
+    List<Double> times = inTurns(7, check, jq);
+    print("5,000 pods as JSON, in `-Xmx512m`", times.get(0), "`jq length`", times.get(1), 2);
   }
 
   private static void yaml() throws IOException, InterruptedException {
@@ -82,7 +84,6 @@ public final class Benchmarks {
         "5,000 pods as YAML",
         List.of(write("cluster.yaml", new ClusterDump(PODS).yaml())),
         "pol-3",
-        5,
         8);
   }
 
@@ -91,23 +92,23 @@ public final class Benchmarks {
         "100,000 lines of CoreDNS's log",
         List.of(write("log.txt", Workloads.coreDnsLog(100_000))),
         "10.0.0.2",
-        5,
         8);
   }
 
   private static void iptables() throws IOException, InterruptedException {
     String rules = KubeProxyRules.iptables(SERVICES);
-    double restore = median(isolated("iptables-restore", "--test", write("rules.v4", rules)), 5);
+    Timed restore = isolated("iptables-restore", "--test", write("rules.v4", rules));
     for (String name : List.of("rules.v4", "transcript.txt", "iptables-save")) {
       String file =
           write(
               name, name.endsWith(".txt") ? Workloads.nodeShowing("iptables-save", rules) : rules);
       Timed check = TimedProcess.of(WHYDNS, "check", file).withHeap("256m").finding(HEALTHY);
+      List<Double> times = inTurns(7, check, restore);
       print(
           "160,000 iptables rules in `" + name + "`, in `-Xmx256m`",
-          median(check, 5),
+          times.get(0),
           "`iptables-restore --test`",
-          restore,
+          times.get(1),
           0.5);
     }
   }
@@ -117,8 +118,8 @@ public final class Benchmarks {
     String transcript = write("nftables.txt", Workloads.nodeShowing("nft list ruleset", rules));
     Timed check = TimedProcess.of(WHYDNS, "check", transcript).finding(HEALTHY);
     Timed nft = isolated("nft", "--check", "--file", write("kube-proxy.nft", rules));
-    print(
-        "The same services as nftables rules", median(check, 5), "`nft --check`", nft.millis(), 1);
+    List<Double> times = inTurns(3, check, nft);
+    print("The same services as nftables rules", times.get(0), "`nft --check`", times.get(1), 1);
   }
 
   private static void fleet() throws IOException, InterruptedException {
@@ -127,7 +128,7 @@ public final class Benchmarks {
     for (int index = 0; index < 5_000; index++) {
       nodes.add(write("fleet/" + index + ".txt", Workloads.fleetNode(typical, index)));
     }
-    againstRelease("5,000 nodes in one run", nodes, TYPICAL_FAULT, 1, 5);
+    againstRelease("5,000 nodes in one run", nodes, TYPICAL_FAULT, 5);
   }
 
   private static void editor() throws IOException, InterruptedException {
@@ -138,12 +139,12 @@ public final class Benchmarks {
     Path workspace = WORK.resolve("workspace").toAbsolutePath();
     double before;
     try (Editor editor = new Editor(release(), workspace)) {
-      before = median(editor, 5);
+      before = inTurns(5, editor).get(0);
     }
     try (Editor editor = new Editor(WHYDNS, workspace)) {
       print(
           "An edit among 2,000 manifests",
-          median(editor, 5),
+          inTurns(5, editor).get(0),
           "commit " + RELEASE,
           before,
           1.0 / 30);
@@ -168,13 +169,9 @@ public final class Benchmarks {
   /** Runs warm in this JVM, since a process's start would hide the growth. */
   private static void tenfold(String work, String name, String small, String large)
       throws IOException, InterruptedException {
-    median(inProcess(name, large), 5);
-    print(
-        work + ", warm",
-        median(inProcess(name, large), 5),
-        "a tenth of them",
-        median(inProcess(name, small), 5),
-        12);
+    inTurns(5, inProcess(name, large));
+    List<Double> times = inTurns(7, inProcess(name, large), inProcess(name, small));
+    print(work + ", warm", times.get(0), "a tenth of them", times.get(1), 12);
   }
 
   private static Timed inProcess(String name, String text) {
@@ -189,15 +186,11 @@ public final class Benchmarks {
   }
 
   private static void againstRelease(
-      String work, List<String> files, String finding, int runs, int timesAsFast)
+      String work, List<String> files, String finding, int timesAsFast)
       throws IOException, InterruptedException {
-    double before = check(release(), files).finding(finding).millis();
-    print(
-        work,
-        median(check(WHYDNS, files).finding(finding), runs),
-        "commit " + RELEASE,
-        before,
-        1.0 / timesAsFast);
+    List<Double> times =
+        inTurns(3, check(WHYDNS, files).finding(finding), check(release(), files).finding(finding));
+    print(work, times.get(0), "commit " + RELEASE, times.get(1), 1.0 / timesAsFast);
   }
 
   private static TimedProcess check(String whydns, List<String> files) {
@@ -233,13 +226,16 @@ public final class Benchmarks {
     return Files.writeString(file, text).toString();
   }
 
-  private static double median(Timed work, int runs) throws IOException, InterruptedException {
-    double[] times = new double[runs];
+  /** Returns the median of each. They take turns, so that a slow spell of the machine hits all. */
+  private static List<Double> inTurns(int runs, Timed... works)
+      throws IOException, InterruptedException {
+    double[][] times = new double[works.length][runs];
     for (int run = 0; run < runs; run++) {
-      times[run] = work.millis();
+      for (int work = 0; work < works.length; work++) {
+        times[work][run] = works[work].millis();
+      }
     }
-    Arrays.sort(times);
-    return times[runs / 2];
+    return Stream.of(times).map(Quantiles.median()::compute).toList();
   }
 
   private static void print(String work, double own, String peer, double other, double target) {
