@@ -207,12 +207,12 @@
         <module>samples/fuzz</module>
       </modules>
     </profile>
-    <!-- On unless -Dquick is given, as the launcher does: a user who only runs the program need not lint it. -->
+    <!-- It takes as long as all else together, so only CI and those who give -Dlint wait for it. -->
     <profile>
       <id>lint</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>lint</name>
         </property>
       </activation>
       <build>
