@@ -47,6 +47,7 @@ enum FuzzTarget {
   /** The CoreDNS chart's values, and the objects that are made of them. */
   CHART_VALUES(source -> read(WhyDns.read(Source.of("values.yaml", source.text())))),
   JINJA(source -> read(RepositoryTargets.role(source))),
+  RENDERING(source -> read(RepositoryTargets.rendered(source))),
   PROJECT(RepositoryTargets::project),
   /** The parser of every other kind of file; the first character picks it. */
   OTHER_FILES(FuzzTarget::anyKind),

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** The loader's readers, which take files. Each input is written to the working folder first. */
@@ -27,6 +28,23 @@ final class RepositoryTargets {
     write("role/templates/pod.yaml.j2", parts[0]);
     write("role/defaults/main.yml", parts.length > 1 ? parts[1] : "");
     return new Loader().add(Path.of("role")).builder().build();
+  }
+
+  /**
+   * Prepares a chart and a kustomization for their programs, which are not run. The input is the
+   * file that describes them, a line of three signs, and what stands for their values and output.
+   */
+  static Snapshot rendered(Source source) {
+    String[] parts = source.text().split("\n===\n", 2);
+    String rest = parts[parts.length - 1];
+    for (String name : List.of("chart/Chart.yaml", "overlay/kustomization.yaml")) {
+      write("rendered/" + name, parts[0]);
+    }
+    for (String name : List.of("chart/values.yaml", "chart/templates/a.yaml", "overlay/a.yaml")) {
+      write("rendered/" + name, rest);
+    }
+    Loader loader = new Loader().renderWith((command, folder) -> rest);
+    return loader.add(Path.of("rendered")).builder().build();
   }
 
   static void project(Source source) {
