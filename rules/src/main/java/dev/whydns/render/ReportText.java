@@ -245,11 +245,20 @@ final class ReportText {
       out.line(style.bold("Nothing was checked" + where + ": no rule had the input it needs."));
     } else if (!report.silenced().isEmpty()) {
       out.line(style.good("Nothing new" + where + ": " + report.silenced().size() + " silenced."));
-    } else if (allRead) {
-      out.line(style.good("No problems found" + where + "."));
     } else {
-      out.line(style.good("No problems found in what was read of " + Prose.list(read) + "."));
+      noProblems(allRead ? where : " in what was read of " + Prose.list(read));
     }
+  }
+
+  /** A rule that could not decide must not pass for one that found nothing. */
+  private void noProblems(String where) {
+    List<DiagnosisId> open =
+        report.unchecked().stream().map(Report.Unchecked::id).distinct().toList();
+    String none = "No problems found" + where;
+    out.line(
+        open.isEmpty()
+            ? style.good(none + ".")
+            : style.bold(none + ", but " + Prose.list(open) + " could not be ruled out."));
   }
 
   private static void count(List<String> counts, long number, String noun) {
