@@ -7,70 +7,93 @@ import dev.whydns.nftables.NftTable;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A step. Its words are put together only when asked for.
+ * A step. A fleet has millions, so absent parts are null, and words are put together only when
+ * asked for.
  *
  * @param site where among the rules it happens
+ * @param what at a site, {@value #CHAIN} stands for the chain's name
  */
 record Happening(
     Kind kind,
     Leg leg,
-    Optional<Span> span,
-    Optional<Site> site,
-    Optional<Target> target,
-    Optional<RoutingDecision> routing,
+    @Nullable Span line,
+    @Nullable Site site,
+    @Nullable Target goal,
+    @Nullable RoutingDecision route,
     String what)
     implements PacketStep {
+  static final String CHAIN = "{chain}";
+
   /** A chain that a packet reached from a base chain, and the element of a map that chose. */
-  record Site(Hook hook, BaseChain base, Optional<String> chain, Optional<Span> element) {}
+  record Site(Hook hook, BaseChain base, @Nullable String chain, @Nullable Span element) {}
 
   static Happening of(Kind kind, Leg leg, String what) {
     return at(kind, leg, Optional.empty(), what);
   }
 
   static Happening at(Kind kind, Leg leg, Optional<Span> span, String what) {
-    return new Happening(
-        kind, leg, span, Optional.empty(), Optional.empty(), Optional.empty(), what);
+    return new Happening(kind, leg, span.orElse(null), null, null, null, what);
+  }
+
+  @Override
+  public Optional<Span> span() {
+    return Optional.ofNullable(line);
+  }
+
+  @Override
+  public Optional<Target> target() {
+    return Optional.ofNullable(goal);
+  }
+
+  @Override
+  public Optional<RoutingDecision> routing() {
+    return Optional.ofNullable(route);
+  }
+
+  private Optional<Site> inRules() {
+    return Optional.ofNullable(site);
   }
 
   @Override
   public Optional<Hook> hook() {
-    return site.map(Site::hook);
+    return inRules().map(Site::hook);
   }
 
   @Override
   public Optional<TableKind> table() {
-    return site.map(at -> at.base.kind());
+    return inRules().map(at -> at.base.kind());
   }
 
   @Override
   public Optional<NftTable> nftTable() {
-    return site.flatMap(at -> at.base.table().nft());
+    return inRules().flatMap(at -> at.base.table().nft());
   }
 
   @Override
   public Optional<String> chain() {
-    return site.flatMap(Site::chain);
+    return inRules().map(Site::chain);
   }
 
   @Override
   public Optional<String> baseChain() {
-    return site.flatMap(at -> at.base.chain()).map(ReadChain::name);
+    return inRules().flatMap(at -> at.base.chain()).map(ReadChain::name);
   }
 
   @Override
   public Optional<Span> element() {
-    return site.flatMap(Site::element);
+    return inRules().map(Site::element);
   }
 
   @Override
   public String toString() {
     return Printable.of(
         leg
-            + site.map(at -> ", in " + at.base.table()).orElse("")
+            + inRules().map(at -> ", in " + at.base.table()).orElse("")
             + ": "
-            + what
-            + span.map(line -> " (" + line + ")").orElse(""));
+            + chain().map(name -> what.replace(CHAIN, name)).orElse(what)
+            + span().map(at -> " (" + at + ")").orElse(""));
   }
 }

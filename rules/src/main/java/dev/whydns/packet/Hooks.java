@@ -248,9 +248,7 @@ final class Hooks {
 
   private static PacketStep step(
       Kind kind, Crossing crossing, BaseChain base, Optional<Span> line, String what) {
-    Happening.Site site =
-        new Happening.Site(crossing.hook(), base, Optional.empty(), Optional.empty());
-    return new Happening(
-        kind, crossing.leg(), line, Optional.of(site), Optional.empty(), Optional.empty(), what);
+    Happening.Site site = new Happening.Site(crossing.hook(), base, null, null);
+    return new Happening(kind, crossing.leg(), line.orElse(null), site, null, null, what);
   }
 }

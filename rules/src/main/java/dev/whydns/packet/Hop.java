@@ -78,13 +78,7 @@ record Hop(
   PacketStep step(Leg leg, End to) {
     Optional<Span> line = route.map(IpRoute::span).or(() -> rule.map(IpRule::span));
     return new Happening(
-        PacketStep.Kind.ROUTED,
-        leg,
-        line,
-        Optional.empty(),
-        Optional.empty(),
-        Optional.of(this),
-        describe(to));
+        PacketStep.Kind.ROUTED, leg, line.orElse(null), null, null, this, describe(to));
   }
 
   @Override

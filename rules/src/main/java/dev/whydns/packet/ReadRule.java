@@ -36,7 +36,7 @@ record ReadRule(Span line, List<List<Option>> clauses) {
           matches.add(match);
         }
       }
-      return new Option(matches, chance, target, element);
+      return new Option(List.copyOf(matches), chance, target, element);
     }
 
     private static Optional<Double> chanceOf(Match match) {

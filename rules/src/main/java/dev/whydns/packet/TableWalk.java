@@ -1,5 +1,6 @@
 package dev.whydns.packet;
 
+import static dev.whydns.packet.Happening.CHAIN;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
@@ -21,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes packets through the chains of one table at one hook. A chain is walked once for each
@@ -29,6 +31,8 @@ import java.util.function.UnaryOperator;
 final class TableWalk {
   private record Candidate(ReadRule.Option option, boolean certain) {}
 
+  private static final String ACCEPTS = CHAIN + " has the policy ACCEPT";
+  private static final String MATCHES = "a rule of " + CHAIN + " matches";
   private static final int DEEPEST = 64;
   private static final int MOST_ENTRIES = 64;
   private static final Bits FORGOTTEN = new Bits(0, 0);
@@ -65,8 +69,11 @@ final class TableWalk {
                                     Kind.POLICY,
                                     builtIn,
                                     policy.span(),
-                                    Optional.of(policy.value()),
-                                    builtIn.name() + " has the policy " + policy.value())))
+                                    null,
+                                    policy.value(),
+                                    policy.value() == Target.Standard.ACCEPT
+                                        ? ACCEPTS
+                                        : CHAIN + " has the policy " + policy.value())))
                     .orElse(Progress.goesOn(returned)));
     return Progress.from(State.ACCEPTED, decided, Progress::goesOn);
   }
@@ -94,12 +101,7 @@ final class TableWalk {
     if (!chain.showsAllRules()) {
       result =
           Spread.either(
-              step(
-                  Kind.UNDECIDED,
-                  chain,
-                  chain.span(),
-                  Optional.empty(),
-                  chain.name() + " may have more rules"),
+              doubt(Kind.UNDECIDED, chain, chain.span(), CHAIN + " may have more rules"),
               unknown(chain, flight, " is not shown in full"),
               result);
     }
@@ -216,12 +218,7 @@ final class TableWalk {
           candidate.certain
               ? taken
               : Spread.either(
-                  step(
-                      Kind.UNDECIDED,
-                      chain,
-                      rule.line(),
-                      Optional.empty(),
-                      "a rule of " + chain.name() + " may match"),
+                  doubt(Kind.UNDECIDED, chain, rule.line(), "a rule of " + CHAIN + " may match"),
                   taken,
                   result);
     }
@@ -250,17 +247,18 @@ final class TableWalk {
     if (option.target().isEmpty() && clause + 1 < rule.clauses().size()) {
       return rest.apply(flight);
     }
-    String share =
+    String what =
         option.chance() < 1
-            ? " " + new Share(option.chance(), option.chance()) + " of packets"
-            : "";
+            ? MATCHES + " " + new Share(option.chance(), option.chance()) + " of packets"
+            : MATCHES;
     PacketStep step =
         step(
             Kind.MATCHED,
-            site(chain, option.element()),
+            chain,
             rule.line(),
-            option.target(),
-            "a rule of " + chain.name() + " matches" + share);
+            option.element().orElse(null),
+            option.target().orElse(null),
+            what);
     if (option.target().isEmpty()) {
       return Progress.goesOn(flight).after(step);
     }
@@ -280,30 +278,22 @@ final class TableWalk {
 
   private Spread<Progress> unknown(ReadChain chain, Flight flight, String why) {
     return Progress.stopped(
-        Fate.UNKNOWN,
-        step(Kind.UNKNOWN, chain, chain.span(), Optional.empty(), chain.name() + why),
-        flight);
+        Fate.UNKNOWN, doubt(Kind.UNKNOWN, chain, chain.span(), CHAIN + why), flight);
   }
 
-  private Happening.Site site(ReadChain chain, Optional<Span> element) {
-    return new Happening.Site(
-        conditions.crossing().hook(), base, Optional.of(chain.name()), element);
+  private PacketStep doubt(Kind kind, ReadChain chain, Span line, String what) {
+    return step(kind, chain, line, null, null, what);
   }
 
   private PacketStep step(
-      Kind kind, ReadChain chain, Span line, Optional<Target> target, String what) {
-    return step(kind, site(chain, Optional.empty()), line, target, what);
-  }
-
-  private PacketStep step(
-      Kind kind, Happening.Site site, Span line, Optional<Target> target, String what) {
-    return new Happening(
-        kind,
-        conditions.crossing().leg(),
-        Optional.of(line),
-        Optional.of(site),
-        target,
-        Optional.empty(),
-        what);
+      Kind kind,
+      ReadChain chain,
+      Span line,
+      @Nullable Span element,
+      @Nullable Target target,
+      String what) {
+    Crossing crossing = conditions.crossing();
+    Happening.Site site = new Happening.Site(crossing.hook(), base, chain.name(), element);
+    return new Happening(kind, crossing.leg(), line, site, target, null, what);
   }
 }

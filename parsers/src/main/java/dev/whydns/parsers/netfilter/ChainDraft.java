@@ -9,7 +9,6 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -70,7 +69,6 @@ final class ChainDraft {
   }
 
   Chain build(boolean complete) {
-    return new ReadChain(
-        name, span, policy, counters, Collections.unmodifiableList(rules), complete && !partial);
+    return new ReadChain(name, span, policy, counters, List.copyOf(rules), complete && !partial);
   }
 }

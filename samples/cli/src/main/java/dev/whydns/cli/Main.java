@@ -55,7 +55,7 @@ public final class Main {
         return REFUSED;
       }
       return status;
-    } catch (RuntimeException | OutOfMemoryError | StackOverflowError failure) {
+    } catch (RuntimeException | VirtualMachineError | LinkageError failure) {
       return fail(failure, terminal);
     } finally {
       terminal.flush();
