@@ -381,17 +381,14 @@ public final class SnapshotDraft {
   /** Offers a log, or output with no command, to every family, and tells whether any read it. */
   public boolean readText(Source text, PlaceDraft place) {
     offered.add(text);
-    Optional<InputFamily> owner = ownerOfLongLog(text);
+    Optional<InputFamily> owner = ownerOfLog(text);
     Source rest = owner.map(own -> Excerpts.lines(text, line -> !own.owns(line))).orElse(text);
     return !offer(
             family -> family.readText(owner.equals(Optional.of(family)) ? text : rest, place, this))
         .isEmpty();
   }
 
-  private Optional<InputFamily> ownerOfLongLog(Source text) {
-    if (!Excerpts.isLong(text)) {
-      return Optional.empty();
-    }
+  private Optional<InputFamily> ownerOfLog(Source text) {
     List<Span> sample = Excerpts.ends(text).lines();
     return families.stream().filter(family -> sample.stream().anyMatch(family::owns)).findFirst();
   }

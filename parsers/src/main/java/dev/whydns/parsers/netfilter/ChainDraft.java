@@ -9,6 +9,7 @@ import dev.whydns.source.Located;
 import dev.whydns.source.Span;
 import dev.whydns.text.Prose;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -69,6 +70,7 @@ final class ChainDraft {
   }
 
   Chain build(boolean complete) {
-    return new ReadChain(name, span, policy, counters, List.copyOf(rules), complete && !partial);
+    return new ReadChain(
+        name, span, policy, counters, Collections.unmodifiableList(rules), complete && !partial);
   }
 }

@@ -1,6 +1,6 @@
 package dev.whydns.parsers.netfilter;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.Match;
@@ -281,8 +281,14 @@ final class TableDraft {
 
   Table finish(Optional<Span> commit, boolean allChains, boolean allRules) {
     problems.addAll(ChainCycles.in(chains.values()));
-    ImmutableMap<String, Chain> built =
-        ImmutableMap.copyOf(Maps.transformValues(chains, chain -> chain.build(allRules)));
-    return new ReadTable(kind, span, built, built.values().asList(), allChains, commit, lastLine);
+    // Few of a large table's chains are ever asked for.
+    return new ReadTable(
+        kind,
+        span,
+        Maps.transformValues(chains, chain -> chain.build(allRules)),
+        Lists.transform(List.copyOf(chains.values()), chain -> chain.build(allRules)),
+        allChains,
+        commit,
+        lastLine);
   }
 }

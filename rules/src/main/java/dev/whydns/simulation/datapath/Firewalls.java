@@ -2,6 +2,7 @@ package dev.whydns.simulation.datapath;
 
 import com.google.common.collect.Iterables;
 import dev.whydns.kernel.ForeignDatapath;
+import dev.whydns.machine.Memo;
 import dev.whydns.netfilter.Backend;
 import dev.whydns.netfilter.IpFamily;
 import dev.whydns.netfilter.Ruleset;
@@ -27,6 +28,8 @@ import java.util.stream.Stream;
 
 /** The rulesets in effect in one network namespace, and how much of the firewall they show. */
 final class Firewalls {
+  private static final Memo<List<Ruleset>> WHOLE_FILES = new Memo<>();
+
   static final Need IPTABLES = new Need("iptables-save");
   static final Need LEGACY = new Need("iptables-legacy-save");
   private static final Need IP6TABLES = new Need("ip6tables-save");
@@ -75,10 +78,13 @@ final class Firewalls {
 
   /** A file stands in for a dump if it loads whole. Those of ufw are only parts of its rules. */
   private static List<Ruleset> wholeFiles(Place place) {
-    return place.all(RulesFile.class).stream()
-        .map(RulesFile::ruleset)
-        .filter(file -> file.tables().stream().allMatch(Firewalls::loadsAlone))
-        .toList();
+    return WHOLE_FILES.at(
+        place,
+        () ->
+            place.all(RulesFile.class).stream()
+                .map(RulesFile::ruleset)
+                .filter(file -> file.tables().stream().allMatch(Firewalls::loadsAlone))
+                .toList());
   }
 
   private static boolean loadsAlone(Table table) {
