@@ -32,10 +32,6 @@ final class SaveReader {
   private final RulesetDraft ruleset;
   private final Set<String> reported = new HashSet<>();
   private final RuleShape shape = new RuleShape();
-
-  /** Whether there are lines enough for their shapes to repeat. */
-  private final boolean repeats;
-
   private @Nullable TableDraft table;
   private boolean headless;
   private boolean linesMissing;
@@ -46,7 +42,6 @@ final class SaveReader {
     this.source = source;
     this.output = output;
     this.loaded = loaded;
-    repeats = source.lines().size() > 100;
     ruleset = new RulesetDraft(source, output);
   }
 
@@ -238,7 +233,7 @@ final class SaveReader {
     }
     TableDraft draft = current(line);
     LineRule rule = new LineRule(line, SYNTAX, !Excerpts.isLong(source));
-    boolean hasShape = repeats && shape.take(source.text(), line.start(), line.end());
+    boolean hasShape = shape.take(source.text(), line.start(), line.end());
     if (hasShape && draft.appendIfKnown(shape, rule)) {
       return;
     }
