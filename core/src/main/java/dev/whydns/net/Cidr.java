@@ -8,7 +8,7 @@ import java.util.Optional;
 public record Cidr(IpAddress network, int prefixLength) {
   public Cidr {
     Objects.checkIndex(prefixLength, network.bitLength() + 1);
-    network = prefixLength == network.bitLength() ? network : network.masked(prefixLength);
+    network = network.masked(prefixLength);
   }
 
   /** Returns the range that holds one address alone. */

@@ -99,7 +99,9 @@ public final class IpAddress implements Comparable<IpAddress> {
 
   /** Returns this address with all but its first {@code prefixLength} bits cleared. */
   public IpAddress masked(int prefixLength) {
-    return new IpAddress(high & topBits(prefixLength), low & topBits(prefixLength - 64), v6);
+    long keptHigh = high & topBits(prefixLength);
+    long keptLow = low & topBits(prefixLength - 64);
+    return keptHigh == high && keptLow == low ? this : new IpAddress(keptHigh, keptLow, v6);
   }
 
   /** Returns the bits that this address shares with a mask. */

@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A step. A fleet has millions, so absent parts are null, and words are put together only when
- * asked for.
+ * A step. A fleet keeps dozens for each node, so absent parts are null, and words are put together
+ * only when asked for.
  *
  * @param site where among the rules it happens
  * @param what at a site, {@value #CHAIN} stands for the chain's name

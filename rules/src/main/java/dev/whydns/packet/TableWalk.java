@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class TableWalk {
   private record Candidate(ReadRule.Option option, boolean certain) {}
 
-  private static final String ACCEPTS = CHAIN + " has the policy ACCEPT";
   private static final String MATCHES = "a rule of " + CHAIN + " matches";
   private static final int DEEPEST = 64;
   private static final int MOST_ENTRIES = 64;
@@ -71,9 +70,7 @@ final class TableWalk {
                                     policy.span(),
                                     null,
                                     policy.value(),
-                                    policy.value() == Target.Standard.ACCEPT
-                                        ? ACCEPTS
-                                        : CHAIN + " has the policy " + policy.value())))
+                                    CHAIN + " has the policy " + policy.value())))
                     .orElse(Progress.goesOn(returned)));
     return Progress.from(State.ACCEPTED, decided, Progress::goesOn);
   }

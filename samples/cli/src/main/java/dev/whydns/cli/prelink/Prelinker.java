@@ -28,8 +28,8 @@ import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
- * Turns lambdas, and records' equals and hashCode, into plain code. The JVM would link each at its
- * first use, and a check uses thousands once.
+ * Rewrites the command's jar for a quick start. Lambdas, and records' equals and hashCode, become
+ * plain code: the JVM would link each at its first use, and a check uses thousands once.
  */
 public final class Prelinker {
   /** Where a class file gives its version. */
