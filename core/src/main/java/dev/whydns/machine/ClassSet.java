@@ -49,7 +49,9 @@ public final class ClassSet {
   }
 
   private void add(BitSet others) {
-    BitSet more = (BitSet) types.clone();
+    // Unless it is optimised, clone() is a slow call into the JVM.
+    BitSet more = new BitSet(Math.max(types.length(), others.length()));
+    more.or(types);
     more.or(others);
     types = more;
   }

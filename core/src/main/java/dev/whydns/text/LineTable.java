@@ -12,7 +12,15 @@ import org.jspecify.annotations.Nullable;
  * eight characters at a time. A short text is searched on demand instead.
  */
 public final class LineTable {
+  /** A test of the line that starts at an offset. */
+  public interface Opening {
+    boolean isAt(String text, int start);
+  }
+
+  private record Opened(Opening test, BitSet lines) {}
+
   private static final char BEYOND_ASCII = 0x7f;
+  private static final int SHORT = 1 << 10;
   private static final int CHUNK = 1 << 14;
   private static final BitSet[] NOT_NOTED = {};
   private static final long EACH_BYTE = 0x0101010101010101L;
@@ -21,6 +29,7 @@ public final class LineTable {
   private final String text;
   private final @Nullable BitSet[] linesByCharacter;
   private final BitSet unindented;
+  private volatile @Nullable Opened opened;
   private int[] starts;
   private int count = 1;
   private final int size;
@@ -28,10 +37,10 @@ public final class LineTable {
   public LineTable(String text) {
     this.text = text;
     this.starts = new int[text.length() / 32 + 2];
-    this.linesByCharacter = text.length() > CHUNK ? new BitSet[BEYOND_ASCII + 1] : NOT_NOTED;
+    this.linesByCharacter = text.length() > SHORT ? new BitSet[BEYOND_ASCII + 1] : NOT_NOTED;
     this.unindented = new BitSet();
     noteOpening(0);
-    if (text.length() > CHUNK) {
+    if (text.length() > SHORT) {
       scan();
     } else {
       byte[] bytes = Latin1.bytesOf(text);
@@ -55,6 +64,8 @@ public final class LineTable {
     Arrays.setAll(starts, line -> starts[line] - offset);
     size = countLines();
     this.unindented = outer.unindented.get(first, first + size);
+    Opened known = outer.opened;
+    opened = known == null ? null : new Opened(known.test, known.lines.get(first, first + size));
     for (int c = 0; c <= BEYOND_ASCII; c++) {
       BitSet lines = outer.linesByCharacter[c];
       linesByCharacter[c] = lines == null ? null : lines.get(first, first + size());
@@ -67,14 +78,14 @@ public final class LineTable {
       return this;
     }
     boolean wholeLines =
-        part.length() > CHUNK
+        part.length() > SHORT
             && start(indexOf(offset)) == offset
             && (part.endsWith("\n") || offset + part.length() == text.length());
     return wholeLines ? new LineTable(part, this, offset) : null;
   }
 
   private void scan() {
-    long[] words = new long[CHUNK / Long.BYTES];
+    long[] words = new long[Math.min(CHUNK, text.length()) / Long.BYTES];
     for (int from = 0; from < text.length(); from += CHUNK) {
       byte[] bytes = Latin1.bytesOf(text.substring(from, Math.min(from + CHUNK, text.length())));
       int whole = bytes.length / Long.BYTES;
@@ -133,9 +144,35 @@ public final class LineTable {
     }
   }
 
+  /** Returns all lines but some. */
+  public BitSet without(BitSet lines) {
+    BitSet others = new BitSet(size);
+    others.set(0, size);
+    others.andNot(lines);
+    return others;
+  }
+
   /** Returns the lines that open with neither a blank nor a control character. */
   public BitSet unindented() {
     return (BitSet) unindented.clone();
+  }
+
+  /**
+   * Returns the lines that pass a test of their first characters. A long text keeps the latest
+   * answer, since several readers pass over the same lines of a dump.
+   */
+  public BitSet linesOpening(Opening test) {
+    Opened known = opened;
+    if (known == null || !known.test.equals(test)) {
+      known = new Opened(test, new BitSet(size));
+      for (int line = 0; line < size; line++) {
+        if (test.isAt(text, starts[line])) {
+          known.lines.set(line);
+        }
+      }
+      opened = text.length() > CHUNK ? known : null;
+    }
+    return (BitSet) known.lines.clone();
   }
 
   /** No line follows a final line feed. */
@@ -162,11 +199,11 @@ public final class LineTable {
 
   /** Returns the lines with any of these characters. DEL also stands for all beyond ASCII. */
   public BitSet linesWith(String characters) {
-    if (linesByCharacter.length == 0 || !characters.chars().allMatch(LineTable::isNoted)) {
-      return search(characters);
-    }
     BitSet found = new BitSet();
     for (int each = 0; each < characters.length(); each++) {
+      if (linesByCharacter.length == 0 || !isNoted(characters.charAt(each))) {
+        return search(characters);
+      }
       BitSet lines = linesByCharacter[characters.charAt(each)];
       if (lines != null) {
         found.or(lines);

@@ -6,7 +6,6 @@ import dev.whydns.source.Span;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 
 /** Tells a part of a file from the whole. */
@@ -27,35 +26,17 @@ public final class Excerpts {
 
   /** Returns the lines of a text that pass a test. */
   public static List<Span> linesThatPass(Source text, Predicate<Span> wanted) {
-    return linesThatPass(text, start -> true, wanted);
+    return linesThatPass(text, text.lineTable().without(new BitSet()), wanted);
   }
 
-  /**
-   * Returns the lines of a text that pass two tests.
-   *
-   * @param opening a quick one of the offset at which a line starts, as a dump has a million
-   */
-  public static List<Span> linesThatPass(
-      Source text, IntPredicate opening, Predicate<Span> wanted) {
+  /** Returns those of some lines that pass a test. A dump's million others cost nothing. */
+  public static List<Span> linesThatPass(Source text, BitSet among, Predicate<Span> wanted) {
     List<Span> lines = text.lines();
     List<Span> passed = new ArrayList<>();
-    for (int at = 0, count = lines.size(); at < count; at++) {
-      if (opening.test(text.lineTable().start(at)) && wanted.test(lines.get(at))) {
-        passed.add(lines.get(at));
-      }
-    }
-    return passed;
-  }
-
-  /** Like {@link #linesThatPass}, but an indented line, as most of a dump's are, costs nothing. */
-  public static List<Span> unindentedThatPass(
-      Source text, IntPredicate opening, Predicate<Span> wanted) {
-    List<Span> lines = text.lines();
-    List<Span> passed = new ArrayList<>();
-    BitSet unindented = text.lineTable().unindented();
-    for (int at = unindented.nextSetBit(0); at >= 0; at = unindented.nextSetBit(at + 1)) {
-      if (opening.test(text.lineTable().start(at)) && wanted.test(lines.get(at))) {
-        passed.add(lines.get(at));
+    for (int at = among.nextSetBit(0); at >= 0; at = among.nextSetBit(at + 1)) {
+      Span line = lines.get(at);
+      if (wanted.test(line)) {
+        passed.add(line);
       }
     }
     return passed;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule as its line. What was read of it is kept only in a small text, which can afford that. */
 final class LineRule implements FirewallRule {
+  private static final Function<Span, RuleLine> SAVED = RuleLineReader::readOnce;
   private static final Pattern TO_ONE_ADDRESS =
       Pattern.compile("-A KUBE-SERVICES (?:! -s [\\d./]++ )?-d ([\\d.]++)/32 ");
 
@@ -24,6 +25,11 @@ final class LineRule implements FirewallRule {
   private final Function<Span, RuleLine> syntax;
   private final boolean shared;
   private volatile @Nullable RuleLine kept;
+
+  /** Returns the rule on a line in the syntax of iptables-save. */
+  static LineRule saved(Span line) {
+    return new LineRule(line, SAVED, !Excerpts.isLong(line.source()));
+  }
 
   LineRule(Span line, Function<Span, RuleLine> syntax) {
     this(line, syntax, false);
@@ -34,7 +40,7 @@ final class LineRule implements FirewallRule {
    *
    * @param shared whether the syntax gives spans in a copy of the line by itself
    */
-  LineRule(Span line, Function<Span, RuleLine> syntax, boolean shared) {
+  private LineRule(Span line, Function<Span, RuleLine> syntax, boolean shared) {
     this.shared = shared;
     this.line = line;
     this.syntax = syntax;

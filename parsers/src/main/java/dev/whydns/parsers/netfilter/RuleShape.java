@@ -1,5 +1,7 @@
 package dev.whydns.parsers.netfilter;
 
+import dev.whydns.source.Span;
+import dev.whydns.text.Latin1;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -9,32 +11,48 @@ import org.jspecify.annotations.Nullable;
  * has to be read in full. One instance takes the shape of line after line.
  */
 final class RuleShape {
-  private static final char[] COMMENT = " -m comment --comment ".toCharArray();
-  private static final char HOLE = '\n';
+  private static final byte[] APPEND = Latin1.bytesOf("-A ");
+  private static final byte[] COMMENT = Latin1.bytesOf(" -m comment --comment ");
+  private static final byte HOLE = '\n';
 
-  private char[] form = new char[0];
+  /** The line, which is then cut down to its shape in place. */
+  private byte[] form = new byte[0];
+
   private int length;
   private int hash;
   private String chain = "";
   private String lastWord = "";
+  private int lastWordStart;
 
-  /** Returns false for a line that iptables-save would not have written. */
-  boolean take(String text, int start, int end) {
-    int command = text.charAt(start) == '[' ? blankAfter(text, start, end) + 1 : start;
-    int options = blankAfter(text, command + 3, end);
+  /** Takes a line of ASCII. Returns false for one that iptables-save would not have written. */
+  @SuppressWarnings("deprecation") // ASCII has no high byte to lose, and an array is read faster.
+  boolean take(Span line) {
+    int end = line.length();
+    if (form.length < end) {
+      form = new byte[2 * end];
+    }
+    String text = line.source().text();
+    text.getBytes(line.start(), line.end(), form, 0);
+    int command = form[0] == '[' ? blankAfter(0, end) + 1 : 0;
+    int name = command + APPEND.length;
+    int options = blankAfter(name, end);
     if (options >= end
-        || !text.startsWith("-A ", command)
-        || (command > start && Values.counters(text.substring(start, command - 1)).isEmpty())) {
+        || !standsBefore(APPEND, name)
+        || (command > 0 && Values.counters(line.part(0, command - 1).text()).isEmpty())) {
       return false;
     }
-    chain = reuse(chain, text, command + 3, options);
-    int last = text.lastIndexOf(' ', end - 1) + 1;
-    boolean jumps = text.startsWith(" -j ", last - 4) || text.startsWith(" -g ", last - 4);
-    lastWord = jumps ? reuse(lastWord, text, last, end) : "";
-    if (form.length < end - start) {
-      form = new char[2 * (end - start)];
+    chain = text.substring(line.start() + name, line.start() + options);
+    int last = end;
+    while (form[last - 1] != ' ') {
+      last--;
     }
-    return takeOptions(text, options, jumps ? last : end);
+    boolean jumps =
+        form[last - 4] == ' '
+            && form[last - 3] == '-'
+            && (form[last - 2] == 'j' || form[last - 2] == 'g');
+    lastWordStart = jumps ? last : end;
+    lastWord = jumps ? text.substring(line.start() + last, line.end()) : "";
+    return takeOptions(options, lastWordStart);
   }
 
   String chain() {
@@ -48,9 +66,8 @@ final class RuleShape {
 
   /** Makes the last word a part of the shape, as a target is and a chain's name is not. */
   void keepLastWord() {
-    for (int at = 0; at < lastWord.length(); at++) {
-      form[length++] = lastWord.charAt(at);
-    }
+    System.arraycopy(form, lastWordStart, form, length, lastWord.length());
+    length += lastWord.length();
     hash += lastWord.hashCode();
   }
 
@@ -62,51 +79,48 @@ final class RuleShape {
     return copy;
   }
 
-  private boolean takeOptions(String text, int start, int end) {
-    char[] kept = form;
+  private boolean takeOptions(int start, int end) {
+    byte[] bytes = form;
     int count = 0;
     int sum = 0;
     boolean quoted = false;
-    char previous = HOLE;
     for (int at = start; at < end; at++) {
-      char c = text.charAt(at);
+      byte c = bytes[at];
       if (c == '\\') {
         return false;
       } else if (c == '"') {
-        if (!quoted && opensComment(count)) {
-          at = closingQuote(text, at + 1, end);
+        if (!quoted && standsBefore(COMMENT, count)) {
+          at = closingQuote(at + 1, end);
           if (at < 0) {
             return false;
           }
-          kept[count++] = c;
-          kept[count++] = HOLE;
         }
         quoted = true;
-      } else if (previous == ' ' && c <= '9' && c >= '0') {
-        int after = afterAddress(text, at, end);
+      } else if (c <= '9' && c >= '0' && bytes[count - 1] == ' ') {
+        int after = afterAddress(at, end);
         if (after > at) {
           at = after - 1;
           c = HOLE;
         }
       }
-      kept[count++] = c;
-      sum = 31 * sum + c;
-      previous = c;
+      bytes[count++] = c;
+      sum = (sum << 5) - sum + c;
     }
     length = count;
     hash = sum;
     return true;
   }
 
-  private boolean opensComment(int count) {
-    return count >= COMMENT.length
-        && Arrays.equals(form, count - COMMENT.length, count, COMMENT, 0, COMMENT.length);
+  private boolean standsBefore(byte[] words, int end) {
+    return end >= words.length
+        && Arrays.equals(form, end - words.length, end, words, 0, words.length);
   }
 
   /** Returns -1 if there is none, or it may be escaped. */
-  private static int closingQuote(String text, int start, int end) {
+  private int closingQuote(int start, int end) {
+    byte[] bytes = form;
     for (int at = start; at < end; at++) {
-      char c = text.charAt(at);
+      byte c = bytes[at];
       if (c == '"' || c == '\\') {
         return c == '"' ? at : -1;
       }
@@ -114,28 +128,23 @@ final class RuleShape {
     return -1;
   }
 
-  private static int blankAfter(String text, int start, int end) {
+  private int blankAfter(int start, int end) {
+    byte[] bytes = form;
     int at = start;
-    while (at < end && text.charAt(at) != ' ') {
+    while (at < end && bytes[at] != ' ') {
       at++;
     }
     return at;
   }
 
-  /** Lines that follow each other often name one chain, whose hash is then known. */
-  private static String reuse(String earlier, String text, int start, int end) {
-    return earlier.length() == end - start && text.startsWith(earlier, start)
-        ? earlier
-        : text.substring(start, end);
-  }
-
   /** Returns the end of a plain IPv4 address that starts here, or else -1. */
-  private static int afterAddress(String text, int start, int end) {
+  private int afterAddress(int start, int end) {
+    byte[] bytes = form;
     int dots = 0;
     int value = -1;
     int at = start;
     for (; at < end; at++) {
-      char c = text.charAt(at);
+      byte c = bytes[at];
       if (c >= '0' && c <= '9' && value != 0 && value <= 25) {
         value = Math.max(value, 0) * 10 + c - '0';
       } else if (c == '.' && value >= 0 && value <= 255) {

@@ -1,8 +1,8 @@
 package dev.whydns.parsers.netfilter;
 
+import java.util.BitSet;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.TableKind;
-import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
@@ -14,13 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a rules file, of iptables-save or of {@code iptables -S}. */
 final class SaveReader {
-  private static final Function<Span, RuleLine> SYNTAX = RuleLineReader::readOnce;
   private static final Pattern ELISION =
       Pattern.compile("[#\\[(<\\s]*+(?:\\.{3,}+|\u2026|(?i:snip|truncated|omitted)).{0,60}");
 
@@ -31,8 +29,10 @@ final class SaveReader {
   private final boolean loaded;
   private final RulesetDraft ruleset;
   private final Set<String> reported = new HashSet<>();
+  private final BitSet beyondAscii;
   private final RuleShape shape = new RuleShape();
   private @Nullable TableDraft table;
+  private int lineIndex;
   private boolean headless;
   private boolean linesMissing;
   private boolean skipping;
@@ -42,6 +42,7 @@ final class SaveReader {
     this.source = source;
     this.output = output;
     this.loaded = loaded;
+    beyondAscii = source.lineTable().linesWith("\177");
     ruleset = new RulesetDraft(source, output);
   }
 
@@ -55,6 +56,7 @@ final class SaveReader {
       } catch (RejectedLine refusal) {
         ruleset.problems.add(refusal.problem());
       }
+      lineIndex++;
     }
     close(Optional.empty());
     return ruleset.finish(loaded);
@@ -232,11 +234,11 @@ final class SaveReader {
       return;
     }
     TableDraft draft = current(line);
-    LineRule rule = new LineRule(line, SYNTAX, !Excerpts.isLong(source));
-    boolean hasShape = shape.take(source.text(), line.start(), line.end());
-    if (hasShape && draft.appendIfKnown(shape, rule)) {
+    boolean hasShape = !beyondAscii.get(lineIndex) && shape.take(line);
+    if (hasShape && draft.appendIfKnown(shape, line, lineIndex)) {
       return;
     }
+    LineRule rule = LineRule.saved(line);
     int problemsBefore = ruleset.problems.size();
     RuleLine read = rule.read();
     String cause = read.problems().isEmpty() ? "" : lookalike(line);

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.netfilter;
 
+import java.util.ArrayList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.whydns.netfilter.Chain;
@@ -57,6 +58,7 @@ final class TableDraft {
   private final Map<String, ChainDraft> chains = new LinkedHashMap<>();
   private final List<Problem> problems;
   private final Set<RuleShape> soundShapes = new HashSet<>();
+  private @Nullable ChainDraft lastDeclared;
   private @Nullable ChainDraft lastAppended;
 
   TableDraft(TableKind kind, Span span, boolean partial, List<Problem> problems) {
@@ -70,6 +72,10 @@ final class TableDraft {
   ChainDraft declare(Word name, Span line) {
     ChainDraft made = new ChainDraft(name.text(), line, kind);
     ChainDraft chain = Objects.requireNonNullElse(chains.putIfAbsent(made.name, made), made);
+    if (lastDeclared != null) {
+      lastDeclared.next = chain;
+    }
+    lastDeclared = chain;
     if (name.text().length() > MAX_CHAIN_NAME && !Values.isPlaceholder(name)) {
       problems.add(
           Problem.error(
@@ -97,7 +103,6 @@ final class TableDraft {
 
   void run(RuleOption command, RuleLine read, LineRule rule) {
     Span line = rule.span();
-    lastAppended = null;
     switch (command.name()) {
       case "new-chain" -> create(command.value(), line);
       case "policy" -> setPolicy(existing(command.value(), line), second(command), line);
@@ -106,13 +111,13 @@ final class TableDraft {
         ChainDraft chain = existing(command.value(), line);
         add(
             chain,
-            command.values().size() == 1 ? 0 : position(second(command), chain.rules.size() + 1),
+            command.values().size() == 1 ? 0 : position(second(command), chain.size() + 1),
             read,
             rule);
       }
       case "replace" -> {
         ChainDraft chain = existing(command.value(), line);
-        int index = position(second(command), chain.rules.size());
+        int index = position(second(command), chain.size());
         chain.remove(index);
         add(chain, index, read, rule);
       }
@@ -120,20 +125,20 @@ final class TableDraft {
         ChainDraft chain = existing(command.value(), line);
         chain.remove(
             command.values().size() == 2
-                ? position(second(command), chain.rules.size())
+                ? position(second(command), chain.size())
                 : indexOf(chain, read, line));
       }
       case "flush" -> named(command, line).forEach(ChainDraft::flush);
       case "delete-chain" ->
           named(command, line).stream()
               .filter(chain -> kind.hookOf(chain.name).isEmpty())
-              .forEach(chain -> chains.remove(chain.name));
+              .forEach(this::delete);
       case "rename-chain" -> {
         // Earlier rules still spell the old name, so the new one leads to it.
         ChainDraft old = existing(command.value(), line);
         create(second(command), line)
-            .rules
             .add(
+                0,
                 new LineRule(
                     command.value().span(),
                     word ->
@@ -142,11 +147,17 @@ final class TableDraft {
                             List.of(),
                             Optional.of(new Located<>(new Target.Goto(word.text()), word)),
                             Optional.empty(),
-                            List.of())));
+                            List.of())),
+                null);
         old.partial = true;
       }
       default -> {} // The other commands list or count, and change no rule.
     }
+  }
+
+  private void delete(ChainDraft chain) {
+    chains.remove(chain.name);
+    chain.callable = false;
   }
 
   private ChainDraft create(Word name, Span line) {
@@ -181,16 +192,16 @@ final class TableDraft {
 
   private static int indexOf(ChainDraft chain, RuleLine wanted, Span line) {
     Set<Match> matches = Set.copyOf(Located.values(wanted.matches()));
-    return IntStream.range(0, chain.rules.size())
+    return IntStream.range(0, chain.size())
         .filter(
             index ->
                 chain
-                        .rules
+                        .rules()
                         .get(index)
                         .target()
                         .map(Located::value)
                         .equals(wanted.target().map(Located::value))
-                    && Set.copyOf(Located.values(chain.rules.get(index).matches())).equals(matches))
+                    && Set.copyOf(Located.values(chain.rules().get(index).matches())).equals(matches))
         .findFirst()
         .orElseThrow(() -> new RejectedLine(line, "the chain has no such rule to delete"));
   }
@@ -205,12 +216,8 @@ final class TableDraft {
   }
 
   /** Appends a rule to a user's chain without reading it, if one of its shape had no problem. */
-  boolean appendIfKnown(RuleShape shape, LineRule rule) {
-    // The rules of a chain stand together, and a look-up among all chains is the dearest step.
-    ChainDraft chain =
-        lastAppended != null && lastAppended.name.equals(shape.chain())
-            ? lastAppended
-            : userChain(shape.chain());
+  boolean appendIfKnown(RuleShape shape, Span line, int index) {
+    ChainDraft chain = chainOf(shape);
     lastAppended = chain;
     ChainDraft callee = userChain(shape.lastWord());
     if (callee == null) {
@@ -219,11 +226,19 @@ final class TableDraft {
     if (chain == null || !soundShapes.contains(shape)) {
       return false;
     }
-    chain.rules.add(rule);
-    if (callee != null) {
-      chain.calls.add(new ChainDraft.Call(rule, callee));
-    }
+    chain.append(line, index, callee);
     return true;
+  }
+
+  /** A dump lists rules in the order of their chains, which spares most look-ups among them all. */
+  private @Nullable ChainDraft chainOf(RuleShape shape) {
+    ChainDraft guess = lastAppended;
+    if (guess != null && !guess.name.equals(shape.chain())) {
+      guess = guess.next;
+    }
+    return guess != null && guess.callable && guess.name.equals(shape.chain())
+        ? guess
+        : userChain(shape.chain());
   }
 
   private @Nullable ChainDraft userChain(String name) {
@@ -239,16 +254,17 @@ final class TableDraft {
 
   /** Adds a rule at an index, or at the end for -1. */
   void add(ChainDraft chain, int index, RuleLine read, LineRule rule) {
-    chain.rules.add(index < 0 ? chain.rules.size() : index, rule);
     Optional<Word> callee =
         read.target()
             .flatMap(target -> callee(target.value()).map(name -> new Word(name, target.span())));
-    if (callee.isPresent()) {
-      if (kind.hookOf(callee.get().text()).isPresent()) {
-        throw new RejectedLine(
-            callee.get().span(), "a rule cannot lead to the built-in chain " + callee.get().text());
-      }
-      chain.calls.add(new ChainDraft.Call(rule, existing(callee.get(), rule.span())));
+    boolean toBuiltIn = callee.flatMap(name -> kind.hookOf(name.text())).isPresent();
+    chain.add(
+        index < 0 ? chain.size() : index,
+        rule,
+        toBuiltIn || callee.isEmpty() ? null : existing(callee.get(), rule.span()));
+    if (toBuiltIn) {
+      throw new RejectedLine(
+          callee.get().span(), "a rule cannot lead to the built-in chain " + callee.get().text());
     }
     Placement.check(read, kind, kind.hookOf(chain.name));
   }
@@ -280,13 +296,14 @@ final class TableDraft {
   }
 
   Table finish(Optional<Span> commit, boolean allChains, boolean allRules) {
-    problems.addAll(ChainCycles.in(chains.values()));
+    List<ChainDraft> inOrder = new ArrayList<>(chains.values());
+    problems.addAll(ChainCycles.in(inOrder));
     // Few of a large table's chains are ever asked for.
     return new ReadTable(
         kind,
         span,
         Maps.transformValues(chains, chain -> chain.build(allRules)),
-        Lists.transform(List.copyOf(chains.values()), chain -> chain.build(allRules)),
+        Lists.transform(inOrder, chain -> chain.build(allRules)),
         allChains,
         commit,
         lastLine);

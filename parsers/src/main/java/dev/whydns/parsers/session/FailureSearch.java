@@ -41,13 +41,12 @@ public final class FailureSearch {
   public static boolean read(Source text, PlaceDraft place, SnapshotDraft snapshot) {
     String ends = Excerpts.ends(text).text();
     boolean manifest = ends.contains("apiVersion") || ends.contains("kind: ");
-    String all = text.text();
     List<Span> lines =
         Excerpts.linesThatPass(
             text,
             manifest
-                ? start -> mayBeStatus(all, start)
-                : start -> !FirewallLines.opensAt(all, start),
+                ? text.lineTable().linesOpening(FailureSearch::mayBeStatus)
+                : text.lineTable().without(FirewallLines.in(text)),
             line ->
                 (!manifest || STATUS.matcher(line.text()).lookingAt())
                     && !isComment(line.trim().text()));

@@ -137,8 +137,7 @@ public final class SessionReader {
   private void readCommand(Word line, Transcript.Entry entry, Shell shell) {
     Source output = entry.text();
     List<Span> remarked =
-        Excerpts.linesThatPass(
-            output, start -> BulkLines.opensFreely(output.text(), start), Outputs::isRemark);
+BulkLines.freeLines(output, Outputs::isRemark);
     List<Span> lines =
         remarked.isEmpty()
             ? output.lines()

@@ -1,5 +1,7 @@
 package dev.whydns.parsers.suppression;
 
+import java.util.BitSet;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.diagnosis.DiagnosisId;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
@@ -51,9 +53,8 @@ public final class SuppressionParser {
   }
 
   private static boolean mayHoldAny(Source source) {
-    List<Span> lines = source.lines();
-    return source.lineTable().linesWith("#;").stream()
-        .anyMatch(at -> lines.get(at).text().contains(MARK));
+    BitSet commented = source.lineTable().linesWith("#;");
+    return !Excerpts.linesThatPass(source, commented, line -> line.text().contains(MARK)).isEmpty();
   }
 
   private static Optional<String> faultOf(Matcher comment, String line) {

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import java.util.List;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -22,10 +23,7 @@ public final class BulkLines {
   /** Returns as much of a text as tells a session from a file: its ends, and possible prompts. */
   public static Source thinnedOut(Source text) {
     return Excerpts.isLong(text)
-        ? Excerpts.ends(
-            text,
-            Excerpts.unindentedThatPass(
-                text, start -> !isRuleOrLog(text.text(), start), BulkLines::mayHoldPrompt))
+        ? Excerpts.ends(text, freeLines(text, BulkLines::mayHoldPrompt))
         : text;
   }
 
@@ -34,11 +32,11 @@ public final class BulkLines {
     if (!Excerpts.isLong(text) || !text.lineTable().unindented().get(0)) {
       return false;
     }
-    String all = text.text();
-    Predicate<Span> foreign = line -> !OF_OBJECTS.matcher(line.text()).matches();
+    Predicate<Span> foreign =
+        line -> !text.text().startsWith(ITEM, line.start()) && !OF_OBJECTS.matcher(line.text()).matches();
     Source ends = Excerpts.ends(text);
-    return !foreign.test(text.lines().get(0))
-        && Excerpts.unindentedThatPass(text, at -> !all.startsWith(ITEM, at), foreign).isEmpty()
+    return OF_OBJECTS.matcher(text.lines().get(0).text()).matches()
+        && Excerpts.linesThatPass(text, text.lineTable().unindented(), foreign).isEmpty()
         && !ends.text().contains("```")
         && ends.lineTable().linesWith("$#%>`\177").stream()
             .noneMatch(at -> mayHoldPrompt(ends.lines().get(at).trim()));
@@ -52,11 +50,11 @@ public final class BulkLines {
             output,
             Excerpts.linesThatPass(
                 output,
-                start ->
-                    !text.startsWith("  ", start)
-                        && !text.startsWith("\t", start)
-                        && !isRuleOrLog(text, start),
-                line -> true))
+                output.lineTable().without(FirewallLines.in(output)),
+                line ->
+                    !text.startsWith("  ", line.start())
+                        && !text.startsWith("\t", line.start())
+                        && !isLog(text, line.start())))
         : output;
   }
 
@@ -64,9 +62,12 @@ public final class BulkLines {
     return line.text().startsWith("```") || ShownPrompt.at(line.text()).isPresent();
   }
 
-  /** Whether the line that starts at an offset is neither blank, nor indented, nor of the bulk. */
-  public static boolean opensFreely(String text, int start) {
-    return text.charAt(start) > ' ' && !isRuleOrLog(text, start);
+  /** Returns the lines that pass a test, and are neither blank, nor indented, nor of the bulk. */
+  public static List<Span> freeLines(Source text, Predicate<Span> wanted) {
+    BitSet free = text.lineTable().unindented();
+    free.andNot(FirewallLines.in(text));
+    return Excerpts.linesThatPass(
+        text, free, line -> !isLog(text.text(), line.start()) && wanted.test(line));
   }
 
   /** Returns the lines that hold a sign which a prompt may end in, or anything beyond ASCII. */
@@ -91,9 +92,10 @@ public final class BulkLines {
 
   /** Whether a firewall's rule or a line of CoreDNS's log starts at an offset. */
   public static boolean isRuleOrLog(String text, int start) {
-    if (FirewallLines.opensAt(text, start)) {
-      return true;
-    }
+    return FirewallLines.opensAt(text, start) || isLog(text, start);
+  }
+
+  private static boolean isLog(String text, int start) {
     int level = afterLogPrefix(text, start);
     return text.startsWith("[INFO] ", level) || text.startsWith("[ERROR] ", level);
   }

@@ -1,10 +1,10 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.text.LineTable;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,19 +35,23 @@ final class TerminalText {
 
   /** A carriage return before a line feed stays: it may belong to the file that was shown. */
   static Source clean(Source source) {
-    return Excerpts.isLong(source) && isPlain(source) ? source : withoutCodes(replayed(source));
+    return isPlain(source) ? source : withoutCodes(replayed(source));
   }
 
-  /** Spares a long text the search. A recording and a job's log show at their ends. */
+  /** Spares most texts the search. A recording and a job's log show at their ends. */
   private static boolean isPlain(Source source) {
-    List<Span> lines = source.lines();
-    if (!source.lineTable().linesWith(CONTROLS).isEmpty()
-        || source.lineTable().linesWith("^").stream()
-            .anyMatch(at -> lines.get(at).text().contains("^["))) {
-      return false;
-    }
-    Source ends = Excerpts.ends(source);
-    return withoutCodes(replayed(ends)).equals(ends);
+    LineTable lines = source.lineTable();
+    return lines.linesWith(CONTROLS).isEmpty()
+        && Excerpts.linesThatPass(source, lines.linesWith("^"), line -> line.text().contains("^["))
+            .isEmpty()
+        && Excerpts.linesThatPass(Excerpts.ends(source), TerminalText::isStamped).isEmpty();
+  }
+
+  private static boolean isStamped(Span line) {
+    String text = line.source().text();
+    return text.startsWith("Script ", line.start())
+        ? RECORDING.matcher(line.text()).lookingAt()
+        : text.startsWith("2", line.start()) && CI_STAMP.matcher(line.text()).lookingAt();
   }
 
   /** Applies the corrections in a recording, and drops its header and footer. */

@@ -73,7 +73,7 @@ public final class YamlParser {
     String text = source.text();
     List<Span> parts = new ArrayList<>();
     int start = text.startsWith("\ufeff") ? 1 : 0;
-    for (Span line : Excerpts.unindentedThatPass(source, at -> true, any -> true)) {
+    for (Span line : Excerpts.linesThatPass(source, source.lineTable().unindented(), any -> true)) {
       int at = Math.max(start, line.start());
       int next = Math.min(line.end() + 1, text.length());
       if (at == next || text.charAt(at) <= ' ') {

@@ -44,7 +44,8 @@ final class SplitViews {
     List<SplitView> found = new ArrayList<>();
     for (DomainName name : namesInUse(here)) {
       for (Located<IpAddress> holder : servers) {
-        if (isLeftOpen(here, name, holder)) {
+        if (isLeftOpen(here, name, holder)
+            || !Iterables.any(servers, other -> mayLack(here, name, holder, other))) {
           continue;
         }
         DnsAnswer.in(name, ask(here, name, holder))
@@ -58,6 +59,15 @@ final class SplitViews {
         .min(comparing(split -> split.doubt().isPresent()))
         .or(() -> suspect(here))
         .filter(split -> here.usesResolvConf() || !split.failures().isEmpty());
+  }
+
+  /** A reply that is not known counts only from an outsider, or beside a lookup that was seen. */
+  private static boolean mayLack(
+      PlaceView here, DomainName name, Located<IpAddress> holder, Located<IpAddress> other) {
+    return !other.value().equals(holder.value())
+        && ((SplitView.isPublic(other) && !SplitView.isPublic(holder))
+            || !here.place().all(SeenLookup.class).isEmpty()
+            || !isLeftOpen(here, name, other));
   }
 
   /** Spares a second trace where a planned one has found that the server's reply is not known. */

@@ -16,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.apache.commons.io.function.IOSupplier;
 import org.apache.commons.io.input.BoundedInputStream;
 
@@ -65,7 +64,7 @@ final class Archive implements FileTree {
       start = in.readNBytes(TarMembers.HEADER);
     }
     // No archive starts in plain ASCII, and to ask the library loads much of it.
-    if (IntStream.range(0, start.length).allMatch(at -> start[at] > 0)) {
+    if (isAscii(start)) {
       return Optional.empty();
     }
     boolean zip = ZipMembers.matches(start);
@@ -78,6 +77,15 @@ final class Archive implements FileTree {
     archive.members.forEach(
         (member, entry, sameAs, content) -> archive.note(member, entry, sameAs));
     return Optional.of(archive);
+  }
+
+  private static boolean isAscii(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each <= 0) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean note(String member, Entry entry, Optional<String> sameAs) throws IOException {
