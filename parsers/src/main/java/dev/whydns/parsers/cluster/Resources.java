@@ -1,5 +1,6 @@
 package dev.whydns.parsers.cluster;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.kubernetes.Metadata;
 import dev.whydns.kubernetes.NetworkPolicy;
 import dev.whydns.machine.Cores;
@@ -23,6 +24,8 @@ public final class Resources {
           "IPPool",
           "Tier",
           KUBELET_CONFIGURATION);
+
+  private static final List<String> OF_WHOLE_CLUSTER = List.of("Cluster", "Global", "Admin");
 
   /** A field that only one kind has. Java clients leave {@code kind} out of what they serialise. */
   private record Sign(String kind, String path) {}
@@ -61,7 +64,7 @@ public final class Resources {
 
   public static boolean hasNamespace(String kind) {
     return !WITHOUT_NAMESPACE.contains(kind)
-        && !(kind.endsWith(NetworkPolicy.KIND) && kind.matches(".*(?:Cluster|Global|Admin).*"));
+        && !(kind.endsWith(NetworkPolicy.KIND) && Iterables.any(OF_WHOLE_CLUSTER, kind::contains));
   }
 
   private static void collect(
@@ -105,7 +108,6 @@ public final class Resources {
     YamlNode metadata = node.get("metadata");
     Optional<Word> name = metadata.get("name").word().or(() -> metadata.get("generateName").word());
     String namespace = metadata.get("namespace").word().map(Word::text).orElse(defaultNamespace);
-    String nameless = node.get("data", "Corefile").isPresent() ? "coredns" : "unnamed";
     // Calico's kind of this name is another than Kubernetes'.
     boolean calicos =
         kind.equals(NetworkPolicy.KIND)
@@ -113,7 +115,7 @@ public final class Resources {
     return new Metadata(
         calicos ? NetworkPolicy.Dialect.CALICO.kinds().get(0) : kind,
         hasNamespace(kind) ? namespace : "",
-        name.map(Word::text).orElse(nameless),
+        name.map(Word::text).orElseGet(() -> node.get("data", "Corefile").isPresent() ? "coredns" : "unnamed"),
         metadata.get("labels").strings(),
         name.map(Word::span).or(() -> node.key("kind")).orElseGet(node::span));
   }

@@ -1,11 +1,7 @@
 package dev.whydns.parsers.yaml;
 
 import dev.whydns.parsers.yaml.YamlNode.Shape;
-import dev.whydns.source.Source;
 import dev.whydns.source.Span;
-import dev.whydns.text.Latin1;
-import java.util.BitSet;
-import java.util.List;
 
 /**
  * Reads JSON, and the block style of YAML that programs print, many times as fast as SnakeYAML. It
@@ -30,7 +26,7 @@ final class QuickReader {
 
   private final Span document;
   private final String text;
-  private final byte[] ascii;
+  private final Window window;
   private final int end;
   private final Tree tree;
   private final Fallback fallback;
@@ -46,8 +42,8 @@ final class QuickReader {
     boolean push(Span part, int column, int levelsLeft);
   }
 
-  QuickReader(Span document, byte[] ascii, Tree tree, int nesting, Fallback fallback) {
-    this.ascii = ascii;
+  QuickReader(Span document, Window window, Tree tree, int nesting, Fallback fallback) {
+    this.window = window;
     this.document = document;
     this.text = document.source().text();
     this.end = document.end();
@@ -55,21 +51,6 @@ final class QuickReader {
     this.levelsLeft = nesting;
     this.fallback = fallback;
     this.at = document.start();
-  }
-
-  /** Returns the text as this reader needs it: in bytes, with DEL for all beyond ASCII. */
-  static byte[] narrowed(Source source) {
-    String text = source.text();
-    byte[] ascii = Latin1.bytesOf(text);
-    List<Span> lines = source.lines();
-    BitSet wide = source.lineTable().linesWith("\177");
-    for (int index = wide.nextSetBit(0); index >= 0; index = wide.nextSetBit(index + 1)) {
-      Span line = lines.get(index);
-      for (int at = line.start(); at < line.end(); at++) {
-        ascii[at] = (byte) Math.min(text.charAt(at), 0x7f);
-      }
-    }
-    return ascii;
   }
 
   /** Pushes the document's root, or tells that it could not. */
@@ -153,16 +134,18 @@ final class QuickReader {
   }
 
   private void skipJsonSpace() {
-    byte[] bytes = ascii;
-    int stop = end;
-    int next = at;
-    for (; next < stop; next++) {
-      byte c = bytes[next];
-      if (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
-        break;
+    while (at < end) {
+      int next = window.over(at);
+      byte[] bytes = window.bytes;
+      for (int stop = endInWindow(); next < stop; next++) {
+        byte c = bytes[next];
+        if (c != ' ' && c != '\n' && c != '\r' && c != '\t') {
+          at = window.start + next;
+          return;
+        }
       }
+      at = window.start + next;
     }
-    at = next;
   }
 
   /** Reads the mapping or sequence that starts here, up to the first line that is not its own. */
@@ -175,7 +158,7 @@ final class QuickReader {
     while (column == indent && isDash(at) == sequence) {
       if (sequence) {
         item();
-      } else {
+      } else if (!entryOfTwoWords()) {
         entry();
       }
     }
@@ -193,6 +176,48 @@ final class QuickReader {
     } else if (!restOfLine()) {
       leaveToFallback(start, column, 1);
     }
+  }
+
+  /** Reads a line such as {@code key: value}, as most are, in one go with the next one's indent. */
+  private boolean entryOfTwoWords() {
+    int key = window.over(at);
+    byte[] bytes = window.bytes;
+    int last = endInWindow() - 1;
+    int colon = endOfWord(bytes, key, last) - 1;
+    if (colon <= key || colon - key >= LONGEST_KEY || bytes[colon] != ':') {
+      return false;
+    }
+    int feed = bytes[colon + 1] == ' ' ? endOfWord(bytes, colon + 2, last) : -1;
+    if (feed < 0 || bytes[feed] != '\n' || bytes[feed - 1] == ':') {
+      return false;
+    }
+    int next = feed + 1;
+    while (next < last && bytes[next] == ' ') {
+      next++;
+    }
+    if (next >= last || bytes[next] <= '#' || next - feed - 1 > column) {
+      return false;
+    }
+    int base = window.start;
+    tree.push(at, base + colon, Shape.PLAIN);
+    tree.push(base + colon + 2, base + feed, Shape.PLAIN);
+    lineStart = base + feed + 1;
+    at = base + next;
+    column = at - lineStart;
+    return true;
+  }
+
+  /** Returns the end of what opens with a letter, a digit or a slash and has no blank, or -1. */
+  private static int endOfWord(byte[] bytes, int start, int last) {
+    if (start > last || !(isLetterOrDigit((char) bytes[start]) || bytes[start] == '/')) {
+      return -1;
+    }
+    int stop = start;
+    // DEL wraps around, and so ends the word as a blank does.
+    while (stop < last && (byte) (bytes[stop] + 1) > '!') {
+      stop++;
+    }
+    return stop;
   }
 
   private void entry() {
@@ -348,29 +373,31 @@ final class QuickReader {
     if (!isLetterOrDigit(first) && !flag && INDICATORS.indexOf(first) >= 0) {
       return -1;
     }
-    int stop = at;
-    byte[] bytes = ascii;
-    for (int last = end; stop < last; stop++) {
+    int stop = window.over(at);
+    byte[] bytes = window.bytes;
+    for (int last = endInWindow(); stop < last; stop++) {
       byte c = bytes[stop];
       if (c > ':'
           ? c > '~'
           : c < ' '
-              || (c == ':' && isSeparator(stop + 1))
+              || (c == ':' && isSeparator(window.start + stop + 1))
               || (c == '#' && bytes[stop - 1] == ' ')) {
         break;
       }
     }
+    stop += window.start;
     return stop > at && peek(stop - 1) != ' ' ? stop : -1;
   }
 
   /** Returns the end of a quoted scalar that has no escapes, or -1. */
   private int endOfQuoted() {
     char quote = peek(at);
-    byte[] bytes = ascii;
-    for (int stop = at + 1, last = end; stop < last; stop++) {
+    int first = window.over(at);
+    byte[] bytes = window.bytes;
+    for (int stop = first + 1, last = endInWindow(); stop < last; stop++) {
       byte c = bytes[stop];
       if (c == quote) {
-        return stop + 1;
+        return window.start + stop + 1;
       }
       if (c < ' ' || c > '~' || c == '\\') {
         break;
@@ -405,13 +432,15 @@ final class QuickReader {
   }
 
   private int skipBlanks(int from) {
-    byte[] bytes = ascii;
-    int stop = end;
     int next = from;
-    while (next < stop && bytes[next] == ' ') {
+    while (peek(next) == ' ') {
       next++;
     }
     return next;
+  }
+
+  private int endInWindow() {
+    return Math.min(end, window.end) - window.start;
   }
 
   private boolean isDash(int offset) {
@@ -432,7 +461,7 @@ final class QuickReader {
   }
 
   private char peek(int offset) {
-    return offset < end ? (char) ascii[offset] : '\0';
+    return offset < end ? text.charAt(offset) : '\0';
   }
 
   private static void require(boolean usual) {

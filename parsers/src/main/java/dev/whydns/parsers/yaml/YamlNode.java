@@ -187,7 +187,7 @@ public final class YamlNode {
 
   /** Returns the items of a sequence, or the keys and values of a mapping in turn. */
   List<YamlNode> children() {
-    YamlNode[] children = new YamlNode[shape == Shape.MISSING ? 0 : tree.size(row)];
+    YamlNode[] children = new YamlNode[isMapping() || isSequence() ? tree.size(row) : 0];
     for (int at = 0; at < children.length; at++) {
       children[at] = child(at);
     }

@@ -53,9 +53,9 @@ public final class YamlParser {
   /** Gives the same with or without the {@link QuickReader}. */
   static Parsed<List<YamlNode>> parse(Source source, Limits limits, boolean quickly) {
     YamlParser parser = new YamlParser(limits);
-    byte[] ascii = QuickReader.narrowed(source);
+    Window window = new Window(source);
     for (Span document : split(source)) {
-      if (document.trim().length() > 0 && !(quickly && parser.readQuickly(document, ascii))) {
+      if (document.trim().length() > 0 && !(quickly && parser.readQuickly(document, window))) {
         parser.read(document);
       }
     }
@@ -98,12 +98,12 @@ public final class YamlParser {
     return parts;
   }
 
-  private boolean readQuickly(Span document, byte[] ascii) {
+  private boolean readQuickly(Span document, Window window) {
     Tree tree = new Tree(document);
     List<Problem> noted = new ArrayList<>();
     QuickReader.Fallback fallback =
         (part, column, levelsLeft) -> pushPart(part, column, levelsLeft, tree, noted);
-    if (!new QuickReader(document, ascii, tree, limits.get(Limit.NESTING), fallback).read()) {
+    if (!new QuickReader(document, window, tree, limits.get(Limit.NESTING), fallback).read()) {
       return false;
     }
     documents.add(tree.pop());

@@ -108,7 +108,7 @@ class QuickReaderTest {
         };
 
     assertThat(
-            new QuickReader(source.whole(), QuickReader.narrowed(source), tree, 100, slow).read())
+            new QuickReader(source.whole(), new Window(source), tree, 100, slow).read())
         .isTrue();
     assertThat(tree.pop().get("items").items().get(0).get("kind").text()).isEqualTo("Pod");
   }

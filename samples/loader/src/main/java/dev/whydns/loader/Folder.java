@@ -1,5 +1,6 @@
 package dev.whydns.loader;
 
+import java.io.ByteArrayInputStream;
 import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
@@ -182,7 +183,7 @@ final class Folder implements FileTree {
     Map<FilePath, Source> read = new HashMap<>();
     for (FilePath path : files) {
       try (InputStream in = Files.newInputStream(onDisk(path), LinkOption.NOFOLLOW_LINKS)) {
-        read.put(path, Texts.decode(nameOf(path), in.readNBytes(bytes)));
+        read.put(path, texts.read(nameOf(path), new ByteArrayInputStream(in.readNBytes(bytes))));
       } catch (IOException unreadable) {
         // As above.
       }

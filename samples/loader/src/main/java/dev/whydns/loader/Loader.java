@@ -1,5 +1,6 @@
 package dev.whydns.loader;
 
+import java.io.ByteArrayInputStream;
 import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.source.Limits;
@@ -214,7 +215,7 @@ public final class Loader {
   private SnapshotBuilder addBytes(String name, byte[] bytes) throws IOException {
     Optional<FileTree> archive =
         Archive.open(name, () -> new SeekableInMemoryByteChannel(bytes), limits, progress);
-    return archive.isPresent() ? addArchive(archive.get()) : builder.add(Texts.decode(name, bytes));
+    return archive.isPresent() ? addArchive(archive.get()) : builder.add(texts.read(name, new ByteArrayInputStream(bytes)));
   }
 
   private static <T> T attempt(String name, IOSupplier<T> work) {

@@ -1,5 +1,8 @@
 package dev.whydns.loader;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.Charset;
+import com.google.common.io.ByteStreams;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -39,24 +42,30 @@ final class Texts {
 
   /** Reads a file, unless its size alone refuses it. */
   Source read(String name, Path file, OpenOption... options) throws IOException {
-    requireWithinLimit(name, Files.size(file));
-    return read(name, Files.newInputStream(file, options));
+    long size = Files.size(file);
+    requireWithinLimit(name, size);
+    return read(name, Files.newInputStream(file, options), (int) size);
   }
 
   /** Reads and closes a stream. */
   Source read(String name, InputStream in) throws IOException {
-    return decode(name, bytesOf(name, in));
+    return read(name, in, 0);
   }
 
   /** A UTF-8 byte order mark stays in the text, since the real programs stumble over it. */
-  static Source decode(String name, byte[] bytes) throws IOException {
-    String marked =
+  private Source read(String name, InputStream in, int expectedSize) throws IOException {
+    try (BOMInputStream marked =
         BOMInputStream.builder()
-            .setByteArray(bytes)
+            .setInputStream(ByteStreams.limit(in, limits.get(Limit.SOURCE_SIZE) + 1L))
             .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get()
-            .getBOMCharsetName();
-    return Source.of(name, new String(bytes, marked == null ? UTF_8 : UTF_16));
+            .setInclude(true)
+            .get()) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream(expectedSize);
+      Charset charset = marked.hasBOM() ? UTF_16 : UTF_8;
+      marked.transferTo(bytes);
+      requireWithinLimit(name, bytes.size());
+      return Source.of(name, bytes.toString(charset));
+    }
   }
 
   byte[] bytesOf(String name, InputStream in) throws IOException {
