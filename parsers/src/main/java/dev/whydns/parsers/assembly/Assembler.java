@@ -1,5 +1,6 @@
 package dev.whydns.parsers.assembly;
 
+import dev.whydns.parsers.cluster.KubernetesInputs;
 import com.google.common.collect.Lists;
 import dev.whydns.machine.Cores;
 import dev.whydns.machine.DeclaredUpstream;
@@ -249,7 +250,11 @@ final class Assembler {
       pastes.add(paste.get());
       return;
     }
-    List<FileFormat> formats = named.map(List::of).orElseGet(() -> snapshot.formatsOf(source));
+    List<FileFormat> formats =
+        named
+            .or(() -> plain ? asManifest(source) : Optional.empty())
+            .map(List::of)
+            .orElseGet(() -> snapshot.formatsOf(source));
     boolean marked =
         named.isEmpty()
             && (glance.text().contains("```")
@@ -269,6 +274,12 @@ final class Assembler {
     } else {
       refuse(source, "could be any of " + Prose.list(formats) + "; say which with --as KIND");
     }
+  }
+
+  private Optional<FileFormat> asManifest(Source objects) {
+    return snapshot
+        .format(KubernetesInputs.MANIFEST)
+        .filter(format -> format.recognises().test(Excerpts.ends(objects)));
   }
 
   /**

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 
 /** Manifests, and any other YAML or JSON. It must finish before the families that look at pods. */
 public final class KubernetesInputs implements InputFamily {
-  static final String MANIFEST = "manifest";
+  public static final String MANIFEST = "manifest";
 
   private static final int CHARACTERS_TO_RECOGNISE = 4000;
   private static final Pattern OPENING =

@@ -75,22 +75,28 @@ final class QueryTakers {
 
   private Optional<QueryTaker> of(Pod pod) {
     Optional<YamlNode> annotations = Optional.ofNullable(annotated.get(pod.specifiedBy()));
-    Map<String, String> marks = new HashMap<>(cluster.namespaceLabels(pod.namespace()));
-    pod.labels().ifPresent(marks::putAll);
-    annotations.ifPresent(node -> marks.putAll(node.strings()));
-    if (!mayBeMeshed(pod, marks)) {
+    List<Map<String, String>> layers =
+        List.of(
+            cluster.namespaceLabels(pod.namespace()),
+            pod.labels().orElse(Map.of()),
+            annotations.map(YamlNode::strings).orElse(Map.of()));
+    if (!mayBeMeshed(pod, layers)) {
       return redirection;
     }
+    Map<String, String> marks = new HashMap<>();
+    layers.forEach(marks::putAll);
     return istioSidecar(pod, marks, annotations)
         .map(line -> taker("Istio's sidecar", line))
         .or(() -> meshOf(marks).map(name -> taker(name, pod.specifiedBy().span())))
         .or(() -> redirection);
   }
 
-  private static boolean mayBeMeshed(Pod pod, Map<String, String> marks) {
-    for (String key : marks.keySet()) {
-      if (key.contains("istio") || key.startsWith("kuma.") || key.startsWith("consul.")) {
-        return true;
+  private static boolean mayBeMeshed(Pod pod, List<Map<String, String>> layers) {
+    for (Map<String, String> marks : layers) {
+      for (String key : marks.keySet()) {
+        if (key.contains("istio") || key.startsWith("kuma.") || key.startsWith("consul.")) {
+          return true;
+        }
       }
     }
     return Iterables.any(pod.containers(), container -> container.name().is("istio-proxy"));

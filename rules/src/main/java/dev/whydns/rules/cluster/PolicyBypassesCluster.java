@@ -1,5 +1,7 @@
 package dev.whydns.rules.cluster;
 
+import com.google.common.collect.Iterables;
+import dev.whydns.kubernetes.NeededHosts;
 import com.google.common.collect.Multimaps;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.diagnosis.Context;
@@ -65,13 +67,20 @@ public final class PolicyBypassesCluster extends Diagnosis {
   private static List<PolicyBypassesCluster> check(Context context) {
     List<Bypass> found = new ArrayList<>();
     for (PodView pod : ClusterView.of(context.view()).pods()) {
-      if (!pod.isDnsServer() && pod.bypassesClusterDns().is(true)) {
+      if (mayNeedNames(context.view(), pod)
+          && !pod.isDnsServer()
+          && pod.bypassesClusterDns().is(true)) {
         find(context.view(), pod).ifPresent(found::add);
       }
     }
     return Multimaps.asMap(Multimaps.index(found, Bypass::fault)).values().stream()
         .map(PolicyBypassesCluster::describe)
         .toList();
+  }
+
+  private static boolean mayNeedNames(View view, PodView pod) {
+    return !pod.place().all(NeededHosts.class).isEmpty()
+        || !Iterables.isEmpty(view.at(pod.place()).sightings());
   }
 
   private static Optional<Bypass> find(View view, PodView pod) {

@@ -1,5 +1,6 @@
 package dev.whydns.cli;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
@@ -12,11 +13,15 @@ import java.util.List;
  * runs, and so has done that for the rules and the simulation by the time they are needed.
  */
 final class HeadStart {
+  private static final List<String> MANIFESTS = List.of(".yaml", ".yml", ".json");
+
   private HeadStart() {}
 
-  static void begin() {
+  static void begin(List<String> arguments) {
+    // A firewall would be a third of the work, and manifests hold none.
+    boolean withFirewall = !Iterables.any(MANIFESTS, arguments.get(arguments.size() - 1)::endsWith);
     if (Runtime.getRuntime().availableProcessors() > 1) {
-      Thread thread = new Thread(HeadStart::check, "head start");
+      Thread thread = new Thread(() -> check(withFirewall), "head start");
       thread.setDaemon(true);
       // Whatever goes wrong here, such as a full heap, the real check meets too and reports.
       thread.setUncaughtExceptionHandler((source, failure) -> {});
@@ -24,18 +29,18 @@ final class HeadStart {
     }
   }
 
-  static Report check() {
+  static Report check(boolean withFirewall) {
     // The rules come first, since the other thread begins with the readers.
     List<Rule> rules = WhyDns.rules();
-    return WhyDns.check(WhyDns.snapshot().node("sample", HeadStart::describe).build(), rules);
+    return WhyDns.check(WhyDns.snapshot().node("sample", node -> describe(node, withFirewall)).build(), rules);
   }
 
-  private static void describe(NodeBuilder node) {
+  private static void describe(NodeBuilder node, boolean withFirewall) {
     node.file("/etc/resolv.conf", Source.of("resolv.conf", "nameserver 192.0.2.1\n"));
-    node.file(
+    if (withFirewall) { node.file(
         "/etc/iptables/rules.v4",
         Source.of(
             "rules.v4",
-            "*filter\n:OUTPUT ACCEPT [0:0]\n-A OUTPUT -p udp --dport 53 -j DROP\nCOMMIT\n"));
+            "*filter\n:OUTPUT ACCEPT [0:0]\n-A OUTPUT -p udp --dport 53 -j DROP\nCOMMIT\n")); }
   }
 }

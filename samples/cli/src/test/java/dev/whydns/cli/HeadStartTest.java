@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class HeadStartTest {
   @Test
   void theSampleIsFollowedAsFarAsItsFirewall() {
-    Report report = HeadStart.check();
+    Report report = HeadStart.check(true);
 
     assertThat(report.problems()).isEmpty();
     assertThat(report.findings())

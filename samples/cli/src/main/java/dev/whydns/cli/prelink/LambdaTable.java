@@ -30,7 +30,7 @@ final class LambdaTable {
   private static final int FEWEST_SLOTS = 2;
 
   /** Each class costs time to load, and each of its lambdas time to compile. */
-  private static final int MOST_LAMBDAS = 48;
+  private static final int MOST_LAMBDAS = 16;
 
   record Shape(Type face, Method method, int slots) {
     static Shape of(InvokeDynamicInsnNode site) {
