@@ -6,10 +6,12 @@ import java.util.Locale;
 /** Keeps text from the input from acting on a terminal or a shell. */
 public final class Printable {
   private static final CharMatcher SHELL_SAFE =
-      CharMatcher.inRange('a', 'z')
-          .or(CharMatcher.inRange('A', 'Z'))
-          .or(CharMatcher.inRange('+', ':'))
-          .or(CharMatcher.anyOf("_@%="));
+      CharMatcher.forPredicate(
+          c ->
+              (c >= 'a' && c <= 'z')
+                  || (c >= '+' && c <= ':')
+                  || (c >= '@' && c <= 'Z')
+                  || "_%=".indexOf(c) >= 0);
 
   private Printable() {}
 

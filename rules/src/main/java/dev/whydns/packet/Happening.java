@@ -1,5 +1,8 @@
 package dev.whydns.packet;
 
+import java.util.List;
+import java.util.Arrays;
+import com.google.common.base.Joiner;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.TableKind;
 import dev.whydns.netfilter.Target;
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * only when asked for.
  *
  * @param site where among the rules it happens
- * @param what at a site, {@value #CHAIN} stands for the chain's name
+ * @param what a string or a {@link Phrase}. At a site, {@value #CHAIN} stands for the chain's name.
  */
 record Happening(
     Kind kind,
@@ -23,15 +26,27 @@ record Happening(
     @Nullable Site site,
     @Nullable Target goal,
     @Nullable RoutingDecision route,
-    String what)
+    Object what)
     implements PacketStep {
   static final String CHAIN = "{chain}";
 
   /** A chain that a packet reached from a base chain, and the element of a map that chose. */
   record Site(Hook hook, BaseChain base, @Nullable String chain, @Nullable Span element) {}
 
-  static Happening of(Kind kind, Leg leg, String what) {
-    return at(kind, leg, Optional.empty(), what);
+  /** Values that are put into words, one behind the other, only if the step is printed. */
+  record Phrase(List<?> parts) {
+    static Phrase of(Object... parts) {
+      return new Phrase(Arrays.asList(parts));
+    }
+
+    @Override
+    public String toString() {
+      return Joiner.on("").join(parts);
+    }
+  }
+
+  static Happening of(Kind kind, Leg leg, Object what) {
+    return new Happening(kind, leg, null, null, null, null, what);
   }
 
   static Happening at(Kind kind, Leg leg, Optional<Span> span, String what) {
@@ -93,7 +108,7 @@ record Happening(
         leg
             + inRules().map(at -> ", in " + at.base.table()).orElse("")
             + ": "
-            + chain().map(name -> what.replace(CHAIN, name)).orElse(what)
+            + what.toString().replace(CHAIN, chain().orElse(CHAIN))
             + span().map(at -> " (" + at + ")").orElse(""));
   }
 }

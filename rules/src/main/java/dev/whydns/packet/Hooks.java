@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -209,8 +208,10 @@ final class Hooks {
     if (translated.header().equals(flight.header())) {
       return Progress.goesOn(translated);
     }
-    String change =
-        "the " + side.name().toLowerCase(Locale.ROOT) + " becomes " + translated.header().at(side);
+    Happening.Phrase change =
+        Happening.Phrase.of(
+            side == Match.Side.SOURCE ? "the source becomes " : "the destination becomes ",
+            translated.header().at(side));
     return rerouting
         .after(flight, translated)
         .after(Happening.of(Kind.TRANSLATED, crossing.leg(), change));

@@ -58,9 +58,9 @@ record Hop(
   }
 
   /** Says what becomes of a packet to this end. */
-  String describe(End to) {
+  private Object describe(End to) {
     return switch (result) {
-      case LEADS_ON -> "it goes to " + to + " by " + out;
+      case LEADS_ON -> Happening.Phrase.of("it goes to ", to, " by ", out);
       case LOCAL -> "a local route hands it to this machine, though it is for " + to;
       case NO_ROUTE -> "no route leads to " + to;
       case DISCARDED ->

@@ -298,7 +298,7 @@ record Passage(
             : to.own();
     return decide(
         own,
-        own == Truth.MAYBE ? to + " may be this machine" : "",
+        Happening.Phrase.of(to, " may be this machine"),
         () -> here.get().after(routed("it is for this machine")),
         () -> follow(flight, lookup.get(), away));
   }
@@ -348,7 +348,7 @@ record Passage(
   }
 
   private Spread<Progress> decide(
-      Truth truth, String doubt, Supplier<Spread<Progress>> yes, Supplier<Spread<Progress>> no) {
+      Truth truth, Object doubt, Supplier<Spread<Progress>> yes, Supplier<Spread<Progress>> no) {
     return Spread.decide(truth, Happening.of(Kind.UNDECIDED, leg, doubt), yes, no);
   }
 

@@ -70,7 +70,7 @@ final class TableWalk {
                                     policy.span(),
                                     null,
                                     policy.value(),
-                                    CHAIN + " has the policy " + policy.value())))
+                                    Happening.Phrase.of(CHAIN + " has the policy ", policy.value()))))
                     .orElse(Progress.goesOn(returned)));
     return Progress.from(State.ACCEPTED, decided, Progress::goesOn);
   }
@@ -288,7 +288,7 @@ final class TableWalk {
       Span line,
       @Nullable Span element,
       @Nullable Target target,
-      String what) {
+      Object what) {
     Crossing crossing = conditions.crossing();
     Happening.Site site = new Happening.Site(crossing.hook(), base, chain.name(), element);
     return new Happening(kind, crossing.leg(), line, site, target, null, what);
