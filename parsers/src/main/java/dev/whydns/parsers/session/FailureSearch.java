@@ -46,7 +46,7 @@ public final class FailureSearch {
             text,
             manifest
                 ? text.lineTable().linesOpening(FailureSearch::mayBeStatus)
-                : text.lineTable().without(FirewallLines.in(text)),
+                : text.lineTable().without(text.lineTable().linesOpening(FirewallLines::opensAt)),
             line ->
                 (!manifest || STATUS.matcher(line.text()).lookingAt())
                     && !isComment(line.trim().text()));

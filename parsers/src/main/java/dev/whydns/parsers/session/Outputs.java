@@ -45,11 +45,7 @@ final class Outputs {
   private Outputs() {}
 
   static boolean isRemark(Span line) {
-    String text = line.source().text();
-    return line.length() > 0
-        && text.charAt(line.start()) > ' '
-        && !BulkLines.isRuleOrLog(text, line.start())
-        && IS_REMARK.of(line.text());
+    return IS_REMARK.of(line.text());
   }
 
   /** Whether the output says that the command never ran. */

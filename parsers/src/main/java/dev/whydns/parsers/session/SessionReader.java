@@ -1,5 +1,6 @@
 package dev.whydns.parsers.session;
 
+import java.util.function.Predicate;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
@@ -141,7 +142,7 @@ BulkLines.freeLines(output, Outputs::isRemark);
     List<Span> lines =
         remarked.isEmpty()
             ? output.lines()
-            : Excerpts.linesThatPass(output, each -> !Outputs.isRemark(each));
+            : Excerpts.linesThatPass(output, Predicate.not(Set.copyOf(remarked)::contains));
     if (!remarked.isEmpty()) {
       readAnything |=
           snapshot.readText(Outputs.join(output, remarked, Plumbing.NONE), shell.place());

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.transcript;
 
+import dev.whydns.text.LineTable;
 import java.util.List;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Source;
@@ -18,7 +19,14 @@ public final class BulkLines {
       Pattern.compile(
           "(?:[{}]|---|(?:apiVersion|kind|items|metadata|spec|status|data):(?: [\\w./]++)?+)\r?+");
 
+  private static final LineTable.Opening RULE_OR_LOG = BulkLines::isRuleOrLog;
+
   private BulkLines() {}
+
+  /** Returns the lines that are a firewall's rules or of CoreDNS's log. */
+  private static BitSet in(Source text) {
+    return text.lineTable().linesOpening(RULE_OR_LOG);
+  }
 
   /** Returns as much of a text as tells a session from a file: its ends, and possible prompts. */
   public static Source thinnedOut(Source text) {
@@ -50,11 +58,8 @@ public final class BulkLines {
             output,
             Excerpts.linesThatPass(
                 output,
-                output.lineTable().without(FirewallLines.in(output)),
-                line ->
-                    !text.startsWith("  ", line.start())
-                        && !text.startsWith("\t", line.start())
-                        && !isLog(text, line.start())))
+                output.lineTable().without(in(output)),
+                line -> !text.startsWith("  ", line.start()) && !text.startsWith("\t", line.start())))
         : output;
   }
 
@@ -65,9 +70,8 @@ public final class BulkLines {
   /** Returns the lines that pass a test, and are neither blank, nor indented, nor of the bulk. */
   public static List<Span> freeLines(Source text, Predicate<Span> wanted) {
     BitSet free = text.lineTable().unindented();
-    free.andNot(FirewallLines.in(text));
-    return Excerpts.linesThatPass(
-        text, free, line -> !isLog(text.text(), line.start()) && wanted.test(line));
+    free.andNot(in(text));
+    return Excerpts.linesThatPass(text, free, wanted);
   }
 
   /** Returns the lines that hold a sign which a prompt may end in, or anything beyond ASCII. */
@@ -92,10 +96,9 @@ public final class BulkLines {
 
   /** Whether a firewall's rule or a line of CoreDNS's log starts at an offset. */
   public static boolean isRuleOrLog(String text, int start) {
-    return FirewallLines.opensAt(text, start) || isLog(text, start);
-  }
-
-  private static boolean isLog(String text, int start) {
+    if (FirewallLines.opensAt(text, start)) {
+      return true;
+    }
     int level = afterLogPrefix(text, start);
     return text.startsWith("[INFO] ", level) || text.startsWith("[ERROR] ", level);
   }

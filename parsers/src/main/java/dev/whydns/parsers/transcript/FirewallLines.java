@@ -1,18 +1,8 @@
 package dev.whydns.parsers.transcript;
 
-import dev.whydns.source.Source;
-import dev.whydns.text.LineTable;
-import java.util.BitSet;
-
 /** Tells the lines of a firewall dump at a glance, since a node may have a million of them. */
 public final class FirewallLines {
-  private static final LineTable.Opening OPENING = FirewallLines::opensAt;
-
   private FirewallLines() {}
-
-  public static BitSet in(Source text) {
-    return text.lineTable().linesOpening(OPENING);
-  }
 
   /** Whether a rule or a chain starts at an offset. No prompt, sentence or remark starts so. */
   public static boolean opensAt(String text, int start) {
