@@ -170,7 +170,10 @@ public final class LineTable {
           known.lines.set(line);
         }
       }
-      opened = text.length() > CHUNK ? known : null;
+      if (text.length() <= CHUNK) {
+        return known.lines;
+      }
+      opened = known;
     }
     return (BitSet) known.lines.clone();
   }

@@ -2,6 +2,7 @@ package dev.whydns.source;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whydns.text.LineTable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
@@ -39,21 +40,26 @@ class SourceTest {
           roll < 5 ? '\n' : roll < 97 ? random.nextInt(256) : random.nextInt(0x20000));
     }
     Source whole = Source.of("f", text.toString());
+    LineTable.Opening small = (all, at) -> all.charAt(at) < 'a';
+    assertThat(whole.lineTable().linesOpening(small).isEmpty()).isFalse();
     int start = whole.lines().get(3).start() + random.nextInt(2);
     int end = whole.lines().get(whole.lines().size() - 3).start() + random.nextInt(2);
 
     for (Source source :
         List.of(
             whole,
-            whole.nested("short").copy(start, start + 2000).build(),
+            whole.nested("short").copy(start, start + 900).build(),
             whole.nested("middle").copy(start, end).build(),
             whole.nested("tail").copy(start, text.length()).build())) {
       List<String> lines = List.of(source.text().replaceFirst("\n\\z", "").split("\n", -1));
       assertThat(source.lines()).extracting(Span::text).isEqualTo(lines);
       BitSet unindented = new BitSet();
+      BitSet opening = new BitSet();
       for (int at = 0; at < lines.size(); at++) {
         unindented.set(at, !lines.get(at).isEmpty() && lines.get(at).charAt(0) > ' ');
+        opening.set(at, lines.get(at).isEmpty() || lines.get(at).charAt(0) < 'a');
       }
+      assertThat(source.lineTable().linesOpening(small)).isEqualTo(opening);
       assertThat(source.lineTable().unindented()).isEqualTo(unindented);
       for (char c = 0; c < 0x82; c++) {
         BitSet expected = new BitSet();

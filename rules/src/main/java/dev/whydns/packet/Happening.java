@@ -1,7 +1,5 @@
 package dev.whydns.packet;
 
-import java.util.List;
-import java.util.Arrays;
 import com.google.common.base.Joiner;
 import dev.whydns.netfilter.Hook;
 import dev.whydns.netfilter.TableKind;
@@ -9,6 +7,8 @@ import dev.whydns.netfilter.Target;
 import dev.whydns.nftables.NftTable;
 import dev.whydns.source.Span;
 import dev.whydns.text.Printable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -32,7 +32,7 @@ record ReadRule(Span line, List<List<Option>> clauses) {
       for (Match match : conditions) {
         Optional<Double> share = chanceOf(match);
         chance *= share.orElse(1.0);
-        if (share.isEmpty()) {
+        if (share.isEmpty() && !(match instanceof Match.Comment)) {
           matches.add(match);
         }
       }
@@ -66,9 +66,7 @@ record ReadRule(Span line, List<List<Option>> clauses) {
     List<Match> conditions = new ArrayList<>();
     for (NftStatement statement : Located.values(rule.statements())) {
       if (statement instanceof NftStatement.Condition condition) {
-        if (!(condition.match() instanceof Match.Comment)) {
-          conditions.add(condition.match());
-        }
+        conditions.add(condition.match());
       } else if (statement instanceof NftStatement.MapLookup lookup) {
         clauses.add(clause(conditions, Optional.empty()));
         clauses.add(

@@ -70,7 +70,8 @@ final class TableWalk {
                                     policy.span(),
                                     null,
                                     policy.value(),
-                                    Happening.Phrase.of(CHAIN + " has the policy ", policy.value()))))
+                                    Happening.Phrase.of(
+                                        CHAIN + " has the policy ", policy.value()))))
                     .orElse(Progress.goesOn(returned)));
     return Progress.from(State.ACCEPTED, decided, Progress::goesOn);
   }

@@ -1,14 +1,18 @@
 package dev.whydns.coredns.instance;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.coredns.Corefile;
 import dev.whydns.coredns.ServerBlock;
 import dev.whydns.coredns.ServerKey;
 import dev.whydns.net.DomainName;
 import dev.whydns.source.Version;
 import dev.whydns.source.Word;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /**
@@ -21,12 +25,13 @@ public record Zones(List<DomainName> names, boolean partial) {
   public static final Zones ALL = new Zones(List.of(DomainName.ROOT), false);
 
   public static Zones of(List<Word> words, Version release) {
-    return new Zones(
-        words.stream()
-            .filter(word -> !Corefile.isUnknown(word))
-            .flatMap(word -> ZoneSyntax.of(word.text()).zones(release).stream())
-            .toList(),
-        words.stream().anyMatch(Corefile::isUnknown));
+    List<DomainName> names = new ArrayList<>();
+    for (Word word : words) {
+      if (!Corefile.isUnknown(word)) {
+        names.addAll(ZoneSyntax.of(word.text()).zones(release));
+      }
+    }
+    return new Zones(List.copyOf(names), Iterables.any(words, Corefile::isUnknown));
   }
 
   /** Reads a plugin's zone arguments, which default to the zones of its block. */
@@ -36,17 +41,18 @@ public record Zones(List<DomainName> names, boolean partial) {
 
   /** Returns the zones of the keys that pass a test. */
   public static Zones of(List<ServerKey> keys, Version release, Predicate<ServerKey> which) {
-    return new Zones(
-        keys.stream()
-            .filter(which)
-            .flatMap(
-                key ->
-                    key.range().isPresent()
-                        ? ZoneSyntax.of(key.word().text()).zones(release).stream()
-                        : key.zones().stream())
-            .distinct()
-            .toList(),
-        keys.stream().filter(which).anyMatch(key -> key.zones().isEmpty()));
+    Set<DomainName> names = new LinkedHashSet<>();
+    boolean partial = false;
+    for (ServerKey key : keys) {
+      if (which.test(key)) {
+        names.addAll(
+            key.range().isPresent()
+                ? ZoneSyntax.of(key.word().text()).zones(release)
+                : key.zones());
+        partial |= key.zones().isEmpty();
+      }
+    }
+    return new Zones(List.copyOf(names), partial);
   }
 
   /** Returns the longest zone that holds a name. */
@@ -55,6 +61,6 @@ public record Zones(List<DomainName> names, boolean partial) {
   }
 
   public boolean hold(DomainName name) {
-    return names.stream().anyMatch(name::isIn);
+    return Iterables.any(names, name::isIn);
   }
 }

@@ -1,6 +1,5 @@
 package dev.whydns.parsers.assembly;
 
-import dev.whydns.parsers.cluster.KubernetesInputs;
 import com.google.common.collect.Lists;
 import dev.whydns.machine.Cores;
 import dev.whydns.machine.DeclaredUpstream;
@@ -11,6 +10,7 @@ import dev.whydns.machine.Rereading;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.parsers.cluster.Completeness;
+import dev.whydns.parsers.cluster.KubernetesInputs;
 import dev.whydns.parsers.cluster.ManifestNamespace;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.Invocation;
@@ -182,6 +182,8 @@ final class Assembler {
       List<Source> early = sorted.stream().filter(this::isSoonSplit).map(Input::source).toList();
       List<Parsed<Transcript>> transcripts =
           Cores.map(early, sorted.size(), TranscriptParser::parse);
+      // The snapshot remembers these.
+      Cores.map(sorted, sorted.size(), input -> snapshot.formatAt(input.path()));
       IntStream.range(0, early.size()).forEach(at -> split.put(early.get(at), transcripts.get(at)));
     }
     for (int at = 0; at < sorted.size(); at++) {

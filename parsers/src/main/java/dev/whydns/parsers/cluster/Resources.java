@@ -115,7 +115,8 @@ public final class Resources {
     return new Metadata(
         calicos ? NetworkPolicy.Dialect.CALICO.kinds().get(0) : kind,
         hasNamespace(kind) ? namespace : "",
-        name.map(Word::text).orElseGet(() -> node.get("data", "Corefile").isPresent() ? "coredns" : "unnamed"),
+        name.map(Word::text)
+            .orElseGet(() -> node.get("data", "Corefile").isPresent() ? "coredns" : "unnamed"),
         metadata.get("labels").strings(),
         name.map(Word::span).or(() -> node.key("kind")).orElseGet(node::span));
   }

@@ -1,7 +1,6 @@
 package dev.whydns.parsers.draft;
 
 import dev.whydns.source.Source;
-import dev.whydns.source.Span;
 import java.util.List;
 
 /** The inputs of one domain. An implementation keeps no state: that belongs in the drafts. */
@@ -30,9 +29,9 @@ public interface InputFamily {
     return false;
   }
 
-  /** Tells whether a line of a log can mean nothing to any other family. */
-  default boolean owns(Span line) {
-    return false;
+  /** Returns a log without the lines that can mean nothing to any other family. */
+  default Source leftToOthers(Source log) {
+    return log;
   }
 
   /** Derives what needs all inputs together, once they are read. */

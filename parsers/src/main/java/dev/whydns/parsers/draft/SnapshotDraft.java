@@ -381,16 +381,14 @@ public final class SnapshotDraft {
   /** Offers a log, or output with no command, to every family, and tells whether any read it. */
   public boolean readText(Source text, PlaceDraft place) {
     offered.add(text);
-    Optional<InputFamily> owner = ownerOfLog(text);
-    Source rest = owner.map(own -> Excerpts.lines(text, line -> !own.owns(line))).orElse(text);
-    return !offer(
-            family -> family.readText(owner.equals(Optional.of(family)) ? text : rest, place, this))
-        .isEmpty();
-  }
-
-  private Optional<InputFamily> ownerOfLog(Source text) {
-    List<Span> sample = Excerpts.ends(text).lines();
-    return families.stream().filter(family -> sample.stream().anyMatch(family::owns)).findFirst();
+    for (InputFamily owner : families) {
+      Source rest = owner.leftToOthers(text);
+      if (!rest.equals(text)) {
+        return !offer(family -> family.readText(family.equals(owner) ? text : rest, place, this))
+            .isEmpty();
+      }
+    }
+    return !offer(family -> family.readText(text, place, this)).isEmpty();
   }
 
   /** Whether this very text went through {@link #readText}. */

@@ -1,5 +1,6 @@
 package dev.whydns.parsers.host;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.kernel.KernelRelease;
 import dev.whydns.machine.Activity;
 import dev.whydns.machine.AddressTable;
@@ -26,6 +27,9 @@ import java.util.regex.Pattern;
 
 /** What the usual commands show of a Linux machine: links, units, sockets, addresses, versions. */
 public final class HostInputs implements InputFamily {
+  private static final Set<String> ASK_FOR_VERSION =
+      Set.of("--version", "version", "-v", "GNU_LIBC_VERSION");
+
   /** The variables that change how the C library or Go looks names up. */
   public static final Set<String> RESOLVER_VARIABLES =
       Set.of("RES_OPTIONS", "LOCALDOMAIN", "HOSTALIASES", "GODEBUG", "RESOLV_MULTI");
@@ -63,8 +67,7 @@ public final class HostInputs implements InputFamily {
   public boolean readCommand(Invocation invocation, SnapshotDraft snapshot) {
     Source output = invocation.output();
     PlaceDraft place = invocation.place();
-    if (invocation.args().stream()
-            .anyMatch(Set.of("--version", "version", "-v", "GNU_LIBC_VERSION")::contains)
+    if (Iterables.any(invocation.args(), ASK_FOR_VERSION::contains)
         && !invocation.runs("docker")
         && Releases.readBanners(output, place)) {
       return true;

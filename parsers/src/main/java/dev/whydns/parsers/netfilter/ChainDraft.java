@@ -89,7 +89,8 @@ final class ChainDraft {
 
   /** Appends the rule on a line of iptables-save, which has this index in its text. */
   void append(Span line, int index, @Nullable ChainDraft callee) {
-    if (listed == null && (size == 0 ? Excerpts.isLong(line.source()) : index == firstLine + size)) {
+    if (listed == null
+        && (size == 0 ? Excerpts.isLong(line.source()) : index == firstLine + size)) {
       firstLine = index - size;
       noteCallee(size, callee);
     } else {

@@ -1,6 +1,5 @@
 package dev.whydns.parsers.netfilter;
 
-import java.util.BitSet;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.netfilter.TableKind;
 import dev.whydns.source.Parsed;
@@ -10,6 +9,7 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.template.Placeholders;
 import dev.whydns.text.Prose;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

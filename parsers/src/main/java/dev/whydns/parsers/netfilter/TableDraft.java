@@ -1,6 +1,6 @@
 package dev.whydns.parsers.netfilter;
 
-import java.util.ArrayList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.whydns.netfilter.Chain;
@@ -14,6 +14,7 @@ import dev.whydns.source.Span;
 import dev.whydns.source.Word;
 import dev.whydns.text.Numbers;
 import dev.whydns.text.Prose;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -201,7 +202,8 @@ final class TableDraft {
                         .target()
                         .map(Located::value)
                         .equals(wanted.target().map(Located::value))
-                    && Set.copyOf(Located.values(chain.rules().get(index).matches())).equals(matches))
+                    && Set.copyOf(Located.values(chain.rules().get(index).matches()))
+                        .equals(matches))
         .findFirst()
         .orElseThrow(() -> new RejectedLine(line, "the chain has no such rule to delete"));
   }
@@ -209,7 +211,7 @@ final class TableDraft {
   /** Notes that a line had no problem, if that holds for all lines of its shape. */
   void learn(RuleShape shape, RuleLine read) {
     Optional<String> callee = read.target().flatMap(target -> callee(target.value()));
-    if (read.matches().stream().noneMatch(match -> match.value() instanceof Match.Unknown)
+    if (!Iterables.any(read.matches(), match -> match.value() instanceof Match.Unknown)
         && callee.equals(Optional.of(shape.lastWord()).filter(word -> userChain(word) != null))) {
       soundShapes.add(shape.copy());
     }

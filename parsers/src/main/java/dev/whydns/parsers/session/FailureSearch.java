@@ -1,5 +1,6 @@
 package dev.whydns.parsers.session;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
@@ -34,7 +35,7 @@ public final class FailureSearch {
   }
 
   static boolean isAmong(List<InputFamily> readers) {
-    return readers.stream().anyMatch(SymptomInputs.class::isInstance);
+    return Iterables.any(readers, reader -> reader instanceof SymptomInputs);
   }
 
   /** Records what the text shows outside its comments, and tells whether there was anything. */

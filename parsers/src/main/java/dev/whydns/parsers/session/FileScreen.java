@@ -25,7 +25,7 @@ final class FileScreen {
 
   /** Each frame, pointer and editor's line but three has one of these. */
   private static final CharMatcher MAY_DECORATE =
-      CharMatcher.anyOf("~^<").or(CharMatcher.ascii().negate());
+      CharMatcher.forPredicate(c -> c >= '~' || c == '^' || c == '<');
 
   private FileScreen() {}
 

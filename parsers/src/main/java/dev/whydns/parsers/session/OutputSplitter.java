@@ -1,5 +1,6 @@
 package dev.whydns.parsers.session;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.parsers.draft.Arguments;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.SnapshotDraft;
@@ -83,7 +84,8 @@ final class OutputSplitter {
     for (int i = 0; i < steps.size(); i++) {
       PlayedCommand step = steps.get(i);
       Optional<PlayedCommand> next =
-          steps.subList(i + 1, steps.size()).stream().filter(later -> !isSilent(later)).findFirst();
+          Iterables.tryFind(steps.subList(i + 1, steps.size()), later -> !isSilent(later))
+              .toJavaUtil();
       int end;
       if (isSilent(step) && (next.isPresent() || i + 1 < steps.size())) {
         end = at;

@@ -1,6 +1,7 @@
 package dev.whydns.parsers.session;
 
-import dev.whydns.parsers.transcript.BulkLines;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
@@ -56,12 +57,11 @@ final class Outputs {
   /** Whether all that the output says is that the command needs more rights. */
   static boolean saysDenied(PlayedCommand step, List<Span> lines) {
     return lines.size() <= 2
-        && lines.stream()
-            .map(Span::text)
-            .anyMatch(
-                line ->
-                    (line.startsWith(step.program()) || line.contains("be root"))
-                        && DENIED.matcher(line).find());
+        && Iterables.any(
+            Lists.transform(lines, Span::text),
+            line ->
+                (line.startsWith(step.program()) || line.contains("be root"))
+                    && DENIED.matcher(line).find());
   }
 
   /** Joins some lines, or ends of lines, of an output, and marks them as having passed a filter. */

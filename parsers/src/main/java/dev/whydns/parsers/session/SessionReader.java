@@ -1,6 +1,6 @@
 package dev.whydns.parsers.session;
 
-import java.util.function.Predicate;
+import com.google.common.collect.Iterables;
 import dev.whydns.parsers.draft.FileFormat;
 import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -137,8 +138,7 @@ public final class SessionReader {
 
   private void readCommand(Word line, Transcript.Entry entry, Shell shell) {
     Source output = entry.text();
-    List<Span> remarked =
-BulkLines.freeLines(output, Outputs::isRemark);
+    List<Span> remarked = BulkLines.freeLines(output, Outputs::isRemark);
     List<Span> lines =
         remarked.isEmpty()
             ? output.lines()
@@ -147,12 +147,8 @@ BulkLines.freeLines(output, Outputs::isRemark);
       readAnything |=
           snapshot.readText(Outputs.join(output, remarked, Plumbing.NONE), shell.place());
     }
-    Optional<String> opening =
-        lines.stream()
-            .map(Span::text)
-            .filter(text -> !SSH_CHATTER.matcher(text).matches())
-            .findFirst();
-    if (opening.filter(text -> text.startsWith("ssh: ")).isPresent()) {
+    Span opening = Iterables.find(lines, each -> !SSH_CHATTER.matcher(each.text()).matches(), null);
+    if (opening != null && opening.text().startsWith("ssh: ")) {
       // It never got to the other machine, so what it says is about this one.
       offered.add(shell.place());
       readAnything |= snapshot.readText(output, shell.place());

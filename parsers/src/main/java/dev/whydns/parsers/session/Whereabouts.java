@@ -169,7 +169,7 @@ final class Whereabouts {
     }
     if (entering) {
       prompt.host().ifPresent(host -> byHostName.putIfAbsent(host, top().place()));
-    } else if (shells.stream().anyMatch(shell -> shows(shell, prompt))) {
+    } else if (Iterables.any(shells, shell -> shows(shell, prompt))) {
       while (!shows(top(), prompt)) {
         shells.pop();
       }

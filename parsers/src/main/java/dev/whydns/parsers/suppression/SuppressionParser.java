@@ -1,14 +1,14 @@
 package dev.whydns.parsers.suppression;
 
-import java.util.BitSet;
-import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.diagnosis.DiagnosisId;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
 import dev.whydns.suppression.Suppression;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,11 @@
 package dev.whydns.parsers.transcript;
 
-import dev.whydns.text.LineTable;
-import java.util.List;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.text.LineTable;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -41,7 +41,9 @@ public final class BulkLines {
       return false;
     }
     Predicate<Span> foreign =
-        line -> !text.text().startsWith(ITEM, line.start()) && !OF_OBJECTS.matcher(line.text()).matches();
+        line ->
+            !text.text().startsWith(ITEM, line.start())
+                && !OF_OBJECTS.matcher(line.text()).matches();
     Source ends = Excerpts.ends(text);
     return OF_OBJECTS.matcher(text.lines().get(0).text()).matches()
         && Excerpts.linesThatPass(text, text.lineTable().unindented(), foreign).isEmpty()
@@ -59,7 +61,8 @@ public final class BulkLines {
             Excerpts.linesThatPass(
                 output,
                 output.lineTable().without(in(output)),
-                line -> !text.startsWith("  ", line.start()) && !text.startsWith("\t", line.start())))
+                line ->
+                    !text.startsWith("  ", line.start()) && !text.startsWith("\t", line.start())))
         : output;
   }
 

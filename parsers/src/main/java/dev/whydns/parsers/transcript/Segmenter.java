@@ -126,7 +126,10 @@ final class Segmenter {
 
   private static int closingFenceIn(String body) {
     String text = body.stripTrailing();
-    if (!text.endsWith("`") && !text.endsWith("]") && !text.endsWith(">")) {
+    if (!text.endsWith("`")
+        && !text.endsWith("e]")
+        && !text.endsWith("E]")
+        && !text.endsWith(">")) {
       return -1;
     }
     Matcher fence = CLOSING_FENCE.matcher(body);

@@ -1,10 +1,10 @@
 package dev.whydns.parsers.transcript;
 
-import dev.whydns.text.LineTable;
 import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.NestedSourceBuilder;
 import dev.whydns.source.Source;
 import dev.whydns.source.Span;
+import dev.whydns.text.LineTable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

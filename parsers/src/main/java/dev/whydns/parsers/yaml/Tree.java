@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * side, and pushes the collection in their place. A mapping holds keys and values in turn.
  *
  * <p>A row is two numbers. A scalar that means what is written has its start and its length there.
- * Any other value names a further row, which holds its start and end, and which its children follow.
+ * Any other value names a further row, which holds its start and end, and which its children
+ * follow.
  */
 @SuppressWarnings("EnumOrdinal") // The numbers never leave this class.
 final class Tree {

@@ -5,8 +5,8 @@ import dev.whydns.text.LineTable;
 import java.util.BitSet;
 
 /**
- * Some lines of a text as bytes, with DEL for all beyond ASCII. A loop over an array is twice as fast
- * as one over a string, and a copy of a whole dump would cost more than that saves.
+ * Some lines of a text as bytes, with DEL for all beyond ASCII. A loop over an array is twice as
+ * fast as one over a string, and a copy of a whole dump would cost more than that saves.
  */
 final class Window {
   private static final int SIZE = 1 << 14;

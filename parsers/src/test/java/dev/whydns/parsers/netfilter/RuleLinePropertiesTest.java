@@ -2,6 +2,7 @@ package dev.whydns.parsers.netfilter;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.whydns.netfilter.Chain;
 import dev.whydns.netfilter.FirewallRule;
 import dev.whydns.netfilter.Ruleset;
 import dev.whydns.source.Parsed;
@@ -65,6 +66,54 @@ class RuleLinePropertiesTest {
         .singleElement()
         .asString()
         .contains("leads back");
+  }
+
+  @Provide
+  Arbitrary<List<String>> commands() {
+    return Arbitraries.of(
+            "-A SVC -s 10.0.0.1 -j SEP",
+            "-A SVC -s 10.0.0.2 -j SEP",
+            "-A SVC -s 10.0.0.3 -j RETURN",
+            " -A SEP -s 10.0.0.4 -j RETURN ",
+            "-A SEP -s 10.0.0.5 -j SVC",
+            "-I SVC 2 -j RETURN",
+            "-R SVC 1 -j SEP",
+            "-D SVC 1",
+            "-D SEP -s 10.0.0.5 -j SVC",
+            "-F SVC",
+            "-X SEP",
+            "-N SEP",
+            "# a remark")
+        .list()
+        .ofMaxSize(14);
+  }
+
+  @Property(seed = "53", tries = 150)
+  void longDumpHasTheRulesOfOneThatIsReadInFull(@ForAll("commands") List<String> commands) {
+    String lines = String.join("\n", commands);
+
+    assertThat(describe(parse(lines + "\n#" + "x".repeat(300_000))))
+        .isEqualTo(describe(parse(lines.replace("-A ", "-A  "))).replace("-A  ", "-A "));
+  }
+
+  private static String describe(Parsed<Ruleset> parsed) {
+    StringBuilder all = new StringBuilder();
+    parsed.problems().forEach(problem -> all.append(problem.span().line() + problem.message()));
+    for (Chain chain : parsed.value().tables().get(0).chains()) {
+      all.append("\n" + chain.name());
+      chain.rules().forEach(rule -> all.append("\n" + rule.span().line() + rule.span().text()));
+    }
+    return all.toString();
+  }
+
+  @Test
+  void cycleEndsWithTheRuleThatClosedIt() {
+    String cycle = "-A SVC -j SEP\n-A SEP -j RETURN\n-A SEP -j SVC\n-I SEP 1 -j RETURN\n";
+
+    assertThat(parse(cycle + "-D SEP 2").problems())
+        .extracting(problem -> problem.span().text())
+        .containsExactly("-A SEP -j SVC");
+    assertThat(parse(cycle + "-D SEP 3").problems()).isEmpty();
   }
 
   @Provide

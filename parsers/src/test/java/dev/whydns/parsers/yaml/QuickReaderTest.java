@@ -34,6 +34,9 @@ class QuickReaderTest {
             note: a long text
               that is folded
           labels: {}
+          name: web-0
+          example.org/url: http://a:80/#b
+          uid: 5c0e
           "quoted key": 'it''s'
         spec:
           args:
@@ -107,8 +110,7 @@ class QuickReaderTest {
           return true;
         };
 
-    assertThat(
-            new QuickReader(source.whole(), new Window(source), tree, 100, slow).read())
+    assertThat(new QuickReader(source.whole(), new Window(source), tree, 100, slow).read())
         .isTrue();
     assertThat(tree.pop().get("items").items().get(0).get("kind").text()).isEqualTo("Pod");
   }
@@ -127,6 +129,16 @@ class QuickReaderTest {
         text.replace(at, at + random.nextInt(4), added);
       }
       assertAgreement(text.toString(), Limits.standard());
+    }
+  }
+
+  @Test
+  void agreesWhereverALongTextIsCutIntoWindows() {
+    String items = YAML.substring(YAML.indexOf("- kind")) + "- name: \u4e0a\n  port: 53\n";
+    for (int shift = 0; shift < items.length(); shift += 13) {
+      String padding = " ".repeat(shift);
+      assertAgreement("#" + padding + "\n" + items.repeat(45), Limits.standard());
+      assertAgreement("[" + padding + (JSON + ",").repeat(140) + "1]", Limits.standard());
     }
   }
 

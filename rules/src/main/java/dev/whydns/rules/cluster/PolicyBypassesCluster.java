@@ -1,13 +1,13 @@
 package dev.whydns.rules.cluster;
 
 import com.google.common.collect.Iterables;
-import dev.whydns.kubernetes.NeededHosts;
 import com.google.common.collect.Multimaps;
 import dev.whydns.cluster.ResolverSource;
 import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
+import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;

@@ -1,5 +1,6 @@
 package dev.whydns.simulation.coredns;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.coredns.Directive;
 import dev.whydns.coredns.instance.Zones;
 import dev.whydns.net.DomainName;
@@ -109,8 +110,8 @@ final class ForwardPlugin implements Plugin, ForwardLine {
   }
 
   private Reply ask(Question question, PluginCall call) {
-    if (Setting.values(line, "protocol").stream()
-        .anyMatch(word -> word.is("grpc") || word.is("https_google"))) {
+    if (Iterables.any(
+        Setting.values(line, "protocol"), word -> word.is("grpc") || word.is("https_google"))) {
       return call.undecided(line, "this protocol is not modelled");
     }
     boolean inOrder =
@@ -139,12 +140,13 @@ final class ForwardPlugin implements Plugin, ForwardLine {
       return call.undecided(
           line, "the servers that CoreDNS forwards to are not known", targets.missing().get());
     }
-    if (replies.stream()
-            .map(reply -> List.of(reply.kind(), Set.copyOf(reply.records())))
-            .distinct()
-            .count()
-        <= 1) {
-      return replies.stream().findFirst().orElse(last);
+    Reply first = Iterables.getFirst(replies, last);
+    if (Iterables.all(
+        replies,
+        reply ->
+            reply.is(first.kind())
+                && Set.copyOf(first.records()).equals(Set.copyOf(reply.records())))) {
+      return first;
     }
     return replies.stream()
         .filter(Reply::isUnknown)

@@ -245,11 +245,11 @@ final class Wiring {
   /** Tells whether there is a sign of policy routing: a tunnel, or a route in another table. */
   boolean mayHaveOtherTables() {
     Set<String> standard = Set.of(Routing.MAIN, Routing.LOCAL);
-    return RouteTable.routingAt(node).allRoutes().stream()
-            .anyMatch(route -> !standard.contains(route.table()))
-        || node.all(NetworkDevice.class).stream()
-            .anyMatch(
-                link -> link.pointToPoint() && !isDown(link.name()) && hasAddressOn(link.name()));
+    return Iterables.any(
+            RouteTable.routingAt(node).allRoutes(), route -> !standard.contains(route.table()))
+        || Iterables.any(
+            node.all(NetworkDevice.class),
+            link -> link.pointToPoint() && !isDown(link.name()) && hasAddressOn(link.name()));
   }
 
   /** The kernel takes the higher of the link's mode and that of all links, and 2 is loose. */

@@ -32,15 +32,18 @@ final class HeadStart {
   static Report check(boolean withFirewall) {
     // The rules come first, since the other thread begins with the readers.
     List<Rule> rules = WhyDns.rules();
-    return WhyDns.check(WhyDns.snapshot().node("sample", node -> describe(node, withFirewall)).build(), rules);
+    return WhyDns.check(
+        WhyDns.snapshot().node("sample", node -> describe(node, withFirewall)).build(), rules);
   }
 
   private static void describe(NodeBuilder node, boolean withFirewall) {
     node.file("/etc/resolv.conf", Source.of("resolv.conf", "nameserver 192.0.2.1\n"));
-    if (withFirewall) { node.file(
-        "/etc/iptables/rules.v4",
-        Source.of(
-            "rules.v4",
-            "*filter\n:OUTPUT ACCEPT [0:0]\n-A OUTPUT -p udp --dport 53 -j DROP\nCOMMIT\n")); }
+    if (withFirewall) {
+      node.file(
+          "/etc/iptables/rules.v4",
+          Source.of(
+              "rules.v4",
+              "*filter\n:OUTPUT ACCEPT [0:0]\n-A OUTPUT -p udp --dport 53 -j DROP\nCOMMIT\n"));
+    }
   }
 }

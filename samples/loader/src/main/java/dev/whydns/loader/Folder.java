@@ -1,10 +1,10 @@
 package dev.whydns.loader;
 
-import java.io.ByteArrayInputStream;
 import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;

@@ -1,14 +1,13 @@
 package dev.whydns.loader;
 
-import java.io.ByteArrayOutputStream;
-import java.nio.charset.Charset;
-import com.google.common.io.ByteStreams;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.ByteStreams;
 import dev.whydns.source.Limit;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -54,17 +53,19 @@ final class Texts {
 
   /** A UTF-8 byte order mark stays in the text, since the real programs stumble over it. */
   private Source read(String name, InputStream in, int expectedSize) throws IOException {
-    try (BOMInputStream marked =
-        BOMInputStream.builder()
-            .setInputStream(ByteStreams.limit(in, limits.get(Limit.SOURCE_SIZE) + 1L))
-            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .setInclude(true)
-            .get()) {
+    try (in) {
+      byte[] opening = in.readNBytes(ByteOrderMark.UTF_16LE.length());
       ByteArrayOutputStream bytes = new ByteArrayOutputStream(expectedSize);
-      Charset charset = marked.hasBOM() ? UTF_16 : UTF_8;
-      marked.transferTo(bytes);
+      bytes.write(opening);
+      ByteStreams.limit(in, limits.get(Limit.SOURCE_SIZE)).transferTo(bytes);
       requireWithinLimit(name, bytes.size());
-      return Source.of(name, bytes.toString(charset));
+      boolean wide =
+          BOMInputStream.builder()
+              .setByteArray(opening)
+              .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+              .get()
+              .hasBOM();
+      return Source.of(name, bytes.toString(wide ? UTF_16 : UTF_8));
     }
   }
 

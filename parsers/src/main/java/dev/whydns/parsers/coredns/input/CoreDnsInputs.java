@@ -1,5 +1,6 @@
 package dev.whydns.parsers.coredns.input;
 
+import com.google.common.collect.Iterables;
 import dev.whydns.coredns.instance.CoreDnsInstance;
 import dev.whydns.parsers.coredns.CorefileParser;
 import dev.whydns.parsers.draft.FileFormat;
@@ -7,10 +8,10 @@ import dev.whydns.parsers.draft.InputFamily;
 import dev.whydns.parsers.draft.Invocation;
 import dev.whydns.parsers.draft.PlaceDraft;
 import dev.whydns.parsers.draft.SnapshotDraft;
+import dev.whydns.parsers.lines.Excerpts;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Parsed;
 import dev.whydns.source.Source;
-import dev.whydns.source.Span;
 import dev.whydns.template.Placeholders;
 import java.util.List;
 import java.util.Locale;
@@ -81,8 +82,10 @@ public final class CoreDnsInputs implements InputFamily {
   }
 
   @Override
-  public boolean owns(Span line) {
-    return LogReader.isRoutine(line);
+  public Source leftToOthers(Source log) {
+    return Iterables.any(Excerpts.ends(log).lines(), LogReader::isRoutine)
+        ? Excerpts.lines(log, line -> !LogReader.isRoutine(line))
+        : log;
   }
 
   @Override
