@@ -140,7 +140,7 @@ final class ForwardPlugin implements Plugin, ForwardLine {
       return call.undecided(
           line, "the servers that CoreDNS forwards to are not known", targets.missing().get());
     }
-    Reply first = Iterables.getFirst(replies, last);
+    Reply first = replies.isEmpty() ? last : replies.iterator().next();
     if (Iterables.all(
         replies,
         reply ->

@@ -3,7 +3,6 @@ package dev.whydns.loader;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.io.ByteStreams;
 import dev.whydns.source.Limit;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
@@ -14,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 
 /** Turns bytes into sources, within limits. An instance counts what one tree has given. */
@@ -57,7 +57,7 @@ final class Texts {
       byte[] opening = in.readNBytes(ByteOrderMark.UTF_16LE.length());
       ByteArrayOutputStream bytes = new ByteArrayOutputStream(expectedSize);
       bytes.write(opening);
-      ByteStreams.limit(in, limits.get(Limit.SOURCE_SIZE)).transferTo(bytes);
+      IOUtils.copyLarge(in, bytes, 0, limits.get(Limit.SOURCE_SIZE));
       requireWithinLimit(name, bytes.size());
       boolean wide =
           BOMInputStream.builder()
