@@ -36,7 +36,7 @@ public final class Main {
 
   public static void main(String[] arguments) {
     if (arguments.length > 1 && List.of("check", "explain", "fix", "diff").contains(arguments[0])) {
-      HeadStart.begin(List.of(arguments));
+      HeadStart.begin(arguments[arguments.length - 1]);
     }
     System.exit(run(arguments, System.in, System.out, System.err, System.getenv()));
   }
