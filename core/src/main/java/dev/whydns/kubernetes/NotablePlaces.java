@@ -1,5 +1,7 @@
 package dev.whydns.kubernetes;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Iterables;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.NetworkMode;
 import dev.whydns.machine.Release;
@@ -30,25 +32,21 @@ public final class NotablePlaces {
     List<Place> notable = new ArrayList<>();
     Set<List<Class<?>>> seen = new HashSet<>();
     for (Place place : snapshot.places()) {
-      List<Class<?>> types = new ArrayList<>();
-      if (!isPlainPod(place, types) || seen.add(types)) {
+      if (!isPlainPod(place)
+          || seen.add(Lists.transform(place.all(Object.class), Object::getClass))) {
         notable.add(place);
       }
     }
     return List.copyOf(notable);
   }
 
-  private static boolean isPlainPod(Place place, List<Class<?>> types) {
-    if (place.kind() != Place.Kind.POD) {
-      return false;
-    }
-    for (Object value : place.all(Object.class)) {
-      if (!FROM_MANIFEST.contains(value.getClass())
-          || (value instanceof Pod pod && (pod.isDnsServer() || pod.isNodeLocalCache()))) {
-        return false;
-      }
-      types.add(value.getClass());
-    }
-    return true;
+  private static boolean isPlainPod(Place place) {
+    return place.kind() == Place.Kind.POD
+        && Iterables.all(place.all(Object.class), NotablePlaces::isPlain);
+  }
+
+  private static boolean isPlain(Object observed) {
+    return FROM_MANIFEST.contains(observed.getClass())
+        && !(observed instanceof Pod pod && (pod.isDnsServer() || pod.isNodeLocalCache()));
   }
 }

@@ -432,11 +432,12 @@ final class QuickReader {
   }
 
   private int skipBlanks(int from) {
-    int next = from;
-    while (peek(next) == ' ') {
+    int next = window.over(from);
+    byte[] bytes = window.bytes;
+    for (int last = endInWindow(); next < last && bytes[next] == ' '; ) {
       next++;
     }
-    return next;
+    return window.start + next;
   }
 
   private int endInWindow() {
@@ -461,7 +462,7 @@ final class QuickReader {
   }
 
   private char peek(int offset) {
-    return offset < end ? text.charAt(offset) : '\0';
+    return offset < end ? window.charAt(offset) : '\0';
   }
 
   private static void require(boolean usual) {

@@ -30,6 +30,10 @@ final class Window {
     beyondAscii = lines.linesWith(String.valueOf(DEL));
   }
 
+  char charAt(int offset) {
+    return offset >= start && offset < end ? (char) bytes[offset - start] : text.charAt(offset);
+  }
+
   /** Holds the line of an offset, from there on, and returns the offset's index in the bytes. */
   int over(int offset) {
     if (offset < start || offset >= end) {

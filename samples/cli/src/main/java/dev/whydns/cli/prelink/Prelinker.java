@@ -1,5 +1,8 @@
 package dev.whydns.cli.prelink;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import com.google.common.collect.Sets;
 import dev.whydns.cli.PlainComparators;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -78,7 +81,7 @@ public final class Prelinker {
     for (LambdaTable table : prelinker.tables) {
       write(table.finish(), root, time);
     }
-    for (Path file : all) {
+    for (Path file : Sets.difference(new LinkedHashSet<>(all), Set.copyOf(files))) {
       raiseVersion(file, time);
     }
   }
