@@ -1,7 +1,7 @@
 package dev.whydns.kubernetes;
 
-import com.google.common.collect.Lists;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.whydns.machine.Memo;
 import dev.whydns.machine.NetworkMode;
 import dev.whydns.machine.Release;

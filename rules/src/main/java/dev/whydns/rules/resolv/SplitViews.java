@@ -70,12 +70,17 @@ final class SplitViews {
             || !isLeftOpen(here, name, other));
   }
 
-  /** Spares a second trace where a planned one has found that the server's reply is not known. */
+  /** Spares a second trace where a planned one asked only this, and its reply is not known. */
   private static boolean isLeftOpen(PlaceView here, DomainName name, Located<IpAddress> server) {
-    Query query = new Query(Endpoint.dns(server.value()), name, RecordType.A);
+    Endpoint asked = Endpoint.dns(server.value());
     return Iterables.any(
         here.plannedTraces(),
-        trace -> trace.outcome() == Outcome.ASKS_UPSTREAM && trace.queries().contains(query));
+        trace ->
+            trace.outcome() == Outcome.ASKS_UPSTREAM
+                && trace.queries().contains(new Query(asked, name, RecordType.A))
+                && Iterables.all(
+                    trace.queries(),
+                    query -> query.server().equals(asked) && query.name().equals(name)));
   }
 
   private static List<DomainName> namesInUse(PlaceView here) {

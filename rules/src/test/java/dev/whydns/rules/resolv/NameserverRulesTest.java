@@ -36,6 +36,16 @@ lrwxrwxrwx 1 root root 39 Jan  1 10:00 /etc/resolv.conf -> ../run/systemd/resolv
       "$ cat /etc/resolv.conf\ncat: /etc/resolv.conf: No such file or directory\n";
 
   @Test
+  void serverForEveryNameIsFoundBehindAPublicOneWhoseReplyIsUnknown() {
+    String dnsmasq = "$ cat /etc/dnsmasq.conf\naddress=/#/10.0.0.7\n";
+
+    assertThat(findings(resolvConf("nameserver 8.8.8.8", "nameserver 127.0.0.1") + dnsmasq))
+        .singleElement()
+        .asString()
+        .startsWith("resolv-mixed-nameservers warning likely");
+  }
+
+  @Test
   void fileWithoutAServerFails() {
     assertThat(findings(resolvConf("search a.test")))
         .containsExactly("resolv-no-nameserver error certain 'search a.test'");

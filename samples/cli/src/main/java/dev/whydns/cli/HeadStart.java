@@ -1,11 +1,11 @@
 package dev.whydns.cli;
 
-import dev.whydns.parsers.assembly.SnapshotBuilder;
 import com.google.common.collect.Iterables;
 import dev.whydns.WhyDns;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.diagnosis.Rule;
 import dev.whydns.parsers.assembly.NodeBuilder;
+import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.source.Source;
 import java.util.List;
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -178,6 +179,28 @@ class CheckCommandTest {
 
     assertThat(status).isEqualTo(Main.REFUSED);
     assertThat(err.toString(UTF_8)).contains("could not be written");
+  }
+
+  @Test
+  void missingClassIsACrashAndNoFinding() {
+    InputStream unlinked =
+        new InputStream() {
+          @Override
+          public int read() {
+            throw new NoClassDefFoundError("Gone");
+          }
+
+          @Override
+          public int read(byte[] bytes, int offset, int length) {
+            return read();
+          }
+        };
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    PrintStream both = new PrintStream(said, true, UTF_8);
+
+    assertThat(Main.run(new String[] {"check", "-"}, unlinked, both, both, Map.of()))
+        .isEqualTo(Main.REFUSED);
+    assertThat(said.toString(UTF_8)).contains("crashed", "NoClassDefFoundError");
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.whydns.cli.prelink;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import com.google.common.collect.Sets;
 import dev.whydns.cli.PlainComparators;
 import java.io.IOException;
@@ -15,9 +13,11 @@ import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
