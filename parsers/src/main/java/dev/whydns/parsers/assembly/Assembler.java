@@ -182,7 +182,7 @@ final class Assembler {
       List<Source> early = sorted.stream().filter(this::isSoonSplit).map(Input::source).toList();
       List<Parsed<Transcript>> transcripts =
           Cores.map(early, sorted.size(), TranscriptParser::parse);
-      // The snapshot remembers these.
+      // The snapshot remembers each format, so that it need not be found in turn.
       Cores.map(sorted, sorted.size(), input -> snapshot.formatAt(input.path()));
       IntStream.range(0, early.size()).forEach(at -> split.put(early.get(at), transcripts.get(at)));
     }

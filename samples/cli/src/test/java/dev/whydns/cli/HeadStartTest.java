@@ -3,26 +3,18 @@ package dev.whydns.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.whydns.diagnosis.Report;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HeadStartTest {
-  @Test
-  void theSampleIsFollowedAsFarAsItsFirewall() {
-    Report report = HeadStart.checkLike("session.txt");
+  @ParameterizedTest
+  @CsvSource({"session.txt,dns-packet-dropped", "cluster.yaml,network-policy-blocks-dns"})
+  void theSampleIsFollowedAsFarAsWhatStopsItsQuery(String input, String cause) {
+    Report report = HeadStart.checkLike(input);
 
     assertThat(report.problems()).isEmpty();
     assertThat(report.findings())
         .extracting(finding -> finding.id().toString())
-        .containsExactly("dns-packet-dropped");
-  }
-
-  @Test
-  void theSampleForManifestsIsFollowedAsFarAsItsPolicy() {
-    Report report = HeadStart.checkLike("cluster.yaml");
-
-    assertThat(report.problems()).isEmpty();
-    assertThat(report.findings())
-        .extracting(finding -> finding.id().toString())
-        .containsExactly("network-policy-blocks-dns");
+        .containsExactly(cause);
   }
 }

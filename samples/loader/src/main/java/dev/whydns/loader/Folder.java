@@ -4,7 +4,6 @@ import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.AccessDeniedException;
@@ -183,7 +182,7 @@ final class Folder implements FileTree {
     Map<FilePath, Source> read = new HashMap<>();
     for (FilePath path : files) {
       try (InputStream in = Files.newInputStream(onDisk(path), LinkOption.NOFOLLOW_LINKS)) {
-        read.put(path, texts.read(nameOf(path), new ByteArrayInputStream(in.readNBytes(bytes))));
+        read.put(path, Texts.decode(nameOf(path), in.readNBytes(bytes)));
       } catch (IOException unreadable) {
         // As above.
       }

@@ -4,7 +4,6 @@ import dev.whydns.parsers.assembly.FileTree;
 import dev.whydns.parsers.assembly.SnapshotBuilder;
 import dev.whydns.source.Limits;
 import dev.whydns.source.Source;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -215,9 +214,7 @@ public final class Loader {
   private SnapshotBuilder addBytes(String name, byte[] bytes) throws IOException {
     Optional<FileTree> archive =
         Archive.open(name, () -> new SeekableInMemoryByteChannel(bytes), limits, progress);
-    return archive.isPresent()
-        ? addArchive(archive.get())
-        : builder.add(texts.read(name, new ByteArrayInputStream(bytes)));
+    return archive.isPresent() ? addArchive(archive.get()) : builder.add(Texts.decode(name, bytes));
   }
 
   private static <T> T attempt(String name, IOSupplier<T> work) {

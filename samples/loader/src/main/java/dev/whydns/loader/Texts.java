@@ -9,6 +9,7 @@ import dev.whydns.source.Source;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
@@ -43,30 +44,35 @@ final class Texts {
   Source read(String name, Path file, OpenOption... options) throws IOException {
     long size = Files.size(file);
     requireWithinLimit(name, size);
-    return read(name, Files.newInputStream(file, options), (int) size);
+    try (InputStream in = Files.newInputStream(file, options)) {
+      // A buffer of the right size spares a dump a copy in pieces.
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) size);
+      byte[] opening = in.readNBytes(ByteOrderMark.UTF_16LE.length());
+      bytes.write(opening);
+      IOUtils.copyLarge(in, bytes, 0, limits.get(Limit.SOURCE_SIZE));
+      requireWithinLimit(name, bytes.size());
+      return Source.of(name, bytes.toString(charsetOf(opening)));
+    }
   }
 
   /** Reads and closes a stream. */
   Source read(String name, InputStream in) throws IOException {
-    return read(name, in, 0);
+    return decode(name, bytesOf(name, in));
+  }
+
+  static Source decode(String name, byte[] bytes) throws IOException {
+    return Source.of(name, new String(bytes, charsetOf(bytes)));
   }
 
   /** A UTF-8 byte order mark stays in the text, since the real programs stumble over it. */
-  private Source read(String name, InputStream in, int expectedSize) throws IOException {
-    try (in) {
-      byte[] opening = in.readNBytes(ByteOrderMark.UTF_16LE.length());
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream(expectedSize);
-      bytes.write(opening);
-      IOUtils.copyLarge(in, bytes, 0, limits.get(Limit.SOURCE_SIZE));
-      requireWithinLimit(name, bytes.size());
-      boolean wide =
-          BOMInputStream.builder()
-              .setByteArray(opening)
-              .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-              .get()
-              .hasBOM();
-      return Source.of(name, bytes.toString(wide ? UTF_16 : UTF_8));
-    }
+  private static Charset charsetOf(byte[] opening) throws IOException {
+    boolean marked =
+        BOMInputStream.builder()
+            .setByteArray(opening)
+            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+            .get()
+            .hasBOM();
+    return marked ? UTF_16 : UTF_8;
   }
 
   byte[] bytesOf(String name, InputStream in) throws IOException {
