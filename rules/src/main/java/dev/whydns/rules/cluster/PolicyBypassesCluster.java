@@ -7,7 +7,6 @@ import dev.whydns.diagnosis.Context;
 import dev.whydns.diagnosis.Diagnosis;
 import dev.whydns.diagnosis.Fix;
 import dev.whydns.diagnosis.Rule;
-import dev.whydns.kubernetes.NeededHosts;
 import dev.whydns.net.DomainName;
 import dev.whydns.net.IpAddress;
 import dev.whydns.resolv.ResolverSettings;
@@ -79,8 +78,7 @@ public final class PolicyBypassesCluster extends Diagnosis {
   }
 
   private static boolean mayNeedNames(View view, PodView pod) {
-    return !pod.place().all(NeededHosts.class).isEmpty()
-        || !Iterables.isEmpty(view.at(pod.place()).sightings());
+    return !pod.neededNames().isEmpty() || !Iterables.isEmpty(view.at(pod.place()).sightings());
   }
 
   private static Optional<Bypass> find(View view, PodView pod) {

@@ -31,6 +31,7 @@ import dev.whydns.source.Evidence;
 import dev.whydns.source.FilePath;
 import dev.whydns.source.Located;
 import dev.whydns.source.Word;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -122,11 +123,14 @@ public final class PodView {
    * to.
    */
   public List<Word> neededNames() {
-    return place.all(NeededHosts.class).stream()
-        .flatMap(needs -> needs.hosts().stream())
-        .filter(NeededHost::isAskedInPod)
-        .map(NeededHost::name)
-        .toList();
+    List<Word> names = new ArrayList<>();
+    for (NeededHosts needs : place.all(NeededHosts.class)) {
+      needs.hosts().stream()
+          .filter(NeededHost::isAskedInPod)
+          .map(NeededHost::name)
+          .forEach(names::add);
+    }
+    return List.copyOf(names);
   }
 
   public boolean usesHostNetwork() {
