@@ -46,10 +46,10 @@ record Happening(
   }
 
   static Happening of(Kind kind, Leg leg, Object what) {
-    return new Happening(kind, leg, null, null, null, null, what);
+    return at(kind, leg, Optional.empty(), what);
   }
 
-  static Happening at(Kind kind, Leg leg, Optional<Span> span, String what) {
+  static Happening at(Kind kind, Leg leg, Optional<Span> span, Object what) {
     return new Happening(kind, leg, span.orElse(null), null, null, null, what);
   }
 

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the commands of one table. */
@@ -193,19 +192,17 @@ final class TableDraft {
 
   private static int indexOf(ChainDraft chain, RuleLine wanted, Span line) {
     Set<Match> matches = Set.copyOf(Located.values(wanted.matches()));
-    return IntStream.range(0, chain.size())
-        .filter(
-            index ->
-                chain
-                        .rules()
-                        .get(index)
-                        .target()
-                        .map(Located::value)
-                        .equals(wanted.target().map(Located::value))
-                    && Set.copyOf(Located.values(chain.rules().get(index).matches()))
-                        .equals(matches))
-        .findFirst()
-        .orElseThrow(() -> new RejectedLine(line, "the chain has no such rule to delete"));
+    Optional<Target> target = wanted.target().map(Located::value);
+    int index =
+        Iterables.indexOf(
+            chain.rules(),
+            rule ->
+                rule.target().map(Located::value).equals(target)
+                    && Set.copyOf(Located.values(rule.matches())).equals(matches));
+    if (index < 0) {
+      throw new RejectedLine(line, "the chain has no such rule to delete");
+    }
+    return index;
   }
 
   /** Notes that a line had no problem, if that holds for all lines of its shape. */

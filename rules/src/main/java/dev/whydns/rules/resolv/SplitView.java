@@ -58,6 +58,10 @@ record SplitView(
   }
 
   boolean lackerIsOutsider() {
+    return isOutsider(lacker, holder);
+  }
+
+  static boolean isOutsider(Located<IpAddress> lacker, Located<IpAddress> holder) {
     return isPublic(lacker) && !isPublic(holder);
   }
 

@@ -65,7 +65,7 @@ final class SplitViews {
   private static boolean mayLack(
       PlaceView here, DomainName name, Located<IpAddress> holder, Located<IpAddress> other) {
     return !other.value().equals(holder.value())
-        && ((SplitView.isPublic(other) && !SplitView.isPublic(holder))
+        && (SplitView.isOutsider(other, holder)
             || !here.place().all(SeenLookup.class).isEmpty()
             || !isLeftOpen(here, name, other));
   }
