@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * only when asked for.
  *
  * @param site where among the rules it happens
- * @param what a string or a {@link Phrase}. At a site, {@value #CHAIN} stands for the chain's name.
+ * @param what the words. At a site, {@value #CHAIN} stands for the chain's name.
  */
 record Happening(
     Kind kind,
@@ -26,7 +26,7 @@ record Happening(
     @Nullable Site site,
     @Nullable Target goal,
     @Nullable RoutingDecision route,
-    Object what)
+    CharSequence what)
     implements PacketStep {
   static final String CHAIN = "{chain}";
 
@@ -34,9 +34,24 @@ record Happening(
   record Site(Hook hook, BaseChain base, @Nullable String chain, @Nullable Span element) {}
 
   /** Values that are put into words, one behind the other, only if the step is printed. */
-  record Phrase(List<?> parts) {
+  record Phrase(List<?> parts) implements CharSequence {
     static Phrase of(Object... parts) {
       return new Phrase(Arrays.asList(parts));
+    }
+
+    @Override
+    public int length() {
+      return toString().length();
+    }
+
+    @Override
+    public char charAt(int index) {
+      return toString().charAt(index);
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return toString().subSequence(start, end);
     }
 
     @Override
@@ -45,11 +60,11 @@ record Happening(
     }
   }
 
-  static Happening of(Kind kind, Leg leg, Object what) {
+  static Happening of(Kind kind, Leg leg, CharSequence what) {
     return at(kind, leg, Optional.empty(), what);
   }
 
-  static Happening at(Kind kind, Leg leg, Optional<Span> span, Object what) {
+  static Happening at(Kind kind, Leg leg, Optional<Span> span, CharSequence what) {
     return new Happening(kind, leg, span.orElse(null), null, null, null, what);
   }
 

@@ -58,7 +58,7 @@ record Hop(
   }
 
   /** Says what becomes of a packet to this end. */
-  private Object describe(End to) {
+  private CharSequence describe(End to) {
     return switch (result) {
       case LEADS_ON -> Happening.Phrase.of("it goes to ", to, " by ", out);
       case LOCAL -> "a local route hands it to this machine, though it is for " + to;

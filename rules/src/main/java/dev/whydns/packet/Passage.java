@@ -348,7 +348,10 @@ record Passage(
   }
 
   private Spread<Progress> decide(
-      Truth truth, Object doubt, Supplier<Spread<Progress>> yes, Supplier<Spread<Progress>> no) {
+      Truth truth,
+      CharSequence doubt,
+      Supplier<Spread<Progress>> yes,
+      Supplier<Spread<Progress>> no) {
     return Spread.decide(truth, Happening.of(Kind.UNDECIDED, leg, doubt), yes, no);
   }
 

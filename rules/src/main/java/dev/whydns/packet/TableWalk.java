@@ -289,7 +289,7 @@ final class TableWalk {
       Span line,
       @Nullable Span element,
       @Nullable Target target,
-      Object what) {
+      CharSequence what) {
     Crossing crossing = conditions.crossing();
     Happening.Site site = new Happening.Site(crossing.hook(), base, chain.name(), element);
     return new Happening(kind, crossing.leg(), line, site, target, null, what);
