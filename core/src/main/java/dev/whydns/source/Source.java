@@ -1,8 +1,10 @@
 package dev.whydns.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.whydns.text.LineTable;
+import java.nio.charset.Charset;
 import java.util.AbstractList;
 import java.util.List;
 import java.util.Objects;
@@ -22,9 +24,20 @@ public final class Source {
   private final String text;
   private final @Nullable Provenance origin;
   private final Predicate<String> filter;
+  private final Charset charset;
   private volatile @Nullable LineTable table;
 
   Source(String name, String text, @Nullable Provenance origin, Predicate<String> filter) {
+    this(name, text, origin, filter, UTF_8);
+  }
+
+  private Source(
+      String name,
+      String text,
+      @Nullable Provenance origin,
+      Predicate<String> filter,
+      Charset charset) {
+    this.charset = requireNonNull(charset);
     this.name = requireNonNull(name);
     this.text = requireNonNull(text);
     this.origin = origin;
@@ -33,7 +46,12 @@ public final class Source {
 
   /** Wraps a text. The name appears in reports, and a usual file name tells its format. */
   public static Source of(String name, String text) {
-    return new Source(name, text, null, line -> true);
+    return of(name, text, UTF_8);
+  }
+
+  /** Wraps a text that was decoded from a charset, which the real programs may not read. */
+  public static Source of(String name, String text, Charset charset) {
+    return new Source(name, text, null, line -> true, charset);
   }
 
   /** Starts a source that is pieced together from parts of this one. */
@@ -57,6 +75,11 @@ public final class Source {
 
   public String text() {
     return text;
+  }
+
+  /** Returns the charset that the text was decoded from: UTF-8, unless another was stated. */
+  public Charset charset() {
+    return charset;
   }
 
   /** Returns the source that this one was cut from. */

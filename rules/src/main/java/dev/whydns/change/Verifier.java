@@ -70,7 +70,8 @@ public final class Verifier {
     }
     Map<Source, Source> edited = new LinkedHashMap<>();
     Edit.apply(withRegenerated(fix.edits()))
-        .forEach((source, text) -> edited.put(source, Source.of(source.name(), text)));
+        .forEach(
+            (source, text) -> edited.put(source, Source.of(source.name(), text, source.charset())));
     Snapshot before = report.snapshot();
     Optional<Snapshot> reread = Snapshots.reread(before, edited);
     if (reread.isEmpty()) {

@@ -339,10 +339,14 @@ public final class SnapshotDraft {
   }
 
   /** Puts a file of a known format at a path. */
-  public void readFile(Source text, FilePath path, PlaceDraft place, FileFormat format) {
+  public void readFile(Source given, FilePath path, PlaceDraft place, FileFormat format) {
     forgetFile(path, place);
-    Object value = accept(format.reader().read(text, path, place, this));
-    place.observe(new FileState.Present(path, text, Optional.of(value)));
+    WideFiles.narrow(given, format, this)
+        .ifPresent(
+            text -> {
+              Object value = accept(format.reader().read(text, path, place, this));
+              place.observe(new FileState.Present(path, text, Optional.of(value)));
+            });
   }
 
   /** Notes that a post quotes a text, which may be cut off or have lost its indentation. */

@@ -138,11 +138,10 @@ final class InputOptions {
           if (kind == null) {
             loader.addCopy(revision.copy(), revision.place());
           } else {
+            Source old = loader.read(revision.copy());
             loader
                 .builder()
-                .add(
-                    Source.of(revision.place().toString(), loader.read(revision.copy()).text()),
-                    kind);
+                .add(Source.of(revision.place().toString(), old.text(), old.charset()), kind);
           }
         };
     return load(paths, terminal, true, copy).snapshot();

@@ -1,5 +1,6 @@
 package dev.whydns.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -52,6 +53,38 @@ class CheckCommandTest {
 
     assertThat(run.status()).isZero();
     assertThat(run.out()).startsWith("No problems found");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "resolv.conf, nameserver 192.0.2.1|nameserver 192.0.2.2|, true",
+    "nsswitch.conf, hosts: files dns|, true",
+    "rules.v4, *filter|:INPUT ACCEPT [0:0]|COMMIT|, true",
+    "pod.yaml, apiVersion: v1|kind: Pod|metadata: {name: web}|, false",
+    "session.txt, $ cat /etc/resolv.conf|nameserver 192.0.2.1|, false"
+  })
+  void utf16IsNamedWhereTheRealProgramCouldNotReadIt(String name, String lines, boolean named)
+      throws IOException {
+    Path file = Files.writeString(folder.resolve(name), lines.replace("|", "\r\n"), UTF_16);
+
+    JsonNode report = Run.of("check", "--format", "json", file.toString()).json();
+
+    assertThat(report.get("diagnoses")).isEmpty();
+    assertThat(report.get("inputs").findValuesAsText("status")).containsExactly("read");
+    assertThat(report.get("problems").findValuesAsText("message"))
+        .hasSize(named ? 1 : 0)
+        .allMatch(message -> message.startsWith(file + " is UTF-16"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"\ufffd\ufffd", "\u00ff\u00fe"})
+  void utf16ThatATerminalShowsIsAnError(String mark) {
+    Run run =
+        Run.piping(
+            "$ cat /etc/resolv.conf\n" + mark + "# ours\nnameserver 192.0.2.1\n", "check", "-");
+
+    assertThat(run.status()).isNotZero();
+    assertThat(run.out()).contains("error: this file starts with the mark of UTF-16", ":2:1");
   }
 
   @Test

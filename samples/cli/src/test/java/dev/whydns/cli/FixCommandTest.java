@@ -1,5 +1,6 @@
 package dev.whydns.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -47,6 +48,16 @@ class FixCommandTest {
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-rw-r--");
     assertThat(Run.of("fix", link.toString()).err()).isEqualTo("Nothing to fix.\n");
+  }
+
+  @Test
+  void copyThatPowerShellSavedKeepsItsEncodingAndLineEnds() throws IOException {
+    String text = "\ufeffnameserver 10.0.0.2\r\noptions %s:2\r\n";
+    Path file = Files.writeString(folder.resolve("resolv.conf"), text.formatted("ndot"), UTF_16LE);
+
+    Run.of("fix", "--write", file.toString());
+
+    assertThat(Files.readString(file, UTF_16LE)).isEqualTo(text.formatted("ndots"));
   }
 
   @ParameterizedTest

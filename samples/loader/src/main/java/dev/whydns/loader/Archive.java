@@ -159,8 +159,9 @@ final class Archive implements FileTree {
                       .setInputStream(content.get())
                       .setMaxCount(bytes)
                       .get();
-              String text = texts.read(nameOf(names.get(0)), opening).text();
-              names.forEach(file -> read.put(file, Source.of(nameOf(file), text)));
+              Source first = texts.read(nameOf(names.get(0)), opening);
+              names.forEach(
+                  file -> read.put(file, Source.of(nameOf(file), first.text(), first.charset())));
             }
             return !wanted.isEmpty();
           });

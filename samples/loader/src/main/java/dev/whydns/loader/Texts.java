@@ -51,7 +51,8 @@ final class Texts {
       bytes.write(opening);
       IOUtils.copyLarge(in, bytes, 0, limits.get(Limit.SOURCE_SIZE));
       requireWithinLimit(name, bytes.size());
-      return Source.of(name, bytes.toString(charsetOf(opening)));
+      Charset charset = charsetOf(opening);
+      return Source.of(name, bytes.toString(charset), charset);
     }
   }
 
@@ -61,7 +62,8 @@ final class Texts {
   }
 
   static Source decode(String name, byte[] bytes) throws IOException {
-    return Source.of(name, new String(bytes, charsetOf(bytes)));
+    Charset charset = charsetOf(bytes);
+    return Source.of(name, new String(bytes, charset), charset);
   }
 
   /** A UTF-8 byte order mark stays in the text, since the real programs stumble over it. */
