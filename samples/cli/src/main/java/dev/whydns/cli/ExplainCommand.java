@@ -11,6 +11,7 @@ import dev.whydns.trace.Client;
 import dev.whydns.trace.Lookup;
 import dev.whydns.trace.Trace;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -47,9 +48,8 @@ final class ExplainCommand implements Callable<Integer> {
   @Option(
       names = "--client",
       paramLabel = "CLIENT",
-      description =
-          "glibc, musl, go, go-cgo, jdk, netty, dnsjava, dig or nslookup. Without it, all are"
-              + " compared.")
+      completionCandidates = Clients.class,
+      description = "One of ${COMPLETION-CANDIDATES}. Without it, all are compared.")
   private @Nullable Client client;
 
   @Option(
@@ -70,6 +70,13 @@ final class ExplainCommand implements Callable<Integer> {
       paramLabel = "PATH",
       description = "Files, transcripts, folders or archives; - is standard input.")
   private List<String> paths = new ArrayList<>();
+
+  static final class Clients implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Client.all().stream().map(Client::id).iterator();
+    }
+  }
 
   ExplainCommand(Terminal terminal) {
     this.terminal = terminal;

@@ -63,6 +63,11 @@ class ExplainCommandTest {
   }
 
   @Test
+  void helpNamesEveryClient() {
+    assertThat(Run.of("explain", "--help").out()).contains("glibc", "c-ares", "nginx");
+  }
+
+  @Test
   void chartIsFenced() {
     assertThat(Run.piping(HOST, "explain", "cache", "--format", "mermaid", "-").out())
         .startsWith("```mermaid\n")
