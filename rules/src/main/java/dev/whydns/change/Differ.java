@@ -7,6 +7,7 @@ import dev.whydns.diagnosis.Diff;
 import dev.whydns.diagnosis.Finding;
 import dev.whydns.diagnosis.Report;
 import dev.whydns.machine.Environment;
+import dev.whydns.simulation.OfSnapshot;
 import dev.whydns.snapshot.Snapshot;
 import dev.whydns.source.Problem;
 import dev.whydns.source.Span;
@@ -29,6 +30,7 @@ public final class Differ {
   private static final int MOST_LOOKUPS = 3_000;
 
   private record Result(
+      Snapshot snapshot,
       List<Finding> came,
       List<Finding> went,
       List<Problem> newProblems,
@@ -36,7 +38,7 @@ public final class Differ {
       int lookupsCompared,
       int lookupsSkipped,
       List<String> unmatchedPlaces)
-      implements Diff {
+      implements Diff, OfSnapshot {
     @Override
     public String toString() {
       return Printable.of("came: " + came + ", went: " + went + ", changes: " + changes);
@@ -116,6 +118,7 @@ public final class Differ {
         Comparator.comparing(Diff.Change::effect)
             .thenComparing(change -> change.condition().isPresent()));
     return new Result(
+        after.snapshot(),
         List.copyOf(came),
         List.copyOf(went),
         List.copyOf(Novelty.problems(before, after)),

@@ -1,29 +1,28 @@
 package dev.whydns.render;
 
 import dev.whydns.diagnosis.Diff;
-import dev.whydns.diagnosis.Finding;
+import dev.whydns.simulation.OfSnapshot;
+import dev.whydns.snapshot.Need;
 import dev.whydns.source.Span;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Trace;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The JSON form of a diff. */
 final class DiffJson {
   private DiffJson() {}
 
   static Json of(Diff diff) {
+    UnaryOperator<Need> fit = diff instanceof OfSnapshot made ? made::fit : need -> need;
     return new Json()
         .with("schema", ReportJson.SCHEMA)
-        .with("came", diff.came().stream().map(DiffJson::finding))
-        .with("went", diff.went().stream().map(DiffJson::finding))
+        .with("came", diff.came().stream().map(finding -> ReportJson.finding(finding, fit)))
+        .with("went", diff.went().stream().map(finding -> ReportJson.finding(finding, fit)))
         .with("newProblems", diff.newProblems().stream().map(ReportJson::problem))
         .with("changes", diff.changes().stream().map(DiffJson::change))
         .with("unmatchedPlaces", diff.unmatchedPlaces())
         .with("lookupsSkipped", diff.lookupsSkipped());
-  }
-
-  private static Json finding(Finding finding) {
-    return ReportJson.finding(finding, fix -> false);
   }
 
   private static Json change(Diff.Change change) {

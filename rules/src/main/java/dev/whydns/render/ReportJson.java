@@ -102,12 +102,12 @@ final class ReportJson {
         .with("path", field.path());
   }
 
-  static Json finding(Finding finding, Predicate<Fix> isVerified) {
+  static Json finding(Finding finding, UnaryOperator<Need> fit) {
     return finding(
         finding,
         finding.diagnosis().evidence().stream().map(ReportJson::evidence),
-        isVerified,
-        UnaryOperator.identity());
+        fix -> false,
+        fit);
   }
 
   private static Json finding(

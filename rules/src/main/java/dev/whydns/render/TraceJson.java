@@ -1,10 +1,13 @@
 package dev.whydns.render;
 
 import dev.whydns.net.DomainName;
+import dev.whydns.simulation.OfSnapshot;
+import dev.whydns.snapshot.Need;
 import dev.whydns.trace.Query;
 import dev.whydns.trace.Step;
 import dev.whydns.trace.Trace;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** The JSON form of traces. */
 final class TraceJson {
@@ -17,6 +20,7 @@ final class TraceJson {
   }
 
   private static Json trace(Json json, Trace trace) {
+    UnaryOperator<Need> fit = fitFor(trace);
     return json.with("name", trace.lookup().name())
         .with("client", trace.client())
         .with("from", trace.origin().name())
@@ -27,11 +31,13 @@ final class TraceJson {
         .with("upstreamQueries", trace.upstreamQueries().stream().map(TraceJson::query))
         .with("worstCaseQueries", trace.worstCaseQueries())
         .with("worstCaseWaitMillis", trace.worstCaseWait().toMillis())
-        .with(
-            "assumptions",
-            trace.assumptions().stream().map(it -> ReportJson.assumption(it, need -> need)))
-        .with("needs", trace.needs())
+        .with("assumptions", trace.assumptions().stream().map(it -> ReportJson.assumption(it, fit)))
+        .with("needs", trace.needs().stream().map(fit))
         .with("steps", trace.steps().stream().map(TraceJson::step));
+  }
+
+  static UnaryOperator<Need> fitFor(Trace trace) {
+    return trace instanceof OfSnapshot made ? made::fit : need -> need;
   }
 
   static Json query(Query query) {

@@ -111,7 +111,9 @@ final class TraceText {
         .assumptions()
         .forEach(
             assumption -> line(style.bold("assuming: ") + style.plain(assumption.statement())));
-    trace.needs().forEach(need -> line(style.bold("missing: ") + style.plain(need.command())));
+    trace.needs().stream()
+        .map(TraceJson.fitFor(trace))
+        .forEach(need -> line(style.bold("missing: ") + style.plain(need.command())));
   }
 
   private static boolean[] lastOfTheirLevel(List<Step> steps) {

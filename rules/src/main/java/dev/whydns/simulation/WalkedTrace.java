@@ -33,7 +33,7 @@ record WalkedTrace(
     ClassSet kinds,
     List<Assumption> assumptions,
     List<Need> needs)
-    implements Trace, Prediction {
+    implements Trace, Prediction, OfSnapshot {
   /**
    * A timeout rules nothing out: a forwarder's SERVFAIL may come too late, and an old dig calls a
    * closed port a timeout. Nor does one error code, as releases differ in which they send.
