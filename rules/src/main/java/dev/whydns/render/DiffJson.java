@@ -14,7 +14,7 @@ final class DiffJson {
   private DiffJson() {}
 
   static Json of(Diff diff) {
-    UnaryOperator<Need> fit = diff instanceof OfSnapshot made ? made::fit : need -> need;
+    UnaryOperator<Need> fit = OfSnapshot.fitFor(diff);
     return new Json()
         .with("schema", ReportJson.SCHEMA)
         .with("came", diff.came().stream().map(finding -> ReportJson.finding(finding, fit)))

@@ -20,7 +20,7 @@ final class TraceJson {
   }
 
   private static Json trace(Json json, Trace trace) {
-    UnaryOperator<Need> fit = fitFor(trace);
+    UnaryOperator<Need> fit = OfSnapshot.fitFor(trace);
     return json.with("name", trace.lookup().name())
         .with("client", trace.client())
         .with("from", trace.origin().name())
@@ -34,10 +34,6 @@ final class TraceJson {
         .with("assumptions", trace.assumptions().stream().map(it -> ReportJson.assumption(it, fit)))
         .with("needs", trace.needs().stream().map(fit))
         .with("steps", trace.steps().stream().map(TraceJson::step));
-  }
-
-  static UnaryOperator<Need> fitFor(Trace trace) {
-    return trace instanceof OfSnapshot made ? made::fit : need -> need;
   }
 
   static Json query(Query query) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.Multimaps;
 import dev.whydns.resolv.ResolvLine;
 import dev.whydns.simulation.GivenResolvConf;
+import dev.whydns.simulation.OfSnapshot;
 import dev.whydns.source.Evidence;
 import dev.whydns.source.Severity;
 import dev.whydns.source.Span;
@@ -112,7 +113,7 @@ final class TraceText {
         .forEach(
             assumption -> line(style.bold("assuming: ") + style.plain(assumption.statement())));
     trace.needs().stream()
-        .map(TraceJson.fitFor(trace))
+        .map(OfSnapshot.fitFor(trace))
         .forEach(need -> line(style.bold("missing: ") + style.plain(need.command())));
   }
 
